@@ -1,0 +1,50 @@
+"""Building the runtime, which a C program links without libstdc++."""
+
+load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
+load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
+
+def runtime_library(name, **kwargs):
+    """A cc_library of the runtime.
+
+    Stack walks start at the frame pointer of the runtime function that managed code called, so
+    every function keeps one.
+    """
+    cc_library(
+        name = name,
+        copts = [
+            "-fno-exceptions",
+            "-fno-rtti",
+            "-fno-threadsafe-statics",
+            "-fno-omit-frame-pointer",
+            "-fno-semantic-interposition",
+        ],
+        **kwargs
+    )
+
+def _runtime_archive_impl(ctx):
+    objects = [
+        object
+        for linker_input in ctx.attr.library[CcInfo].linking_context.linker_inputs.to_list()
+        for library in linker_input.libraries
+        for object in library.pic_objects
+    ]
+    archive = ctx.actions.declare_file(ctx.label.name + ".a")
+    ctx.actions.run(
+        executable = find_cpp_toolchain(ctx).ar_executable,
+        arguments = [ctx.actions.args().add("qcsD", archive).add_all(objects)],
+        inputs = objects,
+        outputs = [archive],
+        mnemonic = "RuntimeArchive",
+    )
+    return [DefaultInfo(files = depset([archive]))]
+
+_runtime_archive = rule(
+    _runtime_archive_impl,
+    attrs = {"library": attr.label(providers = [CcInfo])},
+    toolchains = use_cpp_toolchain(),
+)
+
+def runtime_archive(name, library):
+    """NAME.a, with the objects of `library` and of all that it depends on."""
+    _runtime_archive(name = name, library = library, visibility = ["//:__pkg__"])

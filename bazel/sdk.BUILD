@@ -1,0 +1,148 @@
+load("@bazel_tools//tools/cpp:unix_cc_toolchain_config.bzl", "cc_toolchain_config")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_toolchain")
+load(
+    ":facts.bzl",
+    "ABSEIL_LIBRARIES",
+    "BUILTIN_INCLUDES",
+    "CLANG_FLAGS",
+    "LIBLLVM",
+    "LIBMLIR",
+    "LLVM_PREFIX",
+    "LLVM_VERSION",
+    "PINNED_PREFIX",
+)
+
+package(default_visibility = ["//visibility:public"])
+
+exports_files(glob(["bin/*"]))
+
+filegroup(
+    name = "td_files",
+    srcs = glob(["include/mlir/**/*.td"]),
+)
+
+# Libraries depend on the headers alone. A plugin then takes LLVM from the program that loads it.
+cc_library(
+    name = "llvm_headers",
+    hdrs = glob([
+        "include/llvm/**",
+        "include/llvm-c/**",
+    ]),
+    includes = ["include"],
+)
+
+cc_library(
+    name = "llvm",
+    linkopts = [LIBLLVM],
+    deps = [":llvm_headers"],
+)
+
+cc_library(
+    name = "mlir",
+    hdrs = glob([
+        "include/mlir/**",
+        "include/mlir-c/**",
+    ]),
+    linkopts = [LIBMLIR],
+    deps = [":llvm"],
+)
+
+cc_library(
+    name = "abseil",
+    hdrs = glob(["include/absl/**"]),
+    includes = ["include"],
+    linkopts = ABSEIL_LIBRARIES,
+)
+
+cc_library(
+    name = "gtest_main",
+    testonly = True,
+    hdrs = glob([
+        "include/gmock/**",
+        "include/gtest/**",
+    ]),
+    includes = ["include"],
+    linkopts = [PINNED_PREFIX + "/lib/lib%s.so" % name for name in [
+        "gtest_main",
+        "gmock",
+        "gtest",
+    ]],
+)
+
+cc_library(
+    name = "boehm",
+    hdrs = glob(["include/gc/**"]),
+    includes = ["include"],
+    linkopts = [PINNED_PREFIX + "/lib/libgc.so"],
+)
+
+cc_toolchain_config(
+    name = "config",
+    abi_libc_version = "local",
+    abi_version = "local",
+    compile_flags = CLANG_FLAGS + [
+        "-Wall",
+        "-Wextra",
+        "-Wno-missing-field-initializers",
+        "-fno-omit-frame-pointer",
+    ],
+    compiler = "clang",
+    cpu = "k8",
+    cxx_builtin_include_directories = BUILTIN_INCLUDES,
+    cxx_flags = ["-std=c++20"],
+    dbg_compile_flags = ["-g"],
+    host_system_name = "local",
+    link_flags = CLANG_FLAGS + [
+        "--driver-mode=g++",
+        "--ld-path=" + LLVM_PREFIX + "/bin/ld.lld",
+        "-Wl,--as-needed",
+        "-Wl,-rpath," + LLVM_PREFIX + "/lib",
+        "-Wl,-rpath," + PINNED_PREFIX + "/lib",
+    ],
+    link_libs = [
+        "-lm",
+        "-pthread",
+        "-ldl",
+    ],
+    opt_compile_flags = [
+        "-O2",
+        "-DNDEBUG",
+    ],
+    supports_start_end_lib = True,
+    target_libc = "local",
+    target_system_name = "local",
+    tool_paths = {role: LLVM_PREFIX + "/bin/" + tool for role, tool in {
+        "ar": "llvm-ar",
+        "cpp": "clang-cpp",
+        "dwp": "llvm-dwp",
+        "gcc": "clang",
+        "gcov": "llvm-profdata",
+        "ld": "ld.lld",
+        "llvm-cov": "llvm-cov",
+        "nm": "llvm-nm",
+        "objcopy": "llvm-objcopy",
+        "objdump": "llvm-objdump",
+        "strip": "llvm-strip",
+    }.items()},
+    toolchain_identifier = "tenure-clang-" + LLVM_VERSION,
+)
+
+filegroup(name = "nothing")
+
+cc_toolchain(
+    name = "clang_toolchain",
+    all_files = ":nothing",
+    compiler_files = ":nothing",
+    dwp_files = ":nothing",
+    linker_files = ":nothing",
+    objcopy_files = ":nothing",
+    strip_files = ":nothing",
+    supports_param_files = True,
+    toolchain_config = ":config",
+)
+
+toolchain(
+    name = "toolchain",
+    toolchain = ":clang_toolchain",
+    toolchain_type = "@bazel_tools//tools/cpp:toolchain_type",
+)

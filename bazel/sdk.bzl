@@ -1,0 +1,108 @@
+"""The repositories that hold the toolchain, the libraries and the linters.
+
+By default everything comes from the conda-forge packages in `locks/`. With `TENURE_LLVM=PREFIX`,
+clang, LLVM and MLIR come from that prefix and libc and libstdc++ from the host; abseil, googletest,
+Boehm's collector, lit and Python are still the pinned ones.
+"""
+
+_LLVM_TOOLS = ["FileCheck", "clang", "llc", "llvm-as", "llvm-readelf", "mlir-tblgen", "not", "opt", "split-file"]
+_LLVM_HEADERS = ["llvm", "llvm-c", "mlir", "mlir-c"]
+_OLDEST_LLVM = 21
+
+def _run(ctx, argv, quiet = True):
+    result = ctx.execute(argv, timeout = 3600, quiet = quiet)
+    if result.return_code:
+        fail("%s failed:\n%s" % (argv[0], result.stderr))
+    return result
+
+def _install(ctx):
+    """Installs the packages of the repository's lock, and returns their prefix."""
+    ctx.getenv("TENURE_CACHE")
+    ctx.watch(ctx.attr._lock)
+    ctx.report_progress("Installing the packages of " + ctx.attr._lock.name)
+    argv = [ctx.path(ctx.attr._installer), ctx.path(ctx.attr._lock)]
+    prefix = _run(ctx, argv, quiet = False).stdout.strip()
+    ctx.watch(prefix + "/.complete")
+    return prefix
+
+def _llvm_file(ctx, llvm, candidates):
+    for candidate in candidates:
+        if ctx.path(llvm + "/" + candidate).exists:
+            return llvm + "/" + candidate
+    fail("%s has no %s. TENURE_LLVM must name a prefix with LLVM, MLIR, clang and lld, their headers and their test tools." % (llvm, candidates[0]))
+
+def _builtin_include_directories(ctx, clang, flags):
+    log = _run(ctx, [clang, "-E", "-v", "-xc++", "/dev/null"] + flags).stderr
+    listed = log.split("#include <...> search starts here:")[1].split("End of search list.")[0]
+    folders = [line.strip() for line in listed.strip().splitlines()]
+    return folders + [str(ctx.path(folder).realpath) for folder in folders]
+
+def _abseil_libraries(ctx, pinned):
+    names = [path.basename for path in ctx.path(pinned + "/lib").readdir()]
+    return sorted([
+        pinned + "/lib/" + name
+        for name in names
+        if name.startswith("libabsl_") and name.endswith(".so") and
+           not any([word in name for word in ["test", "mock", "matchers"]])
+    ])
+
+def _sdk_impl(ctx):
+    pinned = _install(ctx)
+    llvm = (ctx.getenv("TENURE_LLVM") or pinned).rstrip("/")
+
+    version = _run(ctx, [_llvm_file(ctx, llvm, ["bin/llvm-config"]), "--version"]).stdout.strip()
+    major, minor = version.split(".")[:2]
+    if int(major) < _OLDEST_LLVM:
+        fail("TENURE_LLVM names LLVM %s, and Tenure needs %d or later." % (version, _OLDEST_LLVM))
+
+    for tool in _LLVM_TOOLS:
+        ctx.symlink(_llvm_file(ctx, llvm, ["bin/" + tool, "libexec/llvm/" + tool]), "bin/" + tool)
+    for folder in _LLVM_HEADERS:
+        ctx.symlink(_llvm_file(ctx, llvm, ["include/" + folder]), "include/" + folder)
+    for tool in ["lit", "python3"]:
+        ctx.symlink(pinned + "/bin/" + tool, "bin/" + tool)
+    for folder in ["absl", "gc", "gmock", "gtest"]:
+        ctx.symlink(pinned + "/include/" + folder, "include/" + folder)
+
+    # The packaged clang.cfg would put the headers of every package on every include path.
+    flags = ["--no-default-config"]
+    if llvm == pinned:
+        flags.append("--sysroot=%s/x86_64-conda-linux-gnu/sysroot" % pinned)
+
+    clang = llvm + "/bin/clang"
+    facts = {
+        "ABSEIL_LIBRARIES": _abseil_libraries(ctx, pinned),
+        "BUILTIN_INCLUDES": _builtin_include_directories(ctx, clang, flags),
+        "CLANG_FLAGS": flags,
+        "CLANG_RESOURCES": _run(ctx, [clang, "-print-resource-dir"]).stdout.strip(),
+        "LIBLLVM": _llvm_file(ctx, llvm, ["lib/libLLVM.so.%s.%s" % (major, minor), "lib/libLLVM.so"]),
+        "LIBMLIR": _llvm_file(ctx, llvm, ["lib/libMLIR.so.%s.%s" % (major, minor), "lib/libMLIR.so"]),
+        "LLVM_PREFIX": llvm,
+        "LLVM_VERSION": version,
+        "PINNED_PREFIX": pinned,
+    }
+    ctx.file("facts.bzl", "".join(["%s = %r\n" % fact for fact in facts.items()]))
+    ctx.symlink(ctx.attr._build, "BUILD.bazel")
+
+tenure_sdk = repository_rule(
+    _sdk_impl,
+    doc = "The C++ toolchain, with LLVM, MLIR, abseil, googletest and Boehm's collector.",
+    attrs = {
+        "_build": attr.label(default = Label("//bazel:sdk.BUILD")),
+        "_installer": attr.label(default = Label("//bazel:install_packages.sh")),
+        "_lock": attr.label(default = Label("//bazel:locks/sdk.lock")),
+    },
+)
+
+def _linters_impl(ctx):
+    ctx.symlink(_install(ctx) + "/bin/clang-tidy", "clang-tidy")
+    ctx.file("BUILD.bazel", 'exports_files(["clang-tidy"])\n')
+
+tenure_linters = repository_rule(
+    _linters_impl,
+    doc = "clang-tidy, installed only when a build asks for it.",
+    attrs = {
+        "_installer": attr.label(default = Label("//bazel:install_packages.sh")),
+        "_lock": attr.label(default = Label("//bazel:locks/lint.lock")),
+    },
+)
