@@ -1,0 +1,92 @@
+#include "collector/description.h"
+
+#include <algorithm>
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace tenure {
+namespace {
+
+// The bits that are zero in the address of every object.
+constexpr uint64_t kSpareBits = 0xffff'0000'0000'0007;
+
+Description builtInDescription(const char *name) {
+  return {
+      .name = name,
+      .runtime = name,
+      .tagging = {.tag_mask = 0xff00'0000'0000'0006, .immediate_mask = 1, .immediate_value = 1},
+      .allocation = {.function = "tenure_allocate"},
+      .barriers = {.copy = "tenure_copy", .clear = "tenure_clear"},
+  };
+}
+
+bool isName(llvm::StringRef text) {
+  return !text.empty() && llvm::all_of(text, [](char c) {
+    return llvm::isAlnum(c) || c == '_' || c == '-' || c == '.';
+  });
+}
+
+}  // namespace
+
+std::string Description::linkSymbol() const {
+  std::string symbol = TENURE_LINK_SYMBOL_PREFIX + runtime;
+  std::ranges::replace(symbol, '-', '_');
+  return symbol;
+}
+
+Description generationalDescription() {
+  Description description = builtInDescription("tenure");
+  description.allocation.inlineBump = true;
+  description.barriers.afterStore = "tenure_remember";
+  description.barriers.youngRange = "tenure_young";
+  description.elisions = {.valuesOutsideHeap = true, .youngObjectsUpTo = 8192};
+  return description;
+}
+
+Description checkedDescription() {
+  Description description = builtInDescription("tenure-checked");
+  description.barriers.load = "tenure_checked_load";
+  description.barriers.encode = "tenure_checked_encode";
+  return description;
+}
+
+std::string findInconsistency(const Description &description) {
+  const Description::Barriers &barriers = description.barriers;
+  const TenureTagging &tagging = description.tagging;
+  if (!isName(description.name)) return "a collector's name is letters, digits, '_', '-' and '.'";
+  if (!llvm::is_contained({"tenure", "tenure-checked", "tenure-roots"}, description.runtime)) {
+    return "the runtime is one of 'tenure', 'tenure-checked' and 'tenure-roots'";
+  }
+  if (description.allocation.function.empty()) return "a collector needs an allocation function";
+  for (llvm::StringRef symbol :
+       {description.allocation.function, barriers.load, barriers.encode, barriers.beforeStore,
+        barriers.afterStore, barriers.youngRange, barriers.copy, barriers.clear}) {
+    if (!symbol.empty() && (!isName(symbol) || symbol.starts_with("llvm."))) {
+      return "'" + symbol.str() + "' is not the name of a symbol";
+    }
+  }
+  if (!barriers.youngRange.empty() && barriers.afterStore.empty()) {
+    return "a young range filters the barrier after a store, and there is none";
+  }
+  if (!barriers.encode.empty() && barriers.load.empty()) {
+    return "a collector that encodes references needs a load barrier to decode them";
+  }
+  if (tagging.tag_mask & ~kSpareBits) {
+    return "tags can use only the low 3 and the high 16 bits; the others are the address";
+  }
+  if (tagging.immediate_value & ~tagging.immediate_mask) {
+    return "the value of an immediate's pattern has bits outside its mask";
+  }
+  if (tagging.immediate_mask & ~kSpareBits) {
+    return "an immediate's pattern can use only the low 3 and the high 16 bits";
+  }
+  // If a bare address matches the pattern, references must have a tag that makes them differ.
+  if ((tagging.immediate_value == 0) != (tagging.immediate_negated != 0) &&
+      !(tagging.immediate_mask & tagging.tag_mask)) {
+    return "with this pattern every reference would be an immediate";
+  }
+  return "";
+}
+
+}  // namespace tenure

@@ -1,0 +1,80 @@
+// All that the compiler knows of a collector. Passes ask these facts; they never test a name.
+
+#ifndef TENURE_COLLECTOR_DESCRIPTION_H_
+#define TENURE_COLLECTOR_DESCRIPTION_H_
+
+#include <cstdint>
+#include <string>
+
+#include "collector/abi.h"
+
+namespace tenure {
+
+// References are pointers in this address space.
+inline constexpr unsigned kReferenceAddressSpace = 1;
+
+// docs/own-collector.md gives each field's JSON name, and what the functions must do. An empty
+// function name means that the collector needs no such call.
+struct Description {
+  // As in `gc "NAME"`.
+  std::string name;
+
+  // The library that a program links: "tenure", "tenure-checked", or "tenure-roots" for a collector
+  // that brings its own heap.
+  std::string runtime = "tenure-roots";
+
+  // If not, an address stays good for as long as its object lives.
+  bool moves = true;
+
+  // Whether every heap slot may hold an interior pointer, and not only those marked for it.
+  bool interiorPointersInHeap = false;
+
+  TenureTagging tagging = {.tag_mask = 0, .immediate_mask = 1, .immediate_value = 1};
+
+  struct Allocation {
+    std::string function;  // ref (const TenureLayout *, uint64_t count)
+    // Whether compiled code first tries the thread's buffer.
+    bool inlineBump = false;
+  } allocation;
+
+  struct Barriers {
+    std::string load;         // ref (slot, ref stored), for what the program sees
+    std::string encode;       // ref (slot, ref value), for what the slot holds
+    std::string beforeStore;  // void (slot, ref value)
+    std::string afterStore;   // void (slot, ref value)
+    // A TenureRange. If it is named, `afterStore` is called only for a value inside the range and a
+    // slot outside it.
+    std::string youngRange;
+    std::string copy;   // void (to, from, uint64_t size), in place of the barriers on each slot
+    std::string clear;  // void (to, uint64_t size), likewise
+  } barriers;
+
+  // When `afterStore` may be left out.
+  struct Elisions {
+    // The value is null, an immediate or a static object.
+    bool valuesOutsideHeap = false;
+    // The object has at most this many bytes, and no safepoint has passed since its allocation.
+    uint64_t youngObjectsUpTo = 0;
+  } elisions;
+
+  bool requiresLoadBarriers() const { return !barriers.load.empty(); }
+  bool requiresStoreBarriers() const {
+    return !barriers.encode.empty() || !barriers.beforeStore.empty() ||
+           !barriers.afterStore.empty();
+  }
+  bool requiresBarriers() const { return requiresLoadBarriers() || requiresStoreBarriers(); }
+
+  // The symbol that only the right runtime library defines.
+  std::string linkSymbol() const;
+};
+
+// The production collector, `tenure`, and the sanitizer, `tenure-checked`.
+Description generationalDescription();
+Description checkedDescription();
+
+// Why passes could not rely on `description`, or an empty string.
+std::string findInconsistency(const Description &description);
+
+}  // namespace tenure
+
+#endif  // TENURE_COLLECTOR_DESCRIPTION_H_

@@ -1,0 +1,191 @@
+#include "collector/description_reader.h"
+
+#include <algorithm>
+#include <set>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/strip.h"
+#include "collector/strategy.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace tenure {
+namespace {
+
+namespace json = llvm::json;
+
+constexpr int64_t kFormatVersion = 1;
+
+// LLVM's parser recurses, and a description has no use for more than these.
+constexpr size_t kMaxFileSize = 1 << 16;
+constexpr int kMaxBrackets = 100;
+
+// Reads the fields of one JSON object. A field that is absent keeps its value, and one that nothing
+// asks for is an error: a misspelt barrier must not go unnoticed.
+class Fields {
+ public:
+  Fields(const json::Object &object, std::string path, std::string &error)
+      : object_(object), path_(std::move(path)), error_(error) {}
+
+  ~Fields() {
+    for (const auto &[key, value] : object_) {
+      if (known_.contains(key.str())) continue;
+      fail(key.str(), absl::StrCat("is not a field here; use ", absl::StrJoin(known_, ", ")));
+    }
+  }
+
+  bool has(const char *key) const { return object_.get(key) != nullptr; }
+
+  void read(const char *key, std::string &result) {
+    readAs(key, result, "must be a string", [](const auto &value) { return value.getAsString(); });
+  }
+
+  void read(const char *key, bool &result) {
+    readAs(key, result, "must be true or false",
+           [](const auto &value) { return value.getAsBoolean(); });
+  }
+
+  void read(const char *key, uint64_t &result) {
+    readAs(key, result, "must be a whole number, or a string such as \"0xff\"",
+           [](const json::Value &value) -> std::optional<uint64_t> {
+             std::optional<llvm::StringRef> text = value.getAsString();
+             if (!text) return value.getAsUINT64();
+             uint64_t number;
+             return text->getAsInteger(0, number) ? std::nullopt : std::optional(number);
+           });
+  }
+
+  template <typename Read>
+  void readObject(const char *key, Read readFields) {
+    const json::Value *value = get(key);
+    if (!value) return;
+    if (!value->getAsObject()) return fail(key, "must be an object");
+    Fields fields(*value->getAsObject(), absl::StrCat(path_, key, "."), error_);
+    readFields(fields);
+  }
+
+  void fail(std::string_view key, std::string_view message) {
+    if (error_.empty()) error_ = absl::StrCat("'", path_, key, "' ", message);
+  }
+
+ private:
+  const json::Value *get(const char *key) {
+    known_.insert(key);
+    return object_.get(key);
+  }
+
+  template <typename T, typename Convert>
+  void readAs(const char *key, T &result, const char *expectation, Convert convert) {
+    const json::Value *value = get(key);
+    if (!value) return;
+    if (auto converted = convert(*value)) {
+      result = *converted;
+    } else {
+      fail(key, expectation);
+    }
+  }
+
+  const json::Object &object_;
+  std::string path_;
+  std::string &error_;
+  std::set<std::string> known_;
+};
+
+void readTagging(Fields &fields, TenureTagging &tagging) {
+  fields.read("tag_mask", tagging.tag_mask);
+  fields.readObject("immediate", [&](Fields &pattern) {
+    if (!pattern.has("mask") || pattern.has("equals") == pattern.has("differs")) {
+      fields.fail("immediate", "needs 'mask', and either 'equals' or 'differs'");
+    }
+    tagging.immediate_negated = pattern.has("differs");
+    pattern.read("mask", tagging.immediate_mask);
+    pattern.read("equals", tagging.immediate_value);
+    pattern.read("differs", tagging.immediate_value);
+  });
+}
+
+void readOwnCollector(Fields &fields, Description &description) {
+  fields.read("moves", description.moves);
+  fields.read("interior_pointers_in_heap", description.interiorPointersInHeap);
+  fields.readObject("allocation", [&](Fields &allocation) {
+    allocation.read("function", description.allocation.function);
+    allocation.read("inline_bump", description.allocation.inlineBump);
+  });
+  fields.readObject("barriers", [&](Fields &barriers) {
+    barriers.read("load", description.barriers.load);
+    barriers.read("encode", description.barriers.encode);
+    barriers.read("before_store", description.barriers.beforeStore);
+    barriers.read("after_store", description.barriers.afterStore);
+    barriers.read("young_range", description.barriers.youngRange);
+    barriers.read("copy", description.barriers.copy);
+    barriers.read("clear", description.barriers.clear);
+  });
+  fields.readObject("elisions", [&](Fields &elisions) {
+    elisions.read("values_outside_heap", description.elisions.valuesOutsideHeap);
+    elisions.read("young_objects_up_to", description.elisions.youngObjectsUpTo);
+  });
+}
+
+std::string readDescription(const json::Object &object, Description &description) {
+  std::optional<int64_t> version = object.getInteger("version");
+  if (version != kFormatVersion) {
+    return absl::StrCat(version ? absl::StrCat("this is version ", *version) : "it has no version",
+                        "; this Tenure reads descriptions with \"version\": ", kFormatVersion);
+  }
+  std::string error;
+  {
+    Fields fields(object, "", error);
+    uint64_t checkedAbove = 0;
+    fields.read("version", checkedAbove);
+    std::string base;
+    fields.read("extends", base);
+    // Only its tags are a language's to choose when the heap is Tenure's.
+    if (!fields.has("extends")) {
+      readOwnCollector(fields, description);
+    } else if (const Description *extended = findCollector(base)) {
+      description = *extended;
+      description.name.clear();
+    } else {
+      fields.fail("extends", "must name a known collector, such as \"tenure\"");
+    }
+    fields.read("name", description.name);
+    if (!fields.has("name")) fields.fail("name", "is missing");
+    readTagging(fields, description.tagging);
+  }
+  return error.empty() ? findInconsistency(description) : error;
+}
+
+absl::Status errorIn(std::string_view fileName, std::string_view message) {
+  return absl::InvalidArgumentError(absl::StrCat(fileName, ": error: ", message));
+}
+
+}  // namespace
+
+absl::StatusOr<Description> parseDescription(std::string_view text, std::string_view fileName) {
+  absl::ConsumePrefix(&text, "\xEF\xBB\xBF");
+  if (text.size() > kMaxFileSize ||
+      std::ranges::count_if(text, [](char c) { return c == '[' || c == '{'; }) > kMaxBrackets) {
+    return errorIn(fileName, "this is too large or too deeply nested for a collector description");
+  }
+  llvm::Expected<json::Value> root = json::parse(text);
+  if (!root) return errorIn(fileName, "invalid JSON at " + llvm::toString(root.takeError()));
+  if (!root->getAsObject()) return errorIn(fileName, "a collector description is a JSON object");
+  Description description;
+  std::string error = readDescription(*root->getAsObject(), description);
+  if (!error.empty()) return errorIn(fileName, error);
+  return description;
+}
+
+absl::Status registerCollectorFile(const std::string &path) {
+  auto file = llvm::MemoryBuffer::getFile(path);
+  if (!file) return errorIn(path, file.getError().message());
+  absl::StatusOr<Description> description = parseDescription((*file)->getBuffer(), path);
+  if (!description.ok()) return description.status();
+  if (llvm::Error error = registerCollector(*std::move(description))) {
+    return errorIn(path, llvm::toString(std::move(error)));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace tenure

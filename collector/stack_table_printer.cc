@@ -1,0 +1,164 @@
+#include "collector/stack_table_printer.h"
+
+#include "collector/abi.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/BinaryFormat/ELF.h"
+#include "llvm/CodeGen/AsmPrinter.h"
+#include "llvm/CodeGen/StackMaps.h"
+#include "llvm/MC/MCContext.h"
+#include "llvm/MC/MCExpr.h"
+#include "llvm/MC/MCSectionELF.h"
+#include "llvm/MC/MCStreamer.h"
+#include "llvm/MC/MCSymbolELF.h"
+
+namespace tenure {
+namespace {
+
+using namespace llvm;
+using Location = StackMaps::Location;
+using CallSite = StackMaps::CallsiteInfo;
+
+constexpr int64_t kWordSize = 8;
+constexpr unsigned kDwarfFramePointer = 6;
+constexpr unsigned kDwarfStackPointer = 7;
+
+// Writes the record of one function.
+class FunctionWriter {
+ public:
+  FunctionWriter(AsmPrinter &printer, const MCSymbol &function, uint64_t frameSize)
+      : out_(*printer.OutStreamer),
+        context_(printer.OutContext),
+        function_(function),
+        frameSize_(frameSize) {}
+
+  void write(ArrayRef<CallSite> records, unsigned sectionId) {
+    switchSection(sectionId);
+    MCSymbol *here = context_.createTempSymbol();
+    out_.emitLabel(here);
+    out_.emitValue(MCBinaryExpr::createSub(MCSymbolRefExpr::create(&localStart(records), context_),
+                                           MCSymbolRefExpr::create(here, context_), context_),
+                   4);
+
+    auto isAreas = [](const CallSite &record) { return record.ID == kAreasStackMapId; };
+    const CallSite *areas = find_if(records, isAreas);
+    writeAreas(areas == records.end() ? ArrayRef<Location>() : ArrayRef(areas->Locations));
+
+    out_.emitULEB128IntValue(records.size() - count_if(records, isAreas));
+    const MCExpr *previous = MCSymbolRefExpr::create(&localStart(records), context_);
+    for (const CallSite &site : records) {
+      if (isAreas(site)) continue;
+      const MCExpr *returnAddress = cast<MCBinaryExpr>(site.CSOffsetExpr)->getLHS();
+      out_.emitULEB128Value(MCBinaryExpr::createSub(returnAddress, previous, context_));
+      previous = returnAddress;
+      writeRoots(site.Locations);
+    }
+  }
+
+ private:
+  // A record's offset is its label minus the function's start.
+  static const MCSymbol &localStart(ArrayRef<CallSite> records) {
+    const MCExpr *start = cast<MCBinaryExpr>(records.front().CSOffsetExpr)->getRHS();
+    return cast<MCSymbolRefExpr>(start)->getSymbol();
+  }
+
+  // The table is linked to the function's section and is in its group, so that the linker keeps or
+  // drops the two together.
+  void switchSection(unsigned sectionId) {
+    const auto &code = static_cast<const MCSectionELF &>(function_.getSection());
+    unsigned flags = ELF::SHF_ALLOC | ELF::SHF_LINK_ORDER;
+    StringRef group;
+    if (code.getGroup()) {
+      group = code.getGroup()->getName();
+      flags |= ELF::SHF_GROUP;
+    }
+    out_.switchSection(context_.getELFSection(TENURE_FRAMES_SECTION, ELF::SHT_PROGBITS, flags, 0,
+                                              group, code.isComdat(), sectionId,
+                                              static_cast<const MCSymbolELF *>(&function_)));
+  }
+
+  // LLVM gives an offset from the stack pointer only in a frame of constant size, which then counts
+  // the saved frame pointer.
+  int64_t placeOf(const Location &location) {
+    int64_t offset = location.Offset;
+    bool known = location.Type == Location::Direct || location.Type == Location::Indirect;
+    if (location.Reg == kDwarfStackPointer && frameSize_ != UINT64_MAX) {
+      offset += kWordSize - static_cast<int64_t>(frameSize_);
+    } else if (location.Reg != kDwarfFramePointer) {
+      known = false;
+    }
+    if (!known || offset % kWordSize != 0) {
+      context_.reportError({}, "a reference in '" + function_.getName() +
+                                   "' is in a register, or not at a fixed place in the frame");
+    }
+    return offset / kWordSize;
+  }
+
+  void writeAreas(ArrayRef<Location> operands) {
+    out_.emitULEB128IntValue(operands.size() / 5);
+    for (; operands.size() >= 5; operands = operands.drop_front(5)) {
+      out_.emitULEB128IntValue(operands[1].Offset);
+      out_.emitSLEB128IntValue(placeOf(operands[0]) + operands[2].Offset);
+      out_.emitULEB128IntValue(operands[3].Offset);
+      out_.emitULEB128IntValue(operands[4].Offset);
+    }
+  }
+
+  // A statepoint has three constants, the last a count of deopt values; those values; and pairs of
+  // base and derived pointer.
+  void writeRoots(ArrayRef<Location> locations) {
+    if (locations.size() < 3 || locations[2].Type != Location::Constant) {
+      context_.reportError({}, "'" + function_.getName() + "' has a stack map of its own");
+      return;
+    }
+    locations = locations.drop_front(3 + locations[2].Offset);
+    SmallSetVector<int64_t, 16> bases;
+    MapVector<int64_t, int64_t> derived;
+    for (; locations.size() >= 2; locations = locations.drop_front(2)) {
+      const Location &base = locations[0];
+      const Location &pointer = locations[1];
+      if (isConstant(base)) continue;  // Null, an immediate or a static object.
+      // A vector of references has a lane in each word. Its base is a vector too.
+      for (int64_t lane = 0; lane < base.Size / kWordSize; ++lane) {
+        int64_t basePlace = placeOf(base) + lane;
+        bases.insert(basePlace);
+        if (!isConstant(pointer)) derived.insert({placeOf(pointer) + lane, basePlace});
+      }
+    }
+    derived.remove_if([&](const auto &pair) { return bases.contains(pair.first); });
+
+    out_.emitULEB128IntValue(bases.size() << 1 | !derived.empty());
+    for (int64_t place : bases) out_.emitSLEB128IntValue(place);
+    if (derived.empty()) return;
+    out_.emitULEB128IntValue(derived.size());
+    for (auto [place, basePlace] : derived) {
+      out_.emitSLEB128IntValue(place);
+      out_.emitSLEB128IntValue(basePlace);
+    }
+  }
+
+  static bool isConstant(const Location &location) {
+    return location.Type == Location::Constant || location.Type == Location::ConstantIndex;
+  }
+
+  MCStreamer &out_;
+  MCContext &context_;
+  const MCSymbol &function_;
+  uint64_t frameSize_;
+};
+
+}  // namespace
+
+bool StackTablePrinter::emitStackMaps(StackMaps &maps, AsmPrinter &printer) {
+  ArrayRef<CallSite> records = maps.getCSInfos();
+  unsigned sectionId = 0;
+  for (const auto &[function, info] : maps.getFnInfos()) {
+    FunctionWriter(printer, *function, info.StackSize)
+        .write(records.take_front(info.RecordCount), sectionId++);
+    records = records.drop_front(info.RecordCount);
+  }
+  maps.reset();
+  return true;
+}
+
+}  // namespace tenure

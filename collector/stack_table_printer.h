@@ -1,0 +1,26 @@
+// Writes Tenure's stack tables in place of `.llvm_stackmaps`. collector/abi.h has the format.
+
+#ifndef TENURE_COLLECTOR_STACK_TABLE_PRINTER_H_
+#define TENURE_COLLECTOR_STACK_TABLE_PRINTER_H_
+
+#include <cstdint>
+
+#include "llvm/CodeGen/GCMetadataPrinter.h"
+
+namespace tenure {
+
+// A function lists its areas in one llvm.experimental.stackmap with this id. Each takes five
+// operands: a stack slot, then as constants the kind, and in words the offset, the stride and the
+// count.
+inline constexpr uint64_t kAreasStackMapId = 0x7465'6e75'7265;
+
+// It relies on what the lowering ensures: every managed function has a frame pointer, and none
+// realigns its stack.
+class StackTablePrinter : public llvm::GCMetadataPrinter {
+ public:
+  bool emitStackMaps(llvm::StackMaps &maps, llvm::AsmPrinter &printer) override;
+};
+
+}  // namespace tenure
+
+#endif  // TENURE_COLLECTOR_STACK_TABLE_PRINTER_H_

@@ -1,0 +1,47 @@
+// The llvm::GCStrategy of each described collector, and the registry of descriptions.
+
+#ifndef TENURE_COLLECTOR_STRATEGY_H_
+#define TENURE_COLLECTOR_STRATEGY_H_
+
+#include <memory>
+
+#include "collector/description.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/IR/GCStrategy.h"
+#include "llvm/Support/Error.h"
+
+namespace tenure {
+
+class Strategy : public llvm::GCStrategy {
+ public:
+  // `description` is null for a strategy that LLVM knows and Tenure does not, such as
+  // "statepoint-example". Those need no barriers.
+  explicit Strategy(const Description *description);
+
+  const Description *description() const { return description_; }
+
+  bool requiresLoadBarriers() const { return description_ && description_->requiresLoadBarriers(); }
+  bool requiresStoreBarriers() const {
+    return description_ && description_->requiresStoreBarriers();
+  }
+  bool requiresBarriers() const { return requiresLoadBarriers() || requiresStoreBarriers(); }
+
+  std::optional<bool> isGCManagedPointer(const llvm::Type *type) const override;
+
+ private:
+  const Description *description_;
+};
+
+// Unlike llvm::getGCStrategy, which aborts, this gives an error for an unknown name.
+llvm::Expected<std::unique_ptr<Strategy>> getStrategy(llvm::StringRef name);
+
+// Makes `description` known to Tenure's passes and to LLVM, for the rest of the process. Call it
+// before any thread compiles.
+llvm::Error registerCollector(Description description);
+
+// The description of a built-in or registered collector, or null.
+const Description *findCollector(llvm::StringRef name);
+
+}  // namespace tenure
+
+#endif  // TENURE_COLLECTOR_STRATEGY_H_
