@@ -1,0 +1,68 @@
+#include "runtime/checked/report.h"
+
+#include <execinfo.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdarg>
+#include <cstdio>
+
+#include "runtime/checked/symbolizer.h"
+
+namespace tenure {
+namespace {
+
+const CheckedSpace *watchedSpace = nullptr;
+struct sigaction previousHandler;
+
+// `faultingInstruction` is where the stack should start, or null to start at the program's call.
+[[noreturn]] void report(const char *message, void *faultingInstruction) {
+  if (ftrylockfile(stdout) == 0) fflush(stdout);
+  dprintf(STDERR_FILENO, "tenure-checked: error: %s\n", message);
+  void *frames[64];
+  void **end = frames + backtrace(frames, std::size(frames));
+  void **first = std::find(frames, end, faultingInstruction);
+  if (first == end) first = frames;
+  printStack({first, end}, first != end && *first == faultingInstruction);
+  _exit(1);
+}
+
+void onFault(int signal, siginfo_t *info, void *context) {
+  Word address = addressOf(info->si_addr);
+  bool isStale = watchedSpace->range().contains(address);
+  if (!isStale && !watchedSpace->mirror().contains(address)) {
+    sigaction(signal, &previousHandler, nullptr);  // The instruction runs again, and faults there.
+    return;
+  }
+  char message[256];
+  snprintf(message, sizeof message,
+           isStale ? "stale reference: no object is at %p now. A collection moved or freed it "
+                     "while this pointer to it was hidden"
+                   : "missing load barrier: %p was read from the heap without one, as plain bytes "
+                     "or by native code",
+           info->si_addr);
+  report(message, wordsAt(static_cast<ucontext_t *>(context)->uc_mcontext.gregs[REG_RIP]));
+}
+
+}  // namespace
+
+void reportFault(const char *format, ...) {
+  char message[1024];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(message, sizeof message, format, arguments);
+  va_end(arguments);
+  report(message, nullptr);
+}
+
+void catchFaultsIn(const CheckedSpace &space) {
+  watchedSpace = &space;
+  struct sigaction action = {};
+  action.sa_sigaction = onFault;
+  action.sa_flags = SA_SIGINFO;
+  sigaction(SIGSEGV, &action, &previousHandler);
+}
+
+}  // namespace tenure

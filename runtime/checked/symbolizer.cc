@@ -1,0 +1,126 @@
+#include "runtime/checked/symbolizer.h"
+
+#include <elf.h>
+#include <fcntl.h>
+#include <link.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <climits>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <string_view>
+
+#include "runtime/support/memory.h"
+
+namespace tenure {
+namespace {
+
+// An instruction, as a loaded file and an address in it.
+struct CodeAddress {
+  Word address;
+  char file[PATH_MAX] = "";
+};
+
+int locateInImage(dl_phdr_info *image, size_t /*size*/, void *data) {
+  auto &code = *static_cast<CodeAddress *>(data);
+  for (const Elf64_Phdr &segment : std::span(image->dlpi_phdr, image->dlpi_phnum)) {
+    Range loaded = {image->dlpi_addr + segment.p_vaddr, segment.p_memsz};
+    if (segment.p_type != PT_LOAD || !loaded.contains(code.address)) continue;
+    code.address -= image->dlpi_addr;
+    if (*image->dlpi_name) {
+      snprintf(code.file, sizeof code.file, "%s", image->dlpi_name);
+    } else {
+      // Unlike its path, this works for a program that has been deleted.
+      snprintf(code.file, sizeof code.file, "/proc/%d/exe", getpid());
+    }
+    return 1;
+  }
+  return 0;
+}
+
+// The file stays mapped: the program is about to end.
+const char *functionName(const CodeAddress &code) {
+  int file = open(code.file, O_RDONLY | O_CLOEXEC);
+  if (file < 0) return nullptr;
+  void *mapping = mmap(nullptr, lseek(file, 0, SEEK_END), PROT_READ, MAP_PRIVATE, file, 0);
+  close(file);
+  if (mapping == MAP_FAILED) return nullptr;
+
+  const char *bytes = static_cast<const char *>(mapping);
+  const auto &header = *static_cast<const Elf64_Ehdr *>(mapping);
+  std::span sections(reinterpret_cast<const Elf64_Shdr *>(bytes + header.e_shoff), header.e_shnum);
+  for (const Elf64_Shdr &table : sections) {
+    if (table.sh_type != SHT_SYMTAB && table.sh_type != SHT_DYNSYM) continue;
+    for (const Elf64_Sym &symbol :
+         std::span(reinterpret_cast<const Elf64_Sym *>(bytes + table.sh_offset),
+                   table.sh_size / sizeof(Elf64_Sym))) {
+      if (ELF64_ST_TYPE(symbol.st_info) == STT_FUNC &&
+          Range{symbol.st_value, symbol.st_size}.contains(code.address)) {
+        return bytes + sections[table.sh_link].sh_offset + symbol.st_name;
+      }
+    }
+  }
+  return nullptr;
+}
+
+// Asks `tool` for "file:line". Returns whether it knew.
+bool sourceLine(const char *tool, const CodeAddress &code, std::span<char> line) {
+  int ends[2];
+  if (!tool || pipe2(ends, O_CLOEXEC) != 0) return false;
+  char address[32];
+  snprintf(address, sizeof address, "0x%zx", code.address);
+  const char *argv[] = {tool, "-e", code.file, address, nullptr};
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+  pid_t child;
+  bool started =
+      posix_spawnp(&child, tool, &actions, nullptr, const_cast<char **>(argv), environ) == 0;
+  posix_spawn_file_actions_destroy(&actions);
+  close(ends[1]);
+  size_t length = 0;
+  for (ssize_t got; (got = read(ends[0], &line[length], line.size() - 1 - length)) > 0;) {
+    length += got;
+  }
+  close(ends[0]);
+  if (started) waitpid(child, nullptr, 0);
+  line[length] = '\0';
+  line[strcspn(line.data(), "\n")] = '\0';
+  const char *colon = strrchr(line.data(), ':');
+  return colon && colon[1] >= '1' && colon[1] <= '9';
+}
+
+bool isRuntimeFunction(std::string_view name) {
+  return name.starts_with("_ZN6tenure") || name.starts_with("_ZZN6tenure") ||
+         name.starts_with("_ZNK6tenure") || name.starts_with("tenure_checked_") ||
+         name.starts_with("tenure.");
+}
+
+}  // namespace
+
+void printStack(std::span<void *const> frames, bool firstIsExact) {
+  int printed = 0;
+  for (size_t i = 0; i < frames.size(); ++i) {
+    // A return address may already be on the next line.
+    CodeAddress code = {addressOf(frames[i]) - (i == 0 && firstIsExact ? 0 : 1)};
+    dl_iterate_phdr(locateInImage, &code);
+    const char *name = functionName(code);
+    if (name && isRuntimeFunction(name)) continue;
+
+    char line[PATH_MAX];
+    if (!sourceLine(getenv("TENURE_ADDR2LINE"), code, line) &&
+        !sourceLine("llvm-addr2line", code, line) && !sourceLine("addr2line", code, line)) {
+      const char *slash = strrchr(code.file, '/');
+      snprintf(line, sizeof line, "(%.256s+0x%zx)", slash ? slash + 1 : code.file, code.address);
+    }
+    dprintf(STDERR_FILENO, "    #%d %s %s\n", printed++, name ? name : "??", line);
+    if (name && strcmp(name, "main") == 0) return;
+  }
+}
+
+}  // namespace tenure

@@ -1,0 +1,19 @@
+// Printing a stack with names and source lines.
+
+#ifndef TENURE_RUNTIME_CHECKED_SYMBOLIZER_H_
+#define TENURE_RUNTIME_CHECKED_SYMBOLIZER_H_
+
+#include <span>
+
+namespace tenure {
+
+// Prints one line to standard error for each frame but the runtime's own. Names come from the
+// symbol tables of the loaded files. Source lines come from $TENURE_ADDR2LINE, or else from
+// llvm-addr2line or addr2line on the PATH, if there is one and the file has debug information.
+//
+// `frames` are return addresses, except the first if `firstIsExact`.
+void printStack(std::span<void *const> frames, bool firstIsExact);
+
+}  // namespace tenure
+
+#endif  // TENURE_RUNTIME_CHECKED_SYMBOLIZER_H_

@@ -1,0 +1,103 @@
+// Where old objects of up to 8 KiB live.
+//
+// The space is made of blocks, and blocks of lines, after Blackburn and McKinley's Immix. Marking
+// notes which lines hold live objects; allocation then bumps through the runs of free lines.
+// Objects stay where they are, except in blocks that were sparse at the last collection: marking
+// moves their objects out, which frees them whole.
+
+#ifndef TENURE_RUNTIME_GENERATIONAL_BLOCK_SPACE_H_
+#define TENURE_RUNTIME_GENERATIONAL_BLOCK_SPACE_H_
+
+#include "runtime/support/bitmap.h"
+#include "runtime/support/object.h"
+#include "runtime/support/vector.h"
+
+namespace tenure {
+
+class BlockSpace {
+ public:
+  static constexpr size_t kBlockSize = 32 * kKiB;
+  static constexpr size_t kLineSize = 256;
+  static constexpr size_t kMaxCellSize = 8 * kKiB;
+
+  void init(Range range);
+
+  const Range &range() const { return range_; }
+
+  // The size of the blocks that are in use.
+  size_t footprint() const { return (blockCount_ - freeBlocks_.size()) * kBlockSize; }
+
+  // Gives memory that is not zeroed. Only a collection allocates here.
+  Word allocate(size_t size) {
+    if (size > hole_.limit - hole_.cursor) [[unlikely]] {
+      return allocateSlowly(size);
+    }
+    return std::exchange(hole_.cursor, hole_.cursor + size);
+  }
+
+  // Makes a new object known to find.
+  void add(Object object) { headers_.set(object.headerAddress()); }
+
+  // The object that `address` points into or one past, if any.
+  Object find(Word address) const;
+
+  // Blocks are evacuated if they are less than `occupancy` full, for as long as their objects fit
+  // in `headroom` bytes.
+  void beginMarking(double occupancy, size_t headroom);
+
+  bool isMarked(Object object) const { return marks_.test(object.headerAddress()); }
+  void mark(Object object) { marks_.set(object.headerAddress()); }
+  bool isEvacuating(Object object) const { return blockOf(object.headerAddress()).evacuating; }
+
+  // Keeps the memory of a marked object.
+  void retain(Range cell) {
+    blockOf(cell.start).liveBytes += cell.size;
+    uint8_t *line = &lineOf(cell.start);
+    uint8_t *last = &lineOf(cell.end() - 1);
+    *line = *last = 1;
+    if (last - line > 1) memset(line, 1, last - line);
+  }
+
+  // Frees what was not retained, and returns the size of what was.
+  size_t sweep();
+
+  // Returns free blocks to the system, all but the lowest `size` bytes of them.
+  void trim(size_t size);
+
+ private:
+  struct Block {
+    uint32_t liveBytes;  // As of the last marking, plus what was offered for allocation since.
+    bool evacuating;
+    bool resident;  // Whether it takes memory while it is free.
+  };
+
+  struct Hole {
+    Word cursor = 0;
+    Word limit = 0;
+  };
+
+  Block &blockOf(Word address) const { return blocks_[(address - range_.start) / kBlockSize]; }
+  uint8_t &lineOf(Word address) const { return lines_[(address - range_.start) / kLineSize]; }
+  Range usedRange() const { return {range_.start, blockCount_ * kBlockSize}; }
+
+  Word allocateSlowly(size_t size);
+  Hole nextHole();
+  Hole takeFreeBlock();
+
+  Hole hole_;
+  Hole overflow_;     // For objects that are too long for the current hole.
+  Range unsearched_;  // The rest of the block that `hole_` is in.
+  Range range_;
+  size_t blockCount_ = 0;  // Later blocks have never been used.
+  bool marking_ = false;
+  Block *blocks_ = nullptr;
+  uint8_t *lines_ = nullptr;
+  Bitmap headers_;
+  Bitmap marks_;
+  Vector<Word> freeBlocks_;  // Both with the lowest address last.
+  Vector<Word> blocksWithHoles_;
+};
+
+}  // namespace tenure
+
+#endif  // TENURE_RUNTIME_GENERATIONAL_BLOCK_SPACE_H_

@@ -1,0 +1,164 @@
+#include "runtime/generational/heap.h"
+
+#include <algorithm>
+
+namespace tenure {
+namespace {
+
+// A buffer is zeroed just before it is filled, and this much stays in the first-level cache.
+constexpr size_t kBufferSize = 32 * kKiB;
+constexpr size_t kInitialNurserySize = 2 * kMiB;
+constexpr size_t kMaxNurserySize = 64 * kMiB;
+constexpr size_t kMinOldGrowth = 16 * kMiB;
+
+// Larger objects are born old. The `tenure` description promises a smaller size than any of these.
+size_t maxYoungSize(size_t heapLimit) { return std::clamp(heapLimit / 64, 16 * kKiB, 256 * kKiB); }
+
+// With less free than this after a major collection, the program would do little but collect.
+size_t minFreeBytes(size_t heapLimit) { return heapLimit / 64; }
+
+}  // namespace
+
+void GenerationalHeap::init() {
+  settings_ = Settings::fromEnvironment();
+  spaces_.init(settings_);
+  nurserySize_ = kInitialNurserySize;
+  majorThreshold_ = std::min(kMinOldGrowth, settings_.heapLimit / 2);
+}
+
+size_t GenerationalHeap::freeBytes() const {
+  size_t taken = spaces_.oldFootprint() + spaces_.nursery.residentFootprint();
+  return settings_.heapLimit - std::min(settings_.heapLimit, taken);
+}
+
+size_t GenerationalHeap::nurseryBudget() const {
+  return alignDown(std::min(nurserySize_, freeBytes() / 2), kWordSize);
+}
+
+Range GenerationalHeap::takeYoung(size_t size) {
+  size_t used = spaces_.nursery.used();
+  if (used + size > nurseryBudget()) return {};
+  // Under stress a thread gets no more than it asks for, so that each allocation comes here.
+  size_t most = settings_.stressInterval ? size : std::min(kBufferSize, nurseryBudget() - used);
+  return spaces_.nursery.take(size, std::max(size, most));
+}
+
+Word GenerationalHeap::takeLarge(size_t size, const TenureLayout &layout, bool mayGrow) {
+  size = alignUp(size, kPageSize);
+  if (size + 2 * spaces_.nursery.used() > freeBytes()) return 0;
+  if (!mayGrow && spaces_.oldFootprint() + size > majorThreshold_) return 0;
+  return spaces_.large.allocate(size, layout);
+}
+
+GenerationalHeap::Grant GenerationalHeap::allocate(const WorldLock &lock,
+                                                   const TenureLayout &layout, uint64_t count,
+                                                   size_t size) {
+  bool isYoung = size <= maxYoungSize(settings_.heapLimit);
+  if (isYoung) {  // The object will start the thread's next buffer.
+    statistics_.allocatedBytes -= tenure_thread.limit - tenure_thread.cursor;
+    tenure_thread.cursor = tenure_thread.limit = 0;
+  }
+  if (settings_.stressInterval) stress(lock);
+  auto attempt = [&](bool hasCollected) -> Range {
+    if (hasCollected && freeBytes() < minFreeBytes(settings_.heapLimit)) return {};
+    if (isYoung) return takeYoung(size);
+    Word start = takeLarge(size, layout, hasCollected);
+    return {start, start ? size : 0};
+  };
+
+  Range memory = attempt(false);
+  if (memory.size == 0 && isYoung) {
+    collect(lock, Effort::kMinor);
+    memory = attempt(true);
+  }
+  if (memory.size == 0) {
+    collect(lock, Effort::kMajor);
+    memory = attempt(true);
+  }
+  // Each round of compaction makes room for the next one to move more.
+  for (size_t freeBefore = SIZE_MAX; memory.size == 0; memory = attempt(true)) {
+    if (freeBefore != SIZE_MAX && freeBytes() <= freeBefore) {
+      settings_.outOfMemory(size, liveBytes_);
+    }
+    freeBefore = freeBytes();
+    collect(lock, Effort::kCompact);
+  }
+
+  statistics_.allocatedBytes += memory.size;
+  if (!isYoung) {
+    spaces_.noteOld(Object::create(memory.start, layout, count));
+    notePeak();
+  }
+  return {memory, isYoung};
+}
+
+// Most stress collections are minor, since only those depend on the barrier. The others move all
+// that they can, and are spaced so that their cost does not grow with the heap.
+void GenerationalHeap::stress(const WorldLock &lock) {
+  if (++allocationsSinceStress_ < settings_.stressInterval) return;
+  allocationsSinceStress_ = 0;
+  bool major = ++stressesSinceMajor_ > 8 + liveBytes_ / kKiB;
+  collect(lock, major ? Effort::kCompact : Effort::kMinor);
+}
+
+void GenerationalHeap::collectAll(const WorldLock &lock) {
+  collect(lock, settings_.stressInterval ? Effort::kCompact : Effort::kMajor);
+}
+
+void GenerationalHeap::collect(const WorldLock &lock, Effort effort) {
+  PauseTimer timer(statistics_);
+  StoppedWorld world(lock);
+  statistics_.allocatedBytes -= retireAllocationBuffers();
+  collectMinor(world);
+  if (effort == Effort::kCompact) {
+    collectMajor(world, settings_.stressInterval ? 1.0 : 0.9);
+  } else if (effort == Effort::kMajor || spaces_.oldFootprint() > majorThreshold_) {
+    collectMajor(world, 0.5);
+  } else {
+    ++statistics_.minorCollections;
+  }
+  spaces_.nursery.trim(nurseryBudget());
+}
+
+void GenerationalHeap::collectMinor(const StoppedWorld &world) {
+  size_t used = spaces_.nursery.used();
+  roots_.gather(world, spaces_.nursery.range());
+  size_t moved = minor_.collect(roots_);
+  statistics_.movedBytes += moved;
+  statistics_.peakHeapBytes = std::max(statistics_.peakHeapBytes, spaces_.oldFootprint() + used);
+
+  // A larger nursery gives objects longer to die. It also spreads the cost of the roots, which is
+  // what keeps a program with a very deep stack from taking quadratic time.
+  if (used >= nurserySize_ / 2 && moved > used / 32 && nurserySize_ < kMaxNurserySize) {
+    nurserySize_ *= 2;
+  }
+  nurserySize_ = std::max(std::min(nurserySize_, kMaxNurserySize), 16 * roots_.work());
+}
+
+void GenerationalHeap::collectMajor(const StoppedWorld &world, double occupancy) {
+  roots_.gather(world, spaces_.old());
+  size_t headroom = std::max(freeBytes() / 2, 4 * BlockSpace::kBlockSize);
+  MajorCollector::Result result = major_.collect(roots_, occupancy, headroom);
+  liveBytes_ = result.liveBytes;
+  stressesSinceMajor_ = 0;
+  statistics_.movedBytes += result.movedBytes;
+  ++statistics_.majorCollections;
+
+  size_t growth = std::min(std::max(liveBytes_, kMinOldGrowth), freeBytes() / 4 * 3);
+  majorThreshold_ = spaces_.oldFootprint() + growth;
+  // Free blocks stay resident only if promotion is about to need them, and the limit allows it.
+  spaces_.blocks.trim(std::min(growth + nurseryBudget(), freeBytes() - nurseryBudget()));
+}
+
+void GenerationalHeap::notePeak() {
+  statistics_.peakHeapBytes =
+      std::max(statistics_.peakHeapBytes, spaces_.oldFootprint() + spaces_.nursery.used());
+}
+
+const Statistics &GenerationalHeap::finalStatistics() {
+  statistics_.allocatedBytes -= tenure_thread.limit - tenure_thread.cursor;
+  notePeak();
+  return statistics_;
+}
+
+}  // namespace tenure

@@ -1,0 +1,60 @@
+// The `tenure` collector's policy: when to collect, and how large each generation may grow.
+
+#ifndef TENURE_RUNTIME_GENERATIONAL_HEAP_H_
+#define TENURE_RUNTIME_GENERATIONAL_HEAP_H_
+
+#include "runtime/generational/major_collector.h"
+#include "runtime/generational/minor_collector.h"
+#include "runtime/support/statistics.h"
+
+namespace tenure {
+
+// The limit covers the old generation and twice the nursery: once for itself, and once for its
+// survivors. A minor collection therefore always has room.
+class GenerationalHeap {
+ public:
+  void init();
+
+  Spaces &spaces() { return spaces_; }
+  const Settings &settings() const { return settings_; }
+
+  // Memory for a new object. The caller zeroes it after it has released the lock.
+  struct Grant {
+    Range memory;
+    bool isYoung;  // If not, the memory is zeroed and the object is already there.
+  };
+  Grant allocate(const WorldLock &lock, const TenureLayout &layout, uint64_t count, size_t size);
+
+  void collectAll(const WorldLock &lock);
+
+  const Statistics &finalStatistics();
+
+ private:
+  enum class Effort { kMinor, kMajor, kCompact };
+
+  Range takeYoung(size_t size);
+  Word takeLarge(size_t size, const TenureLayout &layout, bool mayGrow);
+  void stress(const WorldLock &lock);
+  void collect(const WorldLock &lock, Effort effort);
+  void collectMinor(const StoppedWorld &world);
+  void collectMajor(const StoppedWorld &world, double occupancy);
+  size_t freeBytes() const;
+  size_t nurseryBudget() const;
+  void notePeak();
+
+  Settings settings_;
+  Statistics statistics_;
+  Spaces spaces_;
+  RootSet roots_;
+  MinorCollector minor_{spaces_};
+  MajorCollector major_{spaces_};
+  size_t nurserySize_ = 0;     // What it would be without the limit.
+  size_t majorThreshold_ = 0;  // The old generation's footprint at which to collect it.
+  size_t liveBytes_ = 0;       // At the last major collection.
+  uint64_t allocationsSinceStress_ = 0;
+  uint64_t stressesSinceMajor_ = 0;
+};
+
+}  // namespace tenure
+
+#endif  // TENURE_RUNTIME_GENERATIONAL_HEAP_H_

@@ -1,0 +1,66 @@
+#include "runtime/generational/large_space.h"
+
+#include <algorithm>
+
+namespace tenure {
+
+void LargeSpace::init(Range range) {
+  range_ = range;
+  pages_ = reserveArray<Page>(range.size / kPageSize);
+  preferHugePages(Range::between(range.start + kHugePageSize, range.end()));
+  sweep();
+}
+
+Word LargeSpace::allocate(size_t size, const TenureLayout &layout) {
+  size = alignUp(size, kPageSize);
+  for (size_t tried = 0; tried < gaps_.size(); ++tried, nextGap_ = (nextGap_ + 1) % gaps_.size()) {
+    Range &gap = gaps_[nextGap_];
+    if (gap.size < size) continue;
+    Allocation allocation = {{gap.start, size}, Object::placedAt(gap.start, layout)};
+    gap = Range::between(allocation.pages.end(), gap.end());
+    assign(allocation.pages, allocation.object);
+    allocations_.push(allocation);
+    footprint_ += size;
+    return allocation.pages.start;
+  }
+  return 0;
+}
+
+void LargeSpace::assign(Range pages, Object object) {
+  std::fill_n(&pageOf(pages.start), pages.size / kPageSize, Page{object, false});
+}
+
+Object LargeSpace::find(Word address) const {
+  Word inside = address - kWordSize;
+  if (!range_.contains(inside)) return {};
+  Object object = pageOf(inside).object;
+  return object && object.encloses(address) ? object : Object();
+}
+
+void LargeSpace::sweep() {
+  std::ranges::sort(allocations_, {}, &Allocation::object);
+  gaps_.clear();
+  nextGap_ = 0;
+  Word gapStart = range_.start;
+  Range dead;
+  Allocation *kept = allocations_.begin();
+  for (Allocation allocation : allocations_) {
+    Range pages = allocation.pages;
+    if (std::exchange(firstPageOf(allocation.object).marked, false)) {
+      if (pages.start != gapStart) gaps_.push(Range::between(gapStart, pages.start));
+      gapStart = pages.end();
+      *kept++ = allocation;
+      continue;
+    }
+    assign(pages, Object());
+    footprint_ -= pages.size;
+    if (pages.start != dead.end()) discardPages(std::exchange(dead, {pages.start, 0}));
+    dead.size += pages.size;
+  }
+  discardPages(dead);
+  allocations_.truncate(kept);
+  // The last page stays free, so that a pointer one past an object is still in the range.
+  gaps_.push(Range::between(gapStart, range_.end() - kPageSize));
+}
+
+}  // namespace tenure

@@ -1,0 +1,50 @@
+// Collects the old generation: marks it, moves objects out of sparse blocks, and sweeps.
+
+#ifndef TENURE_RUNTIME_GENERATIONAL_MAJOR_COLLECTOR_H_
+#define TENURE_RUNTIME_GENERATIONAL_MAJOR_COLLECTOR_H_
+
+#include "runtime/generational/spaces.h"
+#include "runtime/roots/root_set.h"
+
+namespace tenure {
+
+class MajorCollector {
+ public:
+  struct Result {
+    size_t liveBytes;
+    size_t movedBytes;
+  };
+
+  constexpr explicit MajorCollector(Spaces &spaces) : spaces_(spaces) {}
+
+  // It follows a minor collection directly, so the only young objects are the nursery's residents,
+  // which are all live. `roots` are those that point into the old generation. `occupancy` and
+  // `headroom` are BlockSpace::beginMarking's.
+  Result collect(const RootSet &roots, double occupancy, size_t headroom);
+
+ private:
+  // The elements of a long array that are still to be scanned.
+  struct Slice {
+    const TenureLayout *layout;
+    Word first;
+    uint64_t count;
+  };
+
+  void visit(Word *slot, bool interior);
+  Object mark(Object object, bool mayMove);
+  Object evacuate(Object object);
+  void scan(Object object);
+  void scan(Slice slice);
+  void drain();
+
+  Spaces &spaces_;
+  Range heap_;
+  TenureTagging tagging_ = {};
+  size_t moved_ = 0;
+  Vector<Object> unscanned_;
+  Vector<Slice> slices_;
+};
+
+}  // namespace tenure
+
+#endif  // TENURE_RUNTIME_GENERATIONAL_MAJOR_COLLECTOR_H_

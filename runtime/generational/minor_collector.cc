@@ -1,0 +1,107 @@
+#include "runtime/generational/minor_collector.h"
+
+#include "runtime/roots/images.h"
+
+namespace tenure {
+
+// Returns where the object is from now on.
+[[gnu::always_inline]] inline Object MinorCollector::evacuate(Object object) {
+  Word header = object.header();
+  if (header & (kForwarded | kPinned)) return header & kForwarded ? object.forwardee() : object;
+
+  const auto &layout = *reinterpret_cast<const TenureLayout *>(header);
+  size_t size = layout.empty_size;
+  if (layout.flags != 0 || size > BlockSpace::kLineSize) [[unlikely]] {
+    return promoteUnusual(object);
+  }
+  Word *to = wordsAt(spaces_.blocks.allocate(size));
+  const Word *from = &object.header();
+  // Objects are a few words long, and a call to memcpy would take longer than this loop.
+#pragma clang loop vectorize(disable) unroll(disable)
+  for (size_t i = 0; i < size / kWordSize; ++i) to[i] = from[i];
+  Object copy(addressOf(to + 1));
+  object.forwardTo(copy);
+  spaces_.blocks.add(copy);
+  moved_ += size;
+  if (layout.fixed_mask != 0) unscanned_.push(copy);
+  return copy;
+}
+
+Object MinorCollector::promoteUnusual(Object object) {
+  const TenureLayout &layout = object.layout();
+  size_t size = object.cell().size + paddingSize(layout);
+  Object copy;
+  if (size <= BlockSpace::kMaxCellSize) {
+    copy = object.moveTo(spaces_.blocks.allocate(size));
+    spaces_.blocks.add(copy);
+  } else {
+    Word memory = spaces_.large.allocate(size, layout);
+    if (memory == 0) fatal("out of memory: the old generation is full");
+    copy = object.moveTo(memory);
+  }
+  spaces_.noteOld(copy);
+  moved_ += size;
+  if (hasReferences(layout)) unscanned_.push(copy);
+  return copy;
+}
+
+[[gnu::always_inline]] inline void MinorCollector::visit(Word *slot, bool interior) {
+  Word value = *slot;
+  Word address = untagged(tagging_, value);
+  if (!young_.contains(address)) return;
+  Object object(address);
+  if (interior) {
+    object = spaces_.nursery.find(address);
+    if (!object) return;
+  } else if (isImmediate(tagging_, value)) {
+    return;
+  }
+  Object copy = evacuate(object);
+  if (copy == object) [[unlikely]] {
+    spaces_.remembered.add(addressOf(slot));  // The object is pinned, so it is still young.
+    return;
+  }
+  *slot = relocated(value, object, copy);
+}
+
+void MinorCollector::pin(Object object) {
+  if (!object || (object.header() & kPinned)) return;
+  object.header() |= kPinned;
+  pinned_.push(object);
+  unscanned_.push(object);
+}
+
+// Depth first, which keeps an object near those that it points to.
+void MinorCollector::drain() {
+  while (!unscanned_.empty()) {
+    unscanned_.pop().forEachSlot([this](Word *slot, bool interior)
+                                     __attribute__((always_inline)) { visit(slot, interior); });
+  }
+}
+
+size_t MinorCollector::collect(const RootSet &roots) {
+  Nursery &nursery = spaces_.nursery;
+  young_ = nursery.range();
+  tagging_ = tagging();
+  moved_ = 0;
+
+  for (const TenureRoot &root : roots.roots()) {
+    if (root.pins) pin(nursery.find(untagged(tagging_, root.value)));
+  }
+  for (const TenureRoot &root : roots.roots()) {
+    if (root.pins) continue;
+    if (Object object = nursery.find(untagged(tagging_, root.value))) {
+      *root.slot = relocated(root.value, object, evacuate(object));
+    }
+  }
+  roots.updateDerived();
+  spaces_.remembered.drain(
+      [this](Word *slot) { visit(slot, spaces_.isInteriorSlot(addressOf(slot))); });
+  drain();
+
+  for (Object object : pinned_) object.header() &= ~kPinned;
+  nursery.reset(pinned_);
+  return moved_;
+}
+
+}  // namespace tenure

@@ -1,0 +1,35 @@
+// Empties the nursery: moves what the roots and the remembered slots reach to the old generation.
+
+#ifndef TENURE_RUNTIME_GENERATIONAL_MINOR_COLLECTOR_H_
+#define TENURE_RUNTIME_GENERATIONAL_MINOR_COLLECTOR_H_
+
+#include "runtime/generational/spaces.h"
+#include "runtime/roots/root_set.h"
+
+namespace tenure {
+
+class MinorCollector {
+ public:
+  constexpr explicit MinorCollector(Spaces &spaces) : spaces_(spaces) {}
+
+  // `roots` are those that point into the nursery. Returns the bytes moved.
+  size_t collect(const RootSet &roots);
+
+ private:
+  void pin(Object object);
+  void visit(Word *slot, bool interior);
+  Object evacuate(Object object);
+  Object promoteUnusual(Object object);
+  void drain();
+
+  Spaces &spaces_;
+  Range young_;
+  TenureTagging tagging_ = {};
+  size_t moved_ = 0;
+  Vector<Object> unscanned_;
+  Vector<Object> pinned_;
+};
+
+}  // namespace tenure
+
+#endif  // TENURE_RUNTIME_GENERATIONAL_MINOR_COLLECTOR_H_

@@ -1,0 +1,63 @@
+// The slots of old objects that may point to young ones.
+//
+// Every store of a young reference into an old object adds its slot, with no safepoint in between,
+// so a collection sees both or neither. A slot that has since been overwritten is harmless.
+
+#ifndef TENURE_RUNTIME_GENERATIONAL_REMEMBERED_SET_H_
+#define TENURE_RUNTIME_GENERATIONAL_REMEMBERED_SET_H_
+
+#include <atomic>
+#include <bit>
+
+#include "runtime/support/bitmap.h"
+#include "runtime/support/vector.h"
+
+namespace tenure {
+
+// A bit for each slot, and a list of the groups of 64 in which one is set. Its size is therefore
+// bounded by the heap's, and adding never allocates or locks.
+class RememberedSet {
+ public:
+  void init(Range old) {
+    old_ = old;
+    slots_.cover(old);
+    groups_ = reserveArray<Word>(old.size / Bitmap::kGroupSize);
+  }
+
+  // Any thread may call this. A slot outside the old generation is ignored.
+  //
+  // Relaxed order is enough: only a collection reads the set, and stopping a thread orders all that
+  // it did before.
+  void add(Word slot) {
+    if (!old_.contains(slot)) return;
+    std::atomic_ref group(slots_.groupOf(slot));
+    Word bit = Bitmap::bitOf(slot);
+    if (group.load(std::memory_order_relaxed) & bit) return;
+    if (group.fetch_or(bit, std::memory_order_relaxed) != 0) return;
+    groups_[groupCount_.fetch_add(1, std::memory_order_relaxed)] =
+        alignDown(slot, Bitmap::kGroupSize);
+  }
+
+  // Empties the set, calling visit(Word *slot) for each slot. `visit` may add that slot again, and
+  // no other: the list is then refilled no faster than it is read.
+  template <typename Visit>
+  void drain(Visit &&visit) {
+    size_t count = groupCount_.exchange(0, std::memory_order_relaxed);
+    for (size_t i = 0; i < count; ++i) {
+      Word group = groups_[i];
+      for (Word bits = std::exchange(slots_.groupOf(group), 0); bits != 0; bits &= bits - 1) {
+        visit(wordsAt(group) + std::countr_zero(bits));
+      }
+    }
+  }
+
+ private:
+  Range old_;
+  Bitmap slots_;
+  Word *groups_ = nullptr;
+  std::atomic<size_t> groupCount_;
+};
+
+}  // namespace tenure
+
+#endif  // TENURE_RUNTIME_GENERATIONAL_REMEMBERED_SET_H_

@@ -1,0 +1,57 @@
+#include "runtime/roots/frame_table.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+
+#include "runtime/support/fatal.h"
+
+namespace tenure {
+
+void FrameIndex::add(std::span<const uint8_t> table) {
+  auto ignore = [](auto...) {};
+  for (const uint8_t *record = table.data(); record < table.data() + table.size();) {
+    int32_t distance;
+    memcpy(&distance, record, sizeof distance);
+    CallSite site = {.returnAddress = addressOf(record) + distance,
+                     .areas = record + sizeof distance};
+    TableReader reader(site.areas);
+    reader.readAreas(ignore);
+    for (uint64_t left = reader.number(); left != 0; --left) {
+      site.returnAddress += reader.number();
+      site.roots = reader.position();
+      reader.readRoots(ignore, ignore);
+      insert(site);
+    }
+    record = reader.position();
+  }
+}
+
+const CallSite *FrameIndex::find(Word returnAddress) const {
+  if (size_ == 0) return nullptr;
+  const CallSite &site = bucketFor(returnAddress);
+  return site.returnAddress ? &site : nullptr;
+}
+
+CallSite &FrameIndex::bucketFor(Word returnAddress) const {
+  for (size_t index = returnAddress * 0x9e3779b97f4a7c15 >> 32;; ++index) {
+    CallSite &site = buckets_[index & (capacity_ - 1)];
+    if (site.returnAddress == returnAddress || site.returnAddress == 0) return site;
+  }
+}
+
+void FrameIndex::insert(const CallSite &site) {
+  if (2 * ++size_ > capacity_) {
+    std::span old(buckets_, capacity_);
+    capacity_ = std::max<size_t>(64, 2 * capacity_);
+    buckets_ = static_cast<CallSite *>(calloc(capacity_, sizeof(CallSite)));
+    if (!buckets_) fatal("out of memory for the collector's own tables");
+    for (const CallSite &known : old) {
+      if (known.returnAddress) bucketFor(known.returnAddress) = known;
+    }
+    free(old.data());
+  }
+  bucketFor(site.returnAddress) = site;
+}
+
+}  // namespace tenure

@@ -1,0 +1,93 @@
+// Reading stack tables. collector/abi.h has the format.
+
+#ifndef TENURE_RUNTIME_ROOTS_FRAME_TABLE_H_
+#define TENURE_RUNTIME_ROOTS_FRAME_TABLE_H_
+
+#include <cstdint>
+#include <span>
+
+#include "runtime/support/memory.h"
+
+namespace tenure {
+
+// A cursor in a table. Places come out as words from the frame pointer.
+class TableReader {
+ public:
+  explicit TableReader(const uint8_t *position) : position_(position) {}
+
+  const uint8_t *position() const { return position_; }
+
+  uint64_t number() {
+    unsigned bits;
+    return leb128(bits);
+  }
+
+  int64_t place() {
+    unsigned bits;
+    uint64_t value = leb128(bits);
+    return static_cast<int64_t>(value << (64 - bits)) >> (64 - bits);
+  }
+
+  // Calls visit(kind, place, stride, count) for each area of a function.
+  template <typename Visit>
+  void readAreas(Visit &&visit) {
+    for (uint64_t left = number(); left != 0; --left) {
+      uint64_t kind = number();
+      int64_t first = place();
+      uint64_t stride = number();
+      visit(kind, first, stride, number());
+    }
+  }
+
+  // Calls visitBase(place) and visitDerived(place, basePlace) for the roots of a site.
+  template <typename VisitBase, typename VisitDerived>
+  void readRoots(VisitBase &&visitBase, VisitDerived &&visitDerived) {
+    uint64_t head = number();
+    for (uint64_t left = head >> 1; left != 0; --left) visitBase(place());
+    for (uint64_t left = head & 1 ? number() : 0; left != 0; --left) {
+      int64_t derived = place();
+      visitDerived(derived, place());
+    }
+  }
+
+ private:
+  uint64_t leb128(unsigned &bits) {
+    uint64_t value = 0;
+    uint8_t byte;
+    bits = 0;
+    do {
+      byte = *position_++;
+      value |= static_cast<uint64_t>(byte & 0x7f) << bits;
+      bits += 7;
+    } while (byte & 0x80);
+    return value;
+  }
+
+  const uint8_t *position_;
+};
+
+struct CallSite {
+  Word returnAddress;
+  const uint8_t *areas;  // For TableReader::readAreas.
+  const uint8_t *roots;  // For TableReader::readRoots.
+};
+
+// Finds call sites by return address.
+class FrameIndex {
+ public:
+  void add(std::span<const uint8_t> table);
+  const CallSite *find(Word returnAddress) const;
+
+ private:
+  CallSite &bucketFor(Word returnAddress) const;
+  void insert(const CallSite &site);
+
+  // Open addressing, at most half full.
+  CallSite *buckets_ = nullptr;
+  size_t capacity_ = 0;
+  size_t size_ = 0;
+};
+
+}  // namespace tenure
+
+#endif  // TENURE_RUNTIME_ROOTS_FRAME_TABLE_H_

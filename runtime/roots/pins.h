@@ -1,0 +1,16 @@
+// The pins that tenure_pin holds.
+
+#ifndef TENURE_RUNTIME_ROOTS_PINS_H_
+#define TENURE_RUNTIME_ROOTS_PINS_H_
+
+#include "runtime/support/memory.h"
+#include "runtime/support/vector.h"
+
+namespace tenure {
+
+// Gives one entry for each pin. It is a copy because native code may unpin during a collection.
+void copyHeldPins(Vector<Word> &copy);
+
+}  // namespace tenure
+
+#endif  // TENURE_RUNTIME_ROOTS_PINS_H_

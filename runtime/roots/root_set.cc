@@ -1,0 +1,128 @@
+#include "runtime/roots/root_set.h"
+
+#include <algorithm>
+
+#include "runtime/roots/images.h"
+#include "runtime/roots/pins.h"
+#include "runtime/support/object.h"
+
+namespace tenure {
+namespace {
+
+bool returnsIntoThunk(Word returnAddress) {
+  return std::ranges::any_of(images(), [&](const TenureImage *image) {
+    return returnAddress > addressOf(image->thunks_begin) &&
+           returnAddress <= addressOf(image->thunks_end);
+  });
+}
+
+}  // namespace
+
+void RootSet::gather(const StoppedWorld & /*world*/, Range heap) {
+  roots_.clear();
+  derived_.clear();
+  heap_ = heap;
+  tagging_ = tagging();
+  work_ = 0;
+
+  // Indexing waits for the first collection, which many programs never reach.
+  for (; imagesIndexed_ < images().size(); ++imagesIndexed_) {
+    const TenureImage &image = *images()[imagesIndexed_];
+    index_.add({image.frames_begin, image.frames_end});
+  }
+
+  for (const TenureImage *image : images()) {
+    for (const TenureGlobalRoot &root : globalRoots(*image)) {
+      if (!root.is_thread_local) addGlobal(root);
+    }
+  }
+  for (const Mutator *mutator : mutators()) {
+    for (const TenureGlobalRoot &root : mutator->threadLocalRoots) addGlobal(root);
+    addStack(*mutator);
+  }
+  copyHeldPins(heldPins_);
+  addRun(heldPins_.begin(), 1, heldPins_.size(), true);
+}
+
+void RootSet::updateDerived() const {
+  for (const Derived &derived : derived_) *derived.slot = *derived.base + derived.offset;
+}
+
+// Managed frames are chained by frame pointers. Native frames may not be, and are never read: each
+// entry into managed code records where the managed frames under it end.
+void RootSet::addStack(const Mutator &mutator) {
+  const TenureEntry *entry = mutator.thread->entry;
+  for (Word exit = mutator.stoppedFrame; exit != TENURE_NO_MANAGED_FRAMES;) {
+    Word returnAddress = wordsAt(exit)[1];
+    for (Word frame = wordsAt(exit)[0]; frame != entry->frame; frame = wordsAt(frame)[0]) {
+      if (const CallSite *site = index_.find(returnAddress)) {
+        returnAddress = addFrame(wordsAt(frame), *site);
+      } else if (returnsIntoThunk(returnAddress)) {
+        returnAddress = wordsAt(frame)[1];
+      } else {
+        fatal(
+            "cannot collect: the call that returns to %p has no stack table. Either it is marked "
+            "\"gc-leaf-function\", or it is in native code that was called as managed code because "
+            "it takes or returns a reference; mark such a function \"tenure-native\"",
+            static_cast<void *>(wordsAt(returnAddress)));
+      }
+      ++work_;
+    }
+    exit = entry->exit_frame;
+    entry = entry->outer;
+  }
+}
+
+// Returns the frame's own return address.
+Word RootSet::addFrame(Word *frame, const CallSite &site) {
+  Word returnAddress = frame[1];
+  TableReader(site.areas).readAreas([&](uint64_t kind, int64_t place, size_t stride, size_t count) {
+    if (kind == TENURE_AREA_RETURN_ADDRESS) {
+      returnAddress = frame[place];
+    } else if (kind == TENURE_AREA_BLOCKS) {
+      addBlocks(reinterpret_cast<const TenureStackBlock *>(frame[place]));
+    } else {
+      addRun(frame + place, stride, count, kind == TENURE_AREA_PINS);
+    }
+  });
+  TableReader(site.roots)
+      .readRoots([&](int64_t place) { add(frame + place, false); },
+                 [&](int64_t place, int64_t base) {
+                   if (!heap_.contains(untagged(tagging_, frame[base]))) return;
+                   derived_.push({frame + place, frame + base, frame[place] - frame[base]});
+                 });
+  return returnAddress;
+}
+
+void RootSet::addBlocks(const TenureStackBlock *block) {
+  for (; block; block = block->next) {
+    if (const TenureLayout *layout = block->layout) {
+      forEachSlotOfElements(*layout, addressOf(block->data), block->size / layout->element_size,
+                            [&](Word *slot, bool /*interior*/) { add(slot, false); });
+    } else {
+      addRun(static_cast<Word *>(block->data), 1, block->size / kWordSize, true);
+    }
+  }
+}
+
+void RootSet::addGlobal(const TenureGlobalRoot &root) {
+  addRun(static_cast<Word *>(root.address), root.stride / kWordSize, root.count, false);
+}
+
+void RootSet::addRun(Word *first, size_t strideInWords, size_t count, bool pins) {
+  for (size_t i = 0; i < count; ++i) add(first + i * strideInWords, pins);
+}
+
+void RootSet::add(Word *slot, bool pins) {
+  ++work_;
+  Word value = *slot;
+  if (!heap_.contains(untagged(tagging_, value))) return;
+  // What looks like an immediate may be a pointer to an odd byte. A pin is right for both.
+  roots_.push({slot, value, pins || isImmediate(tagging_, value)});
+}
+
+}  // namespace tenure
+
+void tenure_pop_blocks(TenureStackBlock **head, void *stackPointer) {
+  while (*head && static_cast<void *>(*head) < stackPointer) *head = (*head)->next;
+}

@@ -1,0 +1,56 @@
+// The roots of one collection: stacks, globals, thread-locals and pins.
+
+#ifndef TENURE_RUNTIME_ROOTS_ROOT_SET_H_
+#define TENURE_RUNTIME_ROOTS_ROOT_SET_H_
+
+#include <span>
+
+#include "runtime/roots/frame_table.h"
+#include "runtime/support/vector.h"
+#include "runtime/tenure_roots.h"
+#include "runtime/threads/world.h"
+
+namespace tenure {
+
+// Roots are gathered before anything moves, with their values. A collector can then honour every
+// pin first, and a slot that is listed twice comes out right.
+class RootSet {
+ public:
+  // Finds the roots that point into `heap`.
+  void gather(const StoppedWorld &world, Range heap);
+
+  std::span<TenureRoot> roots() const { return {roots_.begin(), roots_.size()}; }
+
+  // Makes each derived pointer follow its base.
+  void updateDerived() const;
+
+  // The frames and slots that gather looked at: what a collection costs even if nothing survives.
+  size_t work() const { return work_; }
+
+ private:
+  struct Derived {
+    Word *slot;
+    Word *base;
+    Word offset;
+  };
+
+  void addStack(const Mutator &mutator);
+  Word addFrame(Word *frame, const CallSite &site);
+  void addBlocks(const TenureStackBlock *block);
+  void addGlobal(const TenureGlobalRoot &root);
+  void addRun(Word *first, size_t strideInWords, size_t count, bool pins);
+  void add(Word *slot, bool pins);
+
+  Vector<TenureRoot> roots_;
+  Vector<Derived> derived_;
+  Vector<Word> heldPins_;
+  FrameIndex index_;
+  size_t imagesIndexed_ = 0;
+  Range heap_;
+  TenureTagging tagging_ = {};
+  size_t work_ = 0;
+};
+
+}  // namespace tenure
+
+#endif  // TENURE_RUNTIME_ROOTS_ROOT_SET_H_

@@ -1,0 +1,56 @@
+// One bit for each word of an address range.
+
+#ifndef TENURE_RUNTIME_SUPPORT_BITMAP_H_
+#define TENURE_RUNTIME_SUPPORT_BITMAP_H_
+
+#include <bit>
+#include <cstring>
+
+#include "runtime/support/memory.h"
+
+namespace tenure {
+
+class Bitmap {
+ public:
+  // The bytes that one word of the bitmap covers.
+  static constexpr size_t kGroupSize = 64 * kWordSize;
+
+  // `range` starts on a multiple of kGroupSize.
+  void cover(Range range) {
+    bias_ = addressOf(reserveArray<Word>(range.size / kGroupSize + 1)) -
+            range.start / kGroupSize * kWordSize;
+  }
+
+  Word &groupOf(Word address) const { return *wordsAt(bias_ + address / kGroupSize * kWordSize); }
+  static Word bitOf(Word address) { return Word{1} << (address / kWordSize % 64); }
+
+  bool test(Word address) const { return groupOf(address) & bitOf(address); }
+  void set(Word address) const { groupOf(address) |= bitOf(address); }
+
+  // Clears every group that `range` touches.
+  void clearGroups(Range range) const {
+    if (range.size == 0) return;
+    Word *first = &groupOf(range.start);
+    memset(first, 0, (&groupOf(range.end() - 1) - first + 1) * kWordSize);
+  }
+
+  // The highest set word in [floor, address], or 0.
+  Word findAtOrBefore(Word address, Word floor) const {
+    Word group = alignDown(address, kGroupSize);
+    Word bits = groupOf(address) & (2 * bitOf(address) - 1);
+    while (bits == 0) {
+      if (group <= floor) return 0;
+      group -= kGroupSize;
+      bits = groupOf(group);
+    }
+    Word found = group + (std::bit_width(bits) - 1) * kWordSize;
+    return found >= floor ? found : 0;
+  }
+
+ private:
+  Word bias_ = 0;  // The address at which the group of address zero would lie.
+};
+
+}  // namespace tenure
+
+#endif  // TENURE_RUNTIME_SUPPORT_BITMAP_H_

@@ -1,0 +1,59 @@
+#include "runtime/support/memory.h"
+
+#include <sys/mman.h>
+
+#include "runtime/support/fatal.h"
+
+namespace tenure {
+namespace {
+
+constexpr int kLazy = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+
+void *mapLazily(size_t size, Access access) {
+  int protection = access == Access::kNone ? PROT_NONE : PROT_READ | PROT_WRITE;
+  return mmap(nullptr, size, protection, kLazy, -1, 0);
+}
+
+}  // namespace
+
+Range tryReserve(size_t size, Access access) {
+  void *mapping = mapLazily(size + kHugePageSize, access);
+  if (mapping == MAP_FAILED) return {};
+  return {alignUp(addressOf(mapping), kHugePageSize), size};
+}
+
+bool canReserve(size_t size, Access access) {
+  void *mapping = mapLazily(size, access);
+  return mapping != MAP_FAILED && munmap(mapping, size) == 0;
+}
+
+void *reserveTable(size_t size) {
+  void *mapping = mapLazily(size, Access::kReadWrite);
+  if (mapping == MAP_FAILED) fatal("out of memory for the collector's own tables");
+  return mapping;
+}
+
+void preferHugePages(Range range) { madvise(wordsAt(range.start), range.size, MADV_HUGEPAGE); }
+
+void discardPages(Range range) {
+  if (range.size == 0) return;
+  // The call fails on locked pages, and callers rely on the zeros.
+  if (madvise(wordsAt(range.start), range.size, MADV_DONTNEED) != 0) {
+    __builtin_memset(wordsAt(range.start), 0, range.size);
+  }
+}
+
+void allowAccess(Range range) {
+  if (mprotect(wordsAt(range.start), range.size, PROT_READ | PROT_WRITE) != 0) {
+    fatal("out of memory: the system refused %zu more bytes", range.size);
+  }
+}
+
+void discardAndForbid(Range range) {
+  if (range.size == 0) return;
+  if (mmap(wordsAt(range.start), range.size, PROT_NONE, kLazy | MAP_FIXED, -1, 0) == MAP_FAILED) {
+    fatal("out of memory: the system refused another mapping");
+  }
+}
+
+}  // namespace tenure

@@ -1,0 +1,40 @@
+// The TENURE_* environment variables.
+
+#ifndef TENURE_RUNTIME_SUPPORT_SETTINGS_H_
+#define TENURE_RUNTIME_SUPPORT_SETTINGS_H_
+
+#include <cstdint>
+#include <optional>
+
+#include "runtime/support/memory.h"
+
+namespace tenure {
+
+struct Settings {
+  static constexpr size_t kMinHeapLimit = 256 * kKiB;
+
+  size_t heapLimit = 0;
+  bool heapLimitIsDefault = false;
+  uint64_t stressInterval = 0;  // Collect at every Nth allocation. Zero: off.
+  bool printStatistics = false;
+
+  // Ends the program, naming the variable, if one has a bad value.
+  static Settings fromEnvironment();
+
+  // Reserves `bytesPerLimit` times the heap limit plus `extra`. A default limit shrinks until the
+  // system allows that.
+  Range reserveHeap(size_t bytesPerLimit, size_t extra, Access access);
+
+  // Ends the program because `request` more bytes do not fit beside the `live` ones.
+  [[noreturn]] void outOfMemory(size_t request, size_t live) const;
+};
+
+// Decimal digits.
+std::optional<uint64_t> parseCount(const char *text);
+
+// Decimal digits, then optionally K, M, G or T in either case, then optionally B or iB.
+std::optional<uint64_t> parseSize(const char *text);
+
+}  // namespace tenure
+
+#endif  // TENURE_RUNTIME_SUPPORT_SETTINGS_H_

@@ -1,0 +1,57 @@
+// Bulk moves that never split an aligned word, so that a thread which races with one still reads a
+// whole reference. memmove and memset promise only bytes.
+
+#ifndef TENURE_RUNTIME_SUPPORT_WORDS_H_
+#define TENURE_RUNTIME_SUPPORT_WORDS_H_
+
+#include "runtime/support/memory.h"
+
+namespace tenure {
+
+using WordVector = Word __attribute__((vector_size(32)));
+
+// Volatile keeps the compiler from making a library call of a loop of these.
+using UnalignedWord = volatile Word __attribute__((aligned(1), may_alias));
+using UnalignedVector = volatile WordVector __attribute__((aligned(1), may_alias));
+
+inline Word loadWord(Word address) { return *reinterpret_cast<UnalignedWord *>(address); }
+inline void storeWord(Word address, Word value) {
+  *reinterpret_cast<UnalignedWord *>(address) = value;
+}
+
+// Moves a multiple of a word, safely under overlap, and shows `inspect` each word that it moves, as
+// part of a WordVector.
+template <typename Inspect>
+[[gnu::always_inline]] inline void moveWords(Word to, Word from, size_t size, Inspect &&inspect) {
+  auto moveVector = [&](size_t offset) __attribute__((always_inline)) {
+    WordVector words = *reinterpret_cast<UnalignedVector *>(from + offset);
+    *reinterpret_cast<UnalignedVector *>(to + offset) = words;
+    inspect(words);
+  };
+  auto moveWord = [&](size_t offset) __attribute__((always_inline)) {
+    Word word = loadWord(from + offset);
+    storeWord(to + offset, word);
+    inspect(WordVector{word, word, word, word});
+  };
+  constexpr size_t kStep = sizeof(WordVector);
+  if (to - from >= size) {
+    size_t offset = 0;
+    for (; offset < size && (to + offset) % kStep != 0; offset += kWordSize) moveWord(offset);
+#pragma unroll 4
+    for (; offset + kStep <= size; offset += kStep) moveVector(offset);
+    for (; offset < size; offset += kWordSize) moveWord(offset);
+  } else {
+    while (size != 0 && (to + size) % kStep != 0) moveWord(size -= kWordSize);
+#pragma unroll 4
+    while (size >= kStep) moveVector(size -= kStep);
+    while (size != 0) moveWord(size -= kWordSize);
+  }
+}
+
+// memmove and zeroing for any size and alignment.
+void moveBytes(Word to, Word from, size_t size);
+void clearBytes(Word to, size_t size);
+
+}  // namespace tenure
+
+#endif  // TENURE_RUNTIME_SUPPORT_WORDS_H_

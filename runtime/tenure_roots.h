@@ -1,0 +1,32 @@
+// Root finding for a collector of your own. See docs/own-collector.md.
+
+#ifndef TENURE_ROOTS_H_
+#define TENURE_ROOTS_H_
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct TenureRoot {
+  uintptr_t *slot;  // To move the object, store `value` plus the distance moved here.
+  uintptr_t value;  // With its tag bits. It may point into an object, or one past its end.
+  int pins;         // If set, `value` may be any bits: keep its object in place, and store nothing.
+} TenureRoot;
+
+typedef void TenureCollectFunction(TenureRoot *roots, size_t count, void *context);
+
+// Stops the other threads, and calls `collect` with every root that points into the `size` bytes
+// at `heap`. Pointers derived from a root follow it when `collect` returns.
+//
+// `frame` is __builtin_frame_address(0) in the function that managed code called.
+void tenure_with_roots(void *frame, void *heap, size_t size, TenureCollectFunction *collect,
+                       void *context);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif
+
+#endif  // TENURE_ROOTS_H_

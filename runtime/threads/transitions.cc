@@ -1,0 +1,101 @@
+// Moving a thread between native and managed code. world.h has the protocol.
+
+#include <pthread.h>
+#include <unwind.h>
+
+#include <atomic>
+
+#include "collector/abi.h"
+#include "runtime/roots/images.h"
+#include "runtime/threads/world.h"
+
+namespace tenure {
+namespace {
+
+[[gnu::tls_model("initial-exec")]] constinit thread_local Mutator currentMutator;
+
+void onThreadExit(void * /*mutator*/) {
+  // pthread_exit may have left managed frames behind. They are gone now.
+  tenure_thread.entry = nullptr;
+  std::atomic_ref(tenure_thread.exit_frame).store(TENURE_NO_MANAGED_FRAMES);
+  WorldLock lock(nullptr);
+  removeMutator(currentMutator);
+  currentMutator.threadLocalRoots.release();
+  currentMutator.thread = nullptr;
+  currentMutator.imagesSeen = 0;
+}
+
+// Makes the collector aware of this thread, and of its copies of each image's thread-locals.
+void join() {
+  static pthread_key_t exitKey;
+  static bool hasExitKey = false;
+  WorldLock lock(nullptr);
+  if (!currentMutator.thread) {
+    if (!hasExitKey && pthread_key_create(&exitKey, onThreadExit) != 0) {
+      fatal("the process has no thread-specific key left");
+    }
+    hasExitKey = true;
+    pthread_setspecific(exitKey, &currentMutator);
+    currentMutator.thread = &tenure_thread;
+    addMutator(currentMutator);
+  }
+  for (; currentMutator.imagesSeen < images().size(); ++currentMutator.imagesSeen) {
+    for (TenureGlobalRoot root : globalRoots(*images()[currentMutator.imagesSeen])) {
+      if (!root.is_thread_local) continue;
+      root.address = reinterpret_cast<void *(*)()>(root.address)();
+      currentMutator.threadLocalRoots.push(root);
+    }
+  }
+}
+
+// Puts the thread in managed code, and returns the exit frame that it had.
+Word becomeManaged() {
+  std::atomic_ref exitFrame(tenure_thread.exit_frame);
+  Word frame = exitFrame.load(std::memory_order_relaxed);
+  if (frame == 0) return 0;
+  exitFrame.store(0, std::memory_order_relaxed);
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  if (std::atomic_ref(tenure_thread.stop_requested).load(std::memory_order_acquire)) {
+    tenure_park(frame);
+  }
+  return frame;
+}
+
+}  // namespace
+}  // namespace tenure
+
+using namespace tenure;
+
+void tenure_enter(TenureEntry *entry, uintptr_t frame) {
+  if (currentMutator.imagesSeen != imageCount()) [[unlikely]] {
+    join();
+  }
+  Word exitFrame = becomeManaged();
+  *entry = {tenure_thread.entry, exitFrame, frame};
+  tenure_thread.entry = entry;
+}
+
+void tenure_leave() {
+  TenureEntry *entry = tenure_thread.entry;
+  tenure_thread.entry = entry->outer;
+  std::atomic_ref(tenure_thread.exit_frame).store(entry->exit_frame, std::memory_order_release);
+}
+
+void tenure_park(uintptr_t frame) { WorldLock lock(wordsAt(frame)); }
+
+void tenure_resume(TenureEntry *entry) {
+  becomeManaged();
+  tenure_thread.entry = entry;
+}
+
+int tenure_entry_personality(int /*version*/, int actions) {
+  if (actions & _UA_CLEANUP_PHASE) tenure_leave();
+  return _URC_CONTINUE_UNWIND;
+}
+
+// The thread is managed again before the unwinder frees the frames that a collection may be
+// walking, so a landing pad in managed code has nothing to do.
+int tenure_exit_personality(int /*version*/, int actions) {
+  if (actions & _UA_CLEANUP_PHASE) becomeManaged();
+  return _URC_CONTINUE_UNWIND;
+}

@@ -1,0 +1,64 @@
+// The threads that run managed code, and stopping them.
+//
+// A thread is in managed code while its `exit_frame` is zero, and only then does it touch the heap.
+// One lock guards the heap and the list of threads, and a collection holds it throughout. The
+// collecting thread sets every `stop_requested`, and waits until it has seen each other thread
+// outside managed code. A thread that comes back clears its `exit_frame`, then reads its
+// `stop_requested`, and if that is set waits for the lock.
+//
+// Those two sides each store and then load, which needs a fence on both. Returns from native calls
+// are frequent and have none: the collecting thread runs one on their behalf, through membarrier.
+
+#ifndef TENURE_RUNTIME_THREADS_WORLD_H_
+#define TENURE_RUNTIME_THREADS_WORLD_H_
+
+#include "collector/abi.h"
+#include "runtime/support/keep_errno.h"
+#include "runtime/support/memory.h"
+#include "runtime/support/vector.h"
+
+namespace tenure {
+
+// The runtime's side of a thread that has entered managed code.
+struct Mutator {
+  TenureThread *thread = nullptr;
+  Word stoppedFrame = 0;  // Where a walk of its stack starts, while the world is stopped.
+  Vector<TenureGlobalRoot> threadLocalRoots;
+  size_t imagesSeen = 0;  // How many images those cover.
+};
+
+// Holds the lock. While the thread waits for it, another may collect.
+class WorldLock {
+ public:
+  // `frame` is the frame pointer of the runtime function that the program called. It is needed only
+  // if the caller is managed code.
+  explicit WorldLock(const void *frame);
+  ~WorldLock();
+
+  // Where a walk of this thread's stack starts.
+  Word frame() const { return frame_; }
+
+ private:
+  KeepErrno keepErrno_;
+  Word frame_;
+};
+
+// Keeps every other thread out of managed code for its lifetime.
+class StoppedWorld {
+ public:
+  explicit StoppedWorld(const WorldLock &lock);
+  ~StoppedWorld();
+};
+
+// These need the lock.
+const Vector<Mutator *> &mutators();
+void addMutator(Mutator &mutator);
+void removeMutator(Mutator &mutator);
+
+// Takes back the memory that threads were given and have not allocated, and returns its size. The
+// world must be stopped, or the program ending.
+size_t retireAllocationBuffers();
+
+}  // namespace tenure
+
+#endif  // TENURE_RUNTIME_THREADS_WORLD_H_
