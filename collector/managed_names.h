@@ -1,0 +1,33 @@
+// The names that a front end uses in managed IR. docs/managed-ir.md says what each means.
+
+#ifndef TENURE_COLLECTOR_MANAGED_NAMES_H_
+#define TENURE_COLLECTOR_MANAGED_NAMES_H_
+
+#include "llvm/ADT/StringRef.h"
+
+namespace tenure {
+
+inline constexpr llvm::StringLiteral kDefaultCollector = "tenure";
+
+// Functions.
+inline constexpr llvm::StringLiteral kAllocFunction = "tenure.alloc";
+inline constexpr llvm::StringLiteral kLayoutFunction = "tenure.layout";
+inline constexpr llvm::StringLiteral kWordFunction = "tenure.word";
+inline constexpr llvm::StringLiteral kLengthFunction = "tenure.length";
+
+// Sections.
+inline constexpr llvm::StringLiteral kLayoutSection = "tenure.layout";
+inline constexpr llvm::StringLiteral kStaticSection = "tenure.static";
+
+// Attributes of functions and calls.
+inline constexpr llvm::StringLiteral kLeafAttribute = "gc-leaf-function";
+inline constexpr llvm::StringLiteral kNativeAttribute = "tenure-native";
+
+// Module flags. The first names the collector of a module in which no function does. The lowering
+// sets the second, to the ABI version.
+inline constexpr llvm::StringLiteral kCollectorFlag = "tenure.collector";
+inline constexpr llvm::StringLiteral kLoweredFlag = "tenure.lowered";
+
+}  // namespace tenure
+
+#endif  // TENURE_COLLECTOR_MANAGED_NAMES_H_
