@@ -1,0 +1,67 @@
+// Sets up the gc dialect: its bytecode version, and the aliases under which records are printed.
+
+#include "dialect/dialect.h"
+
+#include <memory>
+
+#include "llvm/ADT/StringExtras.h"
+#include "mlir/Bytecode/BytecodeImplementation.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/IR/DialectImplementation.h"
+
+// Generated code needs the headers above.
+#include "dialect/dialect.cc.inc"
+
+using namespace mlir;
+
+namespace tenure::gc {
+namespace {
+
+constexpr uint64_t kBytecodeVersion = 1;
+
+struct Versioning : BytecodeDialectInterface {
+  explicit Versioning(Dialect *dialect) : BytecodeDialectInterface(dialect) {}
+
+  void writeVersion(DialectBytecodeWriter &writer) const override {
+    writer.writeVarInt(kBytecodeVersion);
+  }
+
+  std::unique_ptr<DialectVersion> readVersion(DialectBytecodeReader &reader) const override {
+    uint64_t version = 0;
+    if (failed(reader.readVarInt(version))) return nullptr;
+    if (version > kBytecodeVersion) {
+      reader.emitError() << "this file has version " << version << " of the gc dialect, but this "
+                         << "Tenure reads up to version " << kBytecodeVersion << "; upgrade Tenure";
+      return nullptr;
+    }
+    return std::make_unique<DialectVersion>();
+  }
+};
+
+struct RecordAliases : OpAsmDialectInterface {
+  using OpAsmDialectInterface::getAlias;
+  using OpAsmDialectInterface::OpAsmDialectInterface;
+
+  AliasResult getAlias(Type type, raw_ostream &out) const override {
+    auto record = dyn_cast<RecordType>(type);
+    if (!record || !record.hasBody()) return AliasResult::NoAlias;
+    // An alias with a dot would be read as a dialect's type.
+    for (char letter : record.getName()) out << (llvm::isAlnum(letter) ? letter : '_');
+    return AliasResult::FinalAlias;
+  }
+};
+
+}  // namespace
+
+void GcDialect::initialize() {
+  registerTypes();
+  registerOps();
+  addInterfaces<RecordAliases, Versioning>();
+}
+
+Operation *GcDialect::materializeConstant(OpBuilder &builder, Attribute value, Type type,
+                                          Location loc) {
+  return arith::ConstantOp::materialize(builder, value, type, loc);
+}
+
+}  // namespace tenure::gc

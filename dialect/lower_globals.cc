@@ -1,0 +1,154 @@
+// Lowers gc.global and gc.static to LLVM globals. A static object is one in the address space of
+// references. A tail takes its real length in the global's type.
+
+#include "dialect/lower_globals.h"
+
+#include "collector/description.h"
+#include "dialect/dialect.h"
+#include "dialect/initial_value.h"
+#include "llvm/ADT/APSInt.h"
+
+using namespace mlir;
+
+namespace tenure::gc {
+namespace {
+
+Type withTailLength(Type lowered, int64_t length) {
+  if (auto array = dyn_cast<LLVM::LLVMArrayType>(lowered)) {
+    return LLVM::LLVMArrayType::get(array.getElementType(), length);
+  }
+  SmallVector<Type> fields(cast<LLVM::LLVMStructType>(lowered).getBody());
+  fields.back() = withTailLength(fields.back(), length);
+  return LLVM::LLVMStructType::getLiteral(lowered.getContext(), fields);
+}
+
+// An integer or float as a value of `lowered`.
+Attribute convertNumber(Attribute value, Type lowered) {
+  if (isZeroValue(value)) return Builder(lowered.getContext()).getZeroAttr(lowered);
+  if (auto integer = dyn_cast<IntegerAttr>(value)) {
+    bool isUnsigned = integer.getType().isUnsignedInteger() || integer.getType().isInteger(1);
+    APSInt bits(integer.getValue(), isUnsigned);
+    return IntegerAttr::get(lowered, bits.extOrTrunc(lowered.getIntOrFloatBitWidth()));
+  }
+  APFloat number = cast<FloatAttr>(value).getValue();
+  bool losesInfo = false;
+  number.convert(cast<FloatType>(lowered).getFloatSemantics(), APFloat::rmNearestTiesToEven,
+                 &losesInfo);
+  return FloatAttr::get(lowered, number);
+}
+
+// Builds the operations of one global's initializer from a verified initial value.
+class Initializer {
+ public:
+  explicit Initializer(LLVM::GlobalOp global)
+      : builder_(global.getContext()), loc_(global.getLoc()) {
+    builder_.createBlock(&global.getInitializerRegion());
+  }
+
+  void yield(Attribute value, Type type, Type lowered) {
+    builder_.create<LLVM::ReturnOp>(loc_, build(value, type, lowered));
+  }
+
+ private:
+  Value build(Attribute value, Type type, Type lowered) {
+    if (isZeroValue(value)) return zero(lowered);
+    if (auto record = dyn_cast<RecordType>(type)) {
+      return buildRecord(cast<DictionaryAttr>(value), record, cast<LLVM::LLVMStructType>(lowered));
+    }
+    if (auto array = dyn_cast<ArrayType>(type)) {
+      return buildArray(value, array, cast<LLVM::LLVMArrayType>(lowered));
+    }
+    if (auto symbol = dyn_cast<FlatSymbolRefAttr>(value)) {
+      return builder_.create<LLVM::AddressOfOp>(loc_, lowered, symbol);
+    }
+    if (auto dense = dyn_cast<DenseElementsAttr>(value)) {
+      return constant(dense.bitcast(cast<VectorType>(lowered).getElementType()), lowered);
+    }
+    return constant(convertNumber(value, lowered), lowered);
+  }
+
+  Value buildRecord(DictionaryAttr fields, RecordType record, LLVM::LLVMStructType lowered) {
+    Value result = zero(lowered);
+    for (auto [position, field] : llvm::enumerate(record.getFields())) {
+      result =
+          insert(result, position, fields.get(field.name), field.type, lowered.getBody()[position]);
+    }
+    return result;
+  }
+
+  Value buildArray(Attribute value, ArrayType array, LLVM::LLVMArrayType lowered) {
+    if (lowered.getNumElements() == 0) return zero(lowered);
+    Type element = lowered.getElementType();
+    if (auto string = dyn_cast<StringAttr>(value)) {
+      return constant(builder_.getStringAttr(string.getValue()), lowered);
+    }
+    if (auto dense = dyn_cast<DenseElementsAttr>(value)) {
+      return constant(dense.reshape(RankedTensorType::get({dense.size()}, dense.getElementType()))
+                          .bitcast(element),
+                      lowered);
+    }
+    auto list = cast<ArrayAttr>(value);
+    if (element.isIntOrFloat()) {
+      auto numbers =
+          llvm::map_to_vector(list, [&](Attribute each) { return convertNumber(each, element); });
+      auto shape = RankedTensorType::get({static_cast<int64_t>(list.size())}, element);
+      return constant(DenseElementsAttr::get(shape, numbers), lowered);
+    }
+    Value result = zero(lowered);
+    for (auto [position, each] : llvm::enumerate(list)) {
+      result = insert(result, position, each, array.getElementType(), element);
+    }
+    return result;
+  }
+
+  Value insert(Value aggregate, size_t position, Attribute value, Type type, Type lowered) {
+    if (isZeroValue(value)) return aggregate;
+    auto index = static_cast<int64_t>(position);
+    return builder_.create<LLVM::InsertValueOp>(loc_, aggregate, build(value, type, lowered),
+                                                ArrayRef(index));
+  }
+
+  Value zero(Type type) { return builder_.create<LLVM::ZeroOp>(loc_, type); }
+
+  Value constant(Attribute value, Type type) {
+    return builder_.create<LLVM::ConstantOp>(loc_, type, value);
+  }
+
+  OpBuilder builder_;
+  Location loc_;
+};
+
+template <typename VariableOp>
+void lowerVariable(VariableOp op, const TypeConverter &types, ManagedSymbols &symbols) {
+  constexpr bool kIsObject = std::is_same_v<VariableOp, StaticOp>;
+  Type type = op.getContentType();
+  Attribute value = op.getInitialValueAttr();
+  Type lowered = types.convertType(type);
+  Type sized = tailOf(type) ? withTailLength(lowered, tailLengthOf(value, type)) : lowered;
+  bool isDefinition = !op.getExternal();
+  auto linkage = isDefinition && op.isPrivate() ? LLVM::Linkage::Internal : LLVM::Linkage::External;
+
+  auto global = OpBuilder(op.getContext())
+                    .create<LLVM::GlobalOp>(op.getLoc(), sized, op.getConstant(), linkage,
+                                            op.getSymName(), Attribute(), /*alignment=*/0,
+                                            kIsObject ? kReferenceAddressSpace : 0);
+  symbols.replace(op, global);
+  if (!isDefinition) return;
+  Initializer(global).yield(value, type, sized);
+  // A struct's type alone does not say that its last array is a tail.
+  if (kIsObject && isa<RecordType>(type) && tailOf(type)) symbols.bindLayout(global, lowered);
+}
+
+}  // namespace
+
+void lowerGlobals(ModuleOp module, const TypeConverter &types, ManagedSymbols &symbols) {
+  for (Operation &op : llvm::make_early_inc_range(*module.getBody())) {
+    if (auto global = dyn_cast<GlobalOp>(op)) {
+      lowerVariable(global, types, symbols);
+    } else if (auto object = dyn_cast<StaticOp>(op)) {
+      lowerVariable(object, types, symbols);
+    }
+  }
+}
+
+}  // namespace tenure::gc

@@ -1,0 +1,150 @@
+// The conversion to the LLVM dialect. References pass through calls, branches and selects, so the
+// dialects that hold those are converted together with gc, under one type converter.
+
+#include "dialect/lowering.h"
+
+#include <memory>
+
+#include "dialect/dialect.h"
+#include "dialect/lower_globals.h"
+#include "dialect/lower_ops.h"
+#include "dialect/managed_symbols.h"
+#include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
+#include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
+#include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVM.h"
+#include "mlir/Conversion/IndexToLLVM/IndexToLLVM.h"
+#include "mlir/Conversion/MathToLLVM/MathToLLVM.h"
+#include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
+#include "mlir/Conversion/UBToLLVM/UBToLLVM.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Arith/Transforms/Passes.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/DLTI/DLTI.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Index/IR/IndexDialect.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
+#include "mlir/Pass/Pass.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Pass/PassRegistry.h"
+#include "mlir/Transforms/RegionUtils.h"
+
+using namespace mlir;
+
+namespace tenure::gc {
+namespace {
+
+// Upstream copies this attribute to the llvm.func, and silently drops one of the wrong kind.
+template <typename Kind>
+LogicalResult checkAttribute(func::FuncOp function, StringRef name, StringRef expected) {
+  Attribute value = function->getAttr(name);
+  if (!value || isa<Kind>(value)) return success();
+  return function.emitError() << "'" << name << "' must be " << expected << ", but is " << value;
+}
+
+LogicalResult prepareFunction(func::FuncOp function) {
+  if (failed(checkAttribute<StringAttr>(function, "garbageCollector", "a string")) ||
+      failed(checkAttribute<ArrayAttr>(function, "passthrough", "a list"))) {
+    return failure();
+  }
+  constexpr llvm::StringLiteral kLinkage = "llvm.linkage";
+  if (function.isPrivate() && !function.isExternal() && !function->hasAttr(kLinkage)) {
+    function->setAttr(kLinkage,
+                      LLVM::LinkageAttr::get(function.getContext(), LLVM::Linkage::Internal));
+  }
+  return success();
+}
+
+LogicalResult prepare(ModuleOp module) {
+  IRRewriter rewriter(module.getContext());
+  for (Operation &op : *module.getBody()) {
+    if (isa<ModuleOp>(op)) return op.emitError("a nested module cannot be lowered");
+    // A block's arguments are converted by the branches to it, so every block needs one.
+    (void)eraseUnreachableBlocks(rewriter, op.getRegions());
+    auto function = dyn_cast<func::FuncOp>(op);
+    if (function && failed(prepareFunction(function))) return failure();
+  }
+  return success();
+}
+
+LogicalResult removeCasts(ModuleOp module) {
+  SmallVector<UnrealizedConversionCastOp> casts;
+  module.walk([&](UnrealizedConversionCastOp cast) { casts.push_back(cast); });
+  reconcileUnrealizedCasts(casts);
+  WalkResult result = module.walk([](UnrealizedConversionCastOp cast) -> WalkResult {
+    return cast.emitError() << "cannot lower a conversion from " << cast.getOperandTypes() << " to "
+                            << cast.getResultTypes();
+  });
+  return failure(result.wasInterrupted());
+}
+
+class ConvertGcToLlvm : public PassWrapper<ConvertGcToLlvm, OperationPass<ModuleOp>> {
+ public:
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ConvertGcToLlvm)
+
+  StringRef getArgument() const override { return "convert-gc-to-llvm"; }
+
+  StringRef getDescription() const override {
+    return "Convert gc, with func, cf, arith, index, math and ub, to the LLVM dialect";
+  }
+
+  void getDependentDialects(DialectRegistry &registry) const override {
+    registry.insert<LLVM::LLVMDialect>();
+  }
+
+  void runOnOperation() override {
+    if (failed(convert(getOperation()))) signalPassFailure();
+  }
+
+ private:
+  static LogicalResult convert(ModuleOp module) {
+    if (failed(prepare(module))) return failure();
+    MLIRContext *context = module.getContext();
+    LLVMTypeConverter types(context);
+    addTypeConversions(types);
+    ManagedSymbols symbols(module);
+    lowerGlobals(module, types, symbols);
+    if (failed(declareSymbolsForOps(module, types, symbols))) return failure();
+
+    // Without these tables, each call searches the module for its callee.
+    SymbolTableCollection tables;
+    RewritePatternSet patterns(context);
+    addOpPatterns(types, symbols, patterns);
+    populateFuncToLLVMConversionPatterns(types, patterns, &tables);
+    cf::populateControlFlowToLLVMConversionPatterns(types, patterns);
+    cf::populateAssertToLLVMConversionPattern(types, patterns, /*abortOnFailure=*/true, &tables);
+    arith::populateCeilFloorDivExpandOpsPatterns(patterns);
+    arith::populateArithToLLVMConversionPatterns(types, patterns);
+    index::populateIndexToLLVMConversionPatterns(types, patterns);
+    populateMathToLLVMConversionPatterns(types, patterns);
+    ub::populateUBToLLVMConversionPatterns(types, patterns);
+
+    ConversionTarget target(*context);
+    target.addLegalDialect<LLVM::LLVMDialect>();
+    target.addLegalOp<ModuleOp, UnrealizedConversionCastOp>();
+    if (failed(applyFullConversion(module, target, std::move(patterns)))) return failure();
+    return removeCasts(module);
+  }
+};
+
+}  // namespace
+
+void registerDialects(DialectRegistry &registry) {
+  registry.insert<GcDialect, arith::ArithDialect, cf::ControlFlowDialect, DLTIDialect,
+                  func::FuncDialect, index::IndexDialect, LLVM::LLVMDialect, math::MathDialect,
+                  scf::SCFDialect, ub::UBDialect>();
+}
+
+void buildLowerToLlvmPipeline(OpPassManager &passes) {
+  passes.addPass(createSCFToControlFlowPass());
+  passes.addPass(std::make_unique<ConvertGcToLlvm>());
+}
+
+void registerPasses() {
+  PassRegistration<ConvertGcToLlvm>();
+  PassPipelineRegistration<>("tenure-lower-to-llvm", "Lower a whole program to the LLVM dialect",
+                             buildLowerToLlvmPipeline);
+}
+
+}  // namespace tenure::gc

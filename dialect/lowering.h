@@ -1,0 +1,24 @@
+// Lowers a module that uses the gc dialect to managed IR in the LLVM dialect.
+
+#ifndef TENURE_DIALECT_LOWERING_H_
+#define TENURE_DIALECT_LOWERING_H_
+
+namespace mlir {
+class DialectRegistry;
+class OpPassManager;
+}  // namespace mlir
+
+namespace tenure::gc {
+
+// The gc dialect, and every dialect that a program may mix with it.
+void registerDialects(mlir::DialectRegistry &registry);
+
+// Adds passes on a builtin.module that leave only the LLVM dialect, or fail with a located error.
+void buildLowerToLlvmPipeline(mlir::OpPassManager &passes);
+
+// Registers --convert-gc-to-llvm and --tenure-lower-to-llvm.
+void registerPasses();
+
+}  // namespace tenure::gc
+
+#endif  // TENURE_DIALECT_LOWERING_H_
