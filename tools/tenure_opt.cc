@@ -1,0 +1,58 @@
+// mlir-opt for the gc dialect and those that mix with it.
+
+#include <memory>
+#include <string>
+
+#include "dialect/lowering.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/ToolOutputFile.h"
+#include "llvm/Support/WithColor.h"
+#include "mlir/IR/DialectRegistry.h"
+#include "mlir/Support/FileUtilities.h"
+#include "mlir/Tools/mlir-opt/MlirOptMain.h"
+#include "mlir/Transforms/Passes.h"
+#include "tools/working_directory.h"
+
+namespace {
+
+int fail(const std::string &message) {
+  llvm::WithColor::error(llvm::errs(), "tenure-opt") << message << "\n";
+  return 1;
+}
+
+// Null, with `error` set, if the file cannot be read.
+std::unique_ptr<llvm::MemoryBuffer> readWithoutByteOrderMark(llvm::StringRef path,
+                                                             std::string &error) {
+  std::unique_ptr<llvm::MemoryBuffer> file = mlir::openInputFile(path, &error);
+  if (!file) return nullptr;
+  llvm::StringRef text = file->getBuffer();
+  if (!text.consume_front("\xEF\xBB\xBF")) return file;
+  return llvm::MemoryBuffer::getMemBufferCopy(text, file->getBufferIdentifier());
+}
+
+}  // namespace
+
+int main(int argc, char **argv) {
+  llvm::InitLLVM init(argc, argv);
+  tenure::enterUserWorkingDirectory();
+  mlir::registerTransformsPasses();
+  tenure::gc::registerPasses();
+  mlir::DialectRegistry registry;
+  tenure::gc::registerDialects(registry);
+  auto [inputPath, outputPath] =
+      mlir::registerAndParseCLIOptions(argc, argv, "Tenure's MLIR optimizer\n", registry);
+  auto config = mlir::MlirOptMainConfig::createFromCLOptions();
+
+  std::string error;
+  bool needsInput = !config.shouldShowDialects() && !config.shouldListPasses();
+  std::unique_ptr<llvm::MemoryBuffer> input = needsInput
+                                                  ? readWithoutByteOrderMark(inputPath, error)
+                                                  : llvm::MemoryBuffer::getMemBuffer("");
+  if (!input) return fail(error);
+  std::unique_ptr<llvm::ToolOutputFile> output = mlir::openOutputFile(outputPath, &error);
+  if (!output) return fail(error);
+  if (mlir::failed(mlir::MlirOptMain(output->os(), std::move(input), registry, config))) return 1;
+  output->keep();
+  return 0;
+}
