@@ -73,6 +73,11 @@ LogicalResult removeCasts(ModuleOp module) {
   module.walk([&](UnrealizedConversionCastOp cast) { casts.push_back(cast); });
   reconcileUnrealizedCasts(casts);
   WalkResult result = module.walk([](UnrealizedConversionCastOp cast) -> WalkResult {
+    // The last of a chain is the one that the program wrote.
+    if (llvm::all_of(cast->getUsers(), llvm::IsaPred<UnrealizedConversionCastOp>) &&
+        !cast->use_empty()) {
+      return WalkResult::advance();
+    }
     return cast.emitError() << "cannot lower a conversion from " << cast.getOperandTypes() << " to "
                             << cast.getResultTypes();
   });
