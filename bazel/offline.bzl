@@ -1,4 +1,4 @@
-"""Stand-ins for the repositories that Bazel 7 would otherwise download for its built-in rules."""
+"""Stand-ins for the repositories that Bazel 7 would otherwise download for rules it has built in."""
 
 def _stub_repository_impl(ctx):
     for path, text in ctx.attr.files.items():
@@ -25,6 +25,9 @@ _STUBS = {
     },
     "rules_cc": {
         "cc/BUILD": "",
+        "cc/common/BUILD": "",
+        "cc/common/cc_info.bzl": 'load(":native.bzl", "INFO")\nCcInfo = INFO\n',
+        "cc/common/native.bzl": "INFO = CcInfo\n",
         "cc/defs.bzl": _native_rules([
             "cc_binary",
             "cc_import",
@@ -37,6 +40,11 @@ _STUBS = {
     "rules_python": {
         "python/BUILD": "",
         "python/defs.bzl": _empty_rules(["py_binary", "py_library", "py_runtime_pair", "py_test"]),
+    },
+    "rules_shell": {
+        "shell/BUILD": "",
+        "shell/sh_binary.bzl": _native_rules(["sh_binary"]),
+        "shell/sh_test.bzl": _native_rules(["sh_test"]),
     },
 }
 

@@ -28,6 +28,10 @@ inline constexpr llvm::StringLiteral kNativeAttribute = "tenure-native";
 inline constexpr llvm::StringLiteral kCollectorFlag = "tenure.collector";
 inline constexpr llvm::StringLiteral kLoweredFlag = "tenure.lowered";
 
+// Each object that has managed code defines this, followed by its link symbol, its collector's name
+// and a hash of its tagging, with '.' between them.
+inline constexpr llvm::StringLiteral kImageSymbolPrefix = "tenure.image.";
+
 }  // namespace tenure
 
 #endif  // TENURE_COLLECTOR_MANAGED_NAMES_H_

@@ -5,6 +5,7 @@
 
 #include <memory>
 
+#include "collector/target.h"
 #include "dialect/dialect.h"
 #include "dialect/lower_globals.h"
 #include "dialect/lower_ops.h"
@@ -56,7 +57,20 @@ LogicalResult prepareFunction(func::FuncOp function) {
   return success();
 }
 
+// Export folds the offsets of fields, and LLVM's default layout would put them in the wrong places.
+void setDefaultTarget(ModuleOp module) {
+  StringRef layout = LLVM::LLVMDialect::getDataLayoutAttrName();
+  StringRef triple = LLVM::LLVMDialect::getTargetTripleAttrName();
+  auto named = module->getAttrOfType<StringAttr>(triple);
+  if (named && !isSupportedTarget(llvm::Triple(named.getValue()))) return;
+  if (!named) module->setAttr(triple, StringAttr::get(module.getContext(), kTargetTriple));
+  if (!module->hasAttr(layout) && !module.getDataLayoutSpec()) {
+    module->setAttr(layout, StringAttr::get(module.getContext(), kTargetDataLayout));
+  }
+}
+
 LogicalResult prepare(ModuleOp module) {
+  setDefaultTarget(module);
   IRRewriter rewriter(module.getContext());
   for (Operation &op : *module.getBody()) {
     if (isa<ModuleOp>(op)) return op.emitError("a nested module cannot be lowered");

@@ -9,6 +9,11 @@
 #include "runtime/roots/images.h"
 #include "runtime/threads/world.h"
 
+// Before glibc 2.34 these are in libpthread. A program without that library has no other threads,
+// and should not need it.
+#pragma weak pthread_key_create
+#pragma weak pthread_setspecific
+
 namespace tenure {
 namespace {
 
@@ -25,17 +30,21 @@ void onThreadExit(void * /*mutator*/) {
   currentMutator.imagesSeen = 0;
 }
 
+void watchForThreadExit() {
+  static pthread_key_t key;
+  static bool hasKey = false;
+  if (&pthread_key_create == nullptr) return;
+  if (!std::exchange(hasKey, true) && pthread_key_create(&key, onThreadExit) != 0) {
+    fatal("the process has no thread-specific key left");
+  }
+  pthread_setspecific(key, &currentMutator);
+}
+
 // Makes the collector aware of this thread, and of its copies of each image's thread-locals.
 void join() {
-  static pthread_key_t exitKey;
-  static bool hasExitKey = false;
   WorldLock lock(nullptr);
   if (!currentMutator.thread) {
-    if (!hasExitKey && pthread_key_create(&exitKey, onThreadExit) != 0) {
-      fatal("the process has no thread-specific key left");
-    }
-    hasExitKey = true;
-    pthread_setspecific(exitKey, &currentMutator);
+    watchForThreadExit();
     currentMutator.thread = &tenure_thread;
     addMutator(currentMutator);
   }

@@ -1,0 +1,72 @@
+"""Tenure as an installed tree, and as an archive of that tree."""
+
+load("@tenure_sdk//:facts.bzl", "LLVM_PREFIX", "PINNED_PREFIX")
+
+InstallationInfo = provider(
+    "An installed tree.",
+    fields = {
+        "files": "Each path in the tree, with its file. The link to LLVM is not among them.",
+    },
+)
+
+def _installation_impl(ctx):
+    folder = ctx.label.name + ".tree/"
+    files = {}
+    for target, path in ctx.attr.contents.items():
+        # A copy, not a link: the driver finds the tree from its own real path.
+        source = target.files.to_list()[0]
+        files[path] = ctx.actions.declare_file(folder + path)
+        ctx.actions.run_shell(
+            inputs = [source],
+            outputs = [files[path]],
+            command = 'cp "$1" "$2"',
+            arguments = [source.path, files[path].path],
+            mnemonic = "Install",
+        )
+    llvm = ctx.actions.declare_symlink(folder + "lib/tenure/llvm")
+    ctx.actions.symlink(output = llvm, target_path = LLVM_PREFIX)
+
+    program = ctx.actions.declare_file(ctx.label.name)
+    ctx.actions.symlink(output = program, target_file = files[ctx.attr.program], is_executable = True)
+    return [
+        DefaultInfo(executable = program, runfiles = ctx.runfiles(files.values() + [llvm])),
+        InstallationInfo(files = files),
+    ]
+
+installation = rule(
+    _installation_impl,
+    doc = "Lays files out as the release archive has them. Running it runs one of them.",
+    attrs = {
+        "contents": attr.label_keyed_string_dict(allow_files = True, doc = "Each file, with its path."),
+        "program": attr.string(doc = "The path of the one to run."),
+    },
+    executable = True,
+)
+
+def _release_archive_impl(ctx):
+    files = ctx.attr.installation[InstallationInfo].files
+    args = ctx.actions.args()
+    args.add_all([ctx.file._script, ctx.outputs.out, LLVM_PREFIX, PINNED_PREFIX])
+    for path, file in files.items():
+        args.add_all([path, file])
+    ctx.actions.run(
+        executable = ctx.file._python,
+        arguments = [args],
+        inputs = files.values() + [ctx.file._script],
+        outputs = [ctx.outputs.out],
+        mnemonic = "ReleaseArchive",
+        use_default_shell_env = True,
+        # At some 200 MB, a copy for each change would soon fill the cache.
+        execution_requirements = {"no-cache": ""},
+    )
+
+release_archive = rule(
+    _release_archive_impl,
+    doc = "A .tar.gz of an installation, with the parts of LLVM that it needs.",
+    attrs = {
+        "installation": attr.label(providers = [InstallationInfo]),
+        "out": attr.output(),
+        "_python": attr.label(default = "@tenure_sdk//:bin/python3", allow_single_file = True),
+        "_script": attr.label(default = "//bazel:make_archive.py", allow_single_file = True),
+    },
+)

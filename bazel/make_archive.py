@@ -1,0 +1,86 @@
+"""Writes the release archive.
+
+usage: make_archive.py OUTPUT LLVM_PREFIX PINNED_PREFIX [PATH_IN_ARCHIVE FILE]...
+
+Beside the given files it holds, under lib/tenure/llvm, the LLVM tools that the driver runs or names,
+the libraries of those and of Tenure's own programs, and what a link needs of the pinned libc.
+"""
+
+import gzip
+import io
+import os
+import re
+import subprocess
+import sys
+import tarfile
+from pathlib import Path
+
+TOP = Path("tenure")
+LLVM = Path("lib/tenure/llvm")
+LLVM_TOOLS = ["clang", "ld.lld", "llc", "llvm-addr2line", "opt"]
+SYSROOT = Path("x86_64-conda-linux-gnu/sysroot")
+LINK_INPUTS = [
+    "lib/gcc/*/*/crt*.o",
+    "lib/gcc/*/*/libgcc*",
+    "lib/gcc/*/*/libstdc++.so",
+    f"{SYSROOT}/usr/lib64/*crt*.o",
+    f"{SYSROOT}/usr/lib64/lib*_nonshared.a",
+    f"{SYSROOT}/usr/lib64/lib*.so",
+    f"{SYSROOT}/lib64/*.so.*",
+]
+GLIBC = re.compile(r"(ld-linux-x86-64|libc|libdl|libm|libpthread|librt)\.so")
+
+
+def is_linked(file: Path) -> bool:
+    """Whether the file is an executable or a shared object."""
+    with file.open("rb") as stream:
+        return stream.read(4) == b"\x7fELF"
+
+
+def libraries_of(file: Path) -> dict[str, Path]:
+    """The shared libraries that the file loads, other than the host's libc, by name."""
+    listing = subprocess.run(["ldd", file.resolve()], check=True, capture_output=True, text=True)
+    found = re.findall(r"^\s*(\S+) => (/.*) \(0x", listing.stdout, re.MULTILINE)
+    return {name: Path(path) for name, path in found if not GLIBC.match(name)}
+
+
+def relocate(contents: bytes, path: Path, prefixes: list[Path]) -> bytes:
+    """Points the toolchain's absolute library path at the archive's own folder."""
+    built = ":".join(dict.fromkeys(f"{prefix}/lib" for prefix in prefixes))
+    wanted = "$ORIGIN/" + os.path.relpath(LLVM / "lib", path.parent)
+    pattern = re.escape(built.encode()) + rb"[^\0]*"
+    assert len(wanted) <= len(built)
+    return re.sub(pattern, lambda old: wanted.encode().ljust(len(old[0]), b"\0"), contents)
+
+
+def add(archive: tarfile.TarFile, path: Path, contents: bytes) -> None:
+    entry = tarfile.TarInfo(str(TOP / path))
+    entry.size = len(contents)
+    entry.mode = 0o755 if contents.startswith(b"\x7fELF") else 0o644
+    archive.addfile(entry, io.BytesIO(contents))
+
+
+def main() -> None:
+    output, llvm, pinned, *pairs = map(Path, sys.argv[1:])
+    own = dict(zip(pairs[::2], pairs[1::2], strict=True))
+    borrowed = {LLVM / "bin" / tool: llvm / "bin" / tool for tool in LLVM_TOOLS}
+    for file in [*filter(is_linked, own.values()), *borrowed.values()]:
+        borrowed |= {LLVM / "lib" / name: path for name, path in libraries_of(file).items()}
+    for pattern in LINK_INPUTS:
+        found = filter(Path.exists, llvm.glob(pattern))
+        borrowed |= {LLVM / file.relative_to(llvm): file for file in found}
+
+    # The archive is mostly LLVM, and every test run makes it: speed matters more than size.
+    with (
+        gzip.GzipFile(output, "wb", compresslevel=1, mtime=0) as compressed,
+        tarfile.open(fileobj=compressed, mode="w") as archive,
+    ):
+        for path, file in sorted(own.items()):
+            contents = file.read_bytes()
+            add(archive, path, relocate(contents, path, [llvm, pinned]))
+        for path, file in sorted(borrowed.items()):
+            add(archive, path, file.read_bytes())
+
+
+if __name__ == "__main__":
+    main()

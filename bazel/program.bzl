@@ -1,0 +1,37 @@
+"""End-to-end tests: a program and what it prints."""
+
+load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_shell//shell:sh_test.bzl", "sh_test")
+
+def program_test(name, srcs, expected = None, native_srcs = [], flags = [], args = [], data = [], size = "small"):
+    """Runs a program at -O0 and -O2, on each moving collector, with and without stress.
+
+    Args:
+      name: The test's name.
+      srcs: Inputs of the driver.
+      expected: The file with the program's standard output. The default is NAME.expected.
+      native_srcs: C files to compile as native code, and link in.
+      flags: More flags for the driver.
+      args: The program's arguments.
+      data: Files that the flags name.
+      size: As for any test.
+    """
+    expected = expected or name + ".expected"
+    inputs = list(srcs)
+    if native_srcs:
+        cc_library(name = name + "_native", srcs = native_srcs, testonly = True, linkstatic = True)
+        native.filegroup(
+            name = name + "_objects",
+            srcs = [name + "_native"],
+            output_group = "compilation_outputs",
+            testonly = True,
+        )
+        inputs.append(name + "_objects")
+    files = [Label("//:tenure"), expected] + inputs
+    sh_test(
+        name = name,
+        size = size,
+        srcs = [Label("//bazel:run_program_test.sh")],
+        args = ["$(rootpaths %s)" % file for file in files] + flags + ["--"] + args,
+        data = files + data,
+    )

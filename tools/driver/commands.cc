@@ -1,0 +1,227 @@
+#include "tools/driver/commands.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstring>
+
+#include "absl/strings/str_join.h"
+#include "collector/description_reader.h"
+#include "collector/managed_names.h"
+#include "collector/strategy.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/thread.h"
+#include "tools/driver/errors.h"
+#include "tools/driver/installation.h"
+#include "tools/driver/linker.h"
+#include "tools/driver/mlir_input.h"
+#include "tools/driver/unit.h"
+
+namespace tenure::driver {
+namespace {
+
+constexpr const char *kVersion = "0.1.0";
+
+// The inputs of one program, which must agree on a collector.
+class Program {
+ public:
+  explicit Program(const Options &options) : options_(options) {}
+
+  // Goes on after an input fails, to report the errors of all.
+  absl::Status addInputs() {
+    std::vector<std::string> errors;
+    // LLVM recurses on long chains of types and values.
+    llvm::thread(std::optional(1U << 30), [&] {
+      for (const std::string &path : options_.inputs) {
+        if (absl::Status status = add(path); !status.ok()) errors.emplace_back(status.message());
+      }
+    }).join();
+    return errors.empty() ? absl::OkStatus() : failure(absl::StrJoin(errors, "\n"));
+  }
+
+  const std::string &onlyOutput() const { return outputs_.front().contents; }
+
+  absl::StatusOr<TemporaryFile> linkAll() const {
+    if (!hasMain_ && options_.linkFlags.empty()) {
+      return errorIn(options_.inputs.front(),
+                     "no input defines a public function 'main'; add one, or "
+                     "use `tenure build --emit=obj`");
+    }
+    return link(outputs_, runtime_.empty() ? defaultRuntime(options_) : runtime_,
+                options_.linkFlags);
+  }
+
+  static std::string defaultRuntime(const Options &options) {
+    return findCollector(options.collector.empty() ? kDefaultCollector.str() : options.collector)
+        ->runtime;
+  }
+
+ private:
+  absl::Status add(const std::string &path) {
+    absl::StatusOr<Input> input = readInput(path);
+    if (!input.ok()) return input.status();
+    if (options_.emit == Emit::kMlir) {
+      if (input->kind != InputKind::kMlir) return errorIn(path, "--emit=mlir takes an MLIR input");
+      return addOutput(path, printLoweredMlir(*input));
+    }
+    return input->kind == InputKind::kObject ? addObject(*input) : addSource(*input);
+  }
+
+  absl::Status addObject(const Input &input) {
+    if (options_.emit != Emit::kExecutable)
+      return errorIn(input.path, "an object can only be linked");
+    absl::StatusOr<ObjectFacts> facts = inspectObject(input);
+    if (!facts.ok()) return facts.status();
+    hasMain_ |= facts->definesMain;
+    outputs_.push_back({input.path, input.contents->getBuffer().str()});
+    if (facts->collector == kDefaultCollector && !options_.collector.empty() &&
+        options_.collector != kDefaultCollector) {
+      return errorIn(input.path,
+                     "this object is compiled for the collector 'tenure'; compile it "
+                     "again with --collector=",
+                     options_.collector);
+    }
+    return noteCollector(input.path, facts->collector, facts->runtime);
+  }
+
+  absl::Status addSource(const Input &input) {
+    Unit unit(input, options_);
+    absl::Status status = unit.load();
+    if (!status.ok()) return status;
+    hasMain_ |= unit.definesMain();
+    std::string name = unit.collectorName();
+    Emit emit = options_.emit == Emit::kExecutable ? Emit::kObject : options_.emit;
+    status = options_.command == Command::kCheck ? unit.check()
+                                                 : addOutput(input.path, unit.compile(emit));
+    if (!status.ok()) return status;
+    const Description *collector = findCollector(name);
+    return noteCollector(input.path, name, collector ? collector->runtime : "");
+  }
+
+  absl::Status addOutput(const std::string &path, absl::StatusOr<std::string> contents) {
+    if (!contents.ok()) return contents.status();
+    outputs_.push_back({path, *std::move(contents)});
+    return absl::OkStatus();
+  }
+
+  absl::Status noteCollector(const std::string &path, const std::string &name,
+                             const std::string &runtime) {
+    if (name.empty() || name == collector_) return absl::OkStatus();
+    if (!collector_.empty()) {
+      return errorIn(path, "this uses the collector '", name,
+                     "', and a program has one collector\n", collectorPath_, ": note: this uses '",
+                     collector_, "'");
+    }
+    collector_ = name;
+    collectorPath_ = path;
+    runtime_ = runtime;
+    return absl::OkStatus();
+  }
+
+  const Options &options_;
+  std::vector<Object> outputs_;
+  std::string collector_;
+  std::string collectorPath_;
+  std::string runtime_;
+  bool hasMain_ = false;
+};
+
+absl::Status registerCollectors(const Options &options) {
+  for (const std::string &path : options.collectorFiles) {
+    if (absl::Status status = registerCollectorFile(path); !status.ok()) return status;
+  }
+  if (options.collector.empty() || findCollector(options.collector)) return absl::OkStatus();
+  auto strategy = getStrategy(options.collector);
+  if (!strategy) return errorIn("tenure", llvm::toString(strategy.takeError()));
+  return errorIn("tenure", "'", options.collector,
+                 "' is one of LLVM's strategies, and has no "
+                 "collector; use 'tenure' or 'tenure-checked'");
+}
+
+absl::Status build(const Options &options) {
+  for (const std::string &input : options.inputs) {
+    if (llvm::sys::fs::equivalent(input, options.output)) {
+      return errorIn(input, "the output would overwrite this input");
+    }
+  }
+  Program program(options);
+  if (absl::Status status = program.addInputs(); !status.ok()) return status;
+  if (options.emit != Emit::kExecutable)
+    return writeOutput(options.output, program.onlyOutput(), false);
+  absl::StatusOr<TemporaryFile> linked = program.linkAll();
+  if (!linked.ok()) return linked.status();
+  auto contents = llvm::MemoryBuffer::getFile(linked->path());
+  if (!contents) return errorIn(linked->path(), contents.getError().message());
+  return writeOutput(options.output, (*contents)->getBuffer(), true);
+}
+
+// The file is deleted before it runs, so nothing is left however the program ends.
+absl::Status run(const Options &options) {
+  int descriptor;
+  {
+    Program program(options);
+    if (absl::Status status = program.addInputs(); !status.ok()) return status;
+    absl::StatusOr<TemporaryFile> linked = program.linkAll();
+    if (!linked.ok()) return linked.status();
+    descriptor = open(linked->path().c_str(), O_RDONLY | O_CLOEXEC);
+  }
+  std::string name = llvm::sys::path::stem(options.inputs.front()).str();
+  std::vector<char *> argv = {name.data()};
+  for (const std::string &argument : options.programArguments) {
+    argv.push_back(const_cast<char *>(argument.c_str()));
+  }
+  argv.push_back(nullptr);
+  setenv("TENURE_ADDR2LINE", (Installation().llvmBinFolder() / "llvm-addr2line").c_str(), 0);
+  fexecve(descriptor, argv.data(), environ);
+  return errorIn("tenure", "cannot run the program: ", strerror(errno),
+                 "; set TMPDIR to a folder that allows execution");
+}
+
+absl::Status config(const Options &options) {
+  Installation installation;
+  std::string answers;
+  for (const std::string &query : options.queries) {
+    if (query == "--clang-plugin") return errorIn("tenure", "this release has no clang plugin");
+    if (query == "--llvm-bindir") answers += installation.llvmBinFolder();
+    if (query == "--pass-plugin") answers += installation.passPlugin();
+    if (query == "--cflags") {
+      absl::StrAppend(&answers, "-I", installation.includeFolder().string(),
+                      " -fpass-plugin=", installation.passPlugin().string());
+    }
+    if (query == "--libs") {
+      absl::StrAppend(&answers,
+                      installation.runtimeLibrary(Program::defaultRuntime(options)).string(),
+                      " -pthread");
+    }
+    answers += "\n";
+  }
+  return writeOutput("-", answers, false);
+}
+
+}  // namespace
+
+absl::Status execute(const Options &options) {
+  if (absl::Status status = registerCollectors(options); !status.ok()) return status;
+  switch (options.command) {
+    case Command::kRun:
+      return run(options);
+    case Command::kBuild:
+      return build(options);
+    case Command::kCheck:
+      return Program(options).addInputs();
+    case Command::kConfig:
+      return config(options);
+    case Command::kHelp:
+      return writeOutput("-", kUsage, false);
+    case Command::kVersion:
+      break;
+  }
+  return writeOutput("-",
+                     absl::StrCat("tenure ", kVersion, " (ABI ", TENURE_ABI_VERSION,
+                                  ", LLVM " LLVM_VERSION_STRING ")\n"),
+                     false);
+}
+
+}  // namespace tenure::driver

@@ -1,0 +1,27 @@
+// The driver's errors. The message of a failed absl::Status is the whole text for the user.
+
+#ifndef TENURE_TOOLS_DRIVER_ERRORS_H_
+#define TENURE_TOOLS_DRIVER_ERRORS_H_
+
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+
+namespace tenure::driver {
+
+// For text that already has its locations.
+inline absl::Status failure(std::string_view text) {
+  return absl::InvalidArgumentError(absl::StripTrailingAsciiWhitespace(text));
+}
+
+// `place` is a file, or "tenure".
+template <typename... Parts>
+absl::Status errorIn(std::string_view place, const Parts &...message) {
+  return failure(absl::StrCat(place, ": error: ", message...));
+}
+
+}  // namespace tenure::driver
+
+#endif  // TENURE_TOOLS_DRIVER_ERRORS_H_

@@ -1,0 +1,19 @@
+#include "tools/driver/installation.h"
+
+namespace tenure::driver {
+
+namespace fs = std::filesystem;
+
+Installation::Installation() {
+  std::error_code ignored;  // A missing file is reported by whatever needs it.
+  root_ = fs::canonical("/proc/self/exe", ignored).parent_path().parent_path();
+  llvm_ = fs::weakly_canonical(root_ / "lib/tenure/llvm", ignored);
+}
+
+std::optional<fs::path> Installation::sysroot() const {
+  std::error_code ignored;
+  fs::path folder = llvm_ / "x86_64-conda-linux-gnu/sysroot";
+  return fs::exists(folder, ignored) ? std::optional(folder) : std::nullopt;
+}
+
+}  // namespace tenure::driver

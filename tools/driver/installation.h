@@ -1,0 +1,39 @@
+// Where the driver's files are. The release archive and the Bazel build have the same tree:
+//
+//   bin/tenure   include/   lib/libtenure*.a   lib/tenure/tenure-passes.so   lib/tenure/llvm/
+
+#ifndef TENURE_TOOLS_DRIVER_INSTALLATION_H_
+#define TENURE_TOOLS_DRIVER_INSTALLATION_H_
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace tenure::driver {
+
+class Installation {
+ public:
+  // The one that the running program is part of.
+  Installation();
+
+  std::filesystem::path includeFolder() const { return root_ / "include"; }
+  std::filesystem::path passPlugin() const { return root_ / "lib/tenure/tenure-passes.so"; }
+  std::filesystem::path llvmBinFolder() const { return llvm_ / "bin"; }
+
+  // `runtime` is that of a Description.
+  std::filesystem::path runtimeLibrary(const std::string &runtime) const {
+    return root_ / "lib" / ("lib" + runtime + ".a");
+  }
+
+  // The pinned libc. There is none with an LLVM of the user's own, and programs then link against
+  // the host's.
+  std::optional<std::filesystem::path> sysroot() const;
+
+ private:
+  std::filesystem::path root_;
+  std::filesystem::path llvm_;
+};
+
+}  // namespace tenure::driver
+
+#endif  // TENURE_TOOLS_DRIVER_INSTALLATION_H_

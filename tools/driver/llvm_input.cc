@@ -1,0 +1,103 @@
+#include "tools/driver/llvm_input.h"
+
+#include "collector/target.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/IRReader/IRReader.h"
+#include "llvm/Support/SourceMgr.h"
+#include "tools/driver/errors.h"
+#include "transforms/support/diagnostics.h"
+#include "transforms/support/managed_ir.h"
+
+namespace tenure::driver {
+namespace {
+
+using namespace llvm;
+
+// Front ends often state only part of the layout, such as "ni:1". That is no reason to refuse them.
+bool fitsTarget(const DataLayout &layout) {
+  return layout.isLittleEndian() && layout.getAllocaAddrSpace() == 0 &&
+         layout.getProgramAddressSpace() == 0 && layout.getPointerSize(0) == kWordSize &&
+         layout.getPointerSize(kReferenceAddressSpace) == kWordSize;
+}
+
+// A module of nothing but data has no function to name its collector, and its globals are roots all
+// the same.
+bool holdsOnlyRoots(const Module &module) {
+  return any_of(module.globals(),
+                [](const GlobalVariable &global) {
+                  return !global.isDeclaration() &&
+                         (isReference(global.getType()) || holdsReferences(global.getValueType()));
+                }) &&
+         none_of(module, [](const Function &function) {
+           return function.hasGC() || findReferenceUse(function);
+         });
+}
+
+// What a `main` with no result leaves in the result register must not be the exit status.
+void giveMainAResult(Module &module) {
+  Function *original = module.getFunction("main");
+  if (!original || original->isDeclaration() || !original->getReturnType()->isVoidTy()) return;
+  IRBuilder<> builder(module.getContext());
+  original->setName("main.body");
+  Function *main = Function::Create(
+      FunctionType::get(builder.getInt32Ty(), original->getFunctionType()->params(), false),
+      original->getLinkage(), "main", module);
+  original->setLinkage(GlobalValue::InternalLinkage);
+  builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", main));
+  builder.CreateCall(original, SmallVector<Value *>(make_pointer_range(main->args())))
+      ->setCallingConv(original->getCallingConv());
+  builder.CreateRet(builder.getInt32(0));
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Module>> parseLlvm(const Input &input, const DataLayout &layout,
+                                                  LLVMContext &context) {
+  // The parser needs the final layout, for the alignments that the text leaves out.
+  auto chooseLayout = [&](StringRef, StringRef stated) -> std::optional<std::string> {
+    std::optional<DataLayout> parsed = expectedToStdOptional(DataLayout::parse(stated));
+    if (parsed && fitsTarget(*parsed)) return layout.getStringRepresentation();
+    return std::nullopt;
+  };
+  SMDiagnostic error;
+  std::unique_ptr<Module> module =
+      parseIR(*input.contents, error, context, ParserCallbacks(chooseLayout));
+  if (module) return module;
+  std::string text;
+  raw_string_ostream stream(text);
+  error.print(nullptr, stream, false);
+  return failure(text);
+}
+
+absl::Status prepareModule(Module &module, const DataLayout &layout) {
+  const std::string &path = module.getModuleIdentifier();
+  const Triple &triple = module.getTargetTriple();
+  if (!triple.empty() && !isSupportedTarget(triple)) {
+    return errorIn(path, "the target is ", quote(triple.str()),
+                   ", and Tenure builds only for x86-64 Linux; use ", kTargetTriple.data());
+  }
+  if (!fitsTarget(module.getDataLayout())) {
+    return errorIn(path, "the data layout is not that of x86-64 Linux; leave it out");
+  }
+  std::string problems;
+  raw_string_ostream stream(problems);
+  if (verifyModule(module, &stream)) return errorIn(path, "invalid LLVM IR: ", problems);
+
+  module.setTargetTriple(Triple(kTargetTriple));
+  module.setDataLayout(layout);
+  module.setModuleFlag(Module::Min, "PIC Level", PICLevel::BigPIC);
+  module.setModuleFlag(Module::Max, "PIE Level", PIELevel::Large);
+  for (GlobalValue &value : module.global_values()) {
+    if (!value.isDeclarationForLinker() && !isa<GlobalIFunc>(value)) value.setDSOLocal(true);
+  }
+  if (!collectorOf(module) && holdsOnlyRoots(module)) {
+    module.setModuleFlag(Module::Error, kCollectorFlag,
+                         MDString::get(module.getContext(), kDefaultCollector));
+  }
+  giveMainAResult(module);
+  return absl::OkStatus();
+}
+
+}  // namespace tenure::driver

@@ -1,0 +1,17 @@
+#include "llvm/Support/raw_ostream.h"
+#include "tools/driver/commands.h"
+#include "tools/working_directory.h"
+
+int main(int argc, char **argv) {
+  tenure::enterUserWorkingDirectory();
+  std::vector<std::string> arguments(argv + 1, argv + argc);
+  absl::StatusOr<tenure::driver::Options> options = tenure::driver::parseOptions(arguments);
+  if (!options.ok()) {
+    llvm::errs() << "tenure: error: " << options.status().message() << "\nSee `tenure --help`.\n";
+    return 2;
+  }
+  absl::Status status = tenure::driver::execute(*options);
+  if (status.ok()) return 0;
+  llvm::errs() << status.message() << "\n";
+  return 1;
+}

@@ -1,0 +1,85 @@
+#include "tools/driver/mlir_input.h"
+
+#include "collector/managed_names.h"
+#include "dialect/lowering.h"
+#include "llvm/Support/SourceMgr.h"
+#include "mlir/Dialect/LLVMIR/Transforms/Passes.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/Parser/Parser.h"
+#include "mlir/Pass/PassManager.h"
+#include "tools/driver/errors.h"
+#include "transforms/support/managed_ir.h"
+#include "translate/export.h"
+
+namespace tenure::driver {
+namespace {
+
+// One input in a context of its own, since records are identified by name.
+class MlirUnit {
+ public:
+  explicit MlirUnit(const Input &input)
+      : context_(mlir::MLIRContext::Threading::DISABLED), handler_(sources_, &context_, stream_) {
+    mlir::DialectRegistry registry;
+    gc::registerDialects(registry);
+    registerExportDialects(registry);
+    context_.appendDialectRegistry(registry);
+    context_.printOpOnDiagnostic(false);
+    sources_.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(*input.contents), {});
+  }
+
+  // Null after an error.
+  mlir::ModuleOp lower(bool addLineTables) {
+    module_ = mlir::parseSourceFile<mlir::ModuleOp>(sources_, &context_);
+    if (!module_) return nullptr;
+    usesGcDialect_ = context_.getLoadedDialect("gc") != nullptr;
+    mlir::PassManager passes(&context_);
+    gc::buildLowerToLlvmPipeline(passes);
+    if (addLineTables) passes.addPass(mlir::LLVM::createDIScopeForLLVMFuncOpPass());
+    return mlir::succeeded(passes.run(*module_)) ? *module_ : nullptr;
+  }
+
+  bool usesGcDialect() const { return usesGcDialect_; }
+
+  // After an error the diagnostics are the result; otherwise they are warnings, and printed.
+  absl::Status finish(bool succeeded) const {
+    if (!succeeded) return failure(diagnostics_);
+    llvm::errs() << diagnostics_;
+    return absl::OkStatus();
+  }
+
+ private:
+  mlir::MLIRContext context_;
+  llvm::SourceMgr sources_;
+  std::string diagnostics_;
+  llvm::raw_string_ostream stream_{diagnostics_};
+  mlir::SourceMgrDiagnosticHandler handler_;
+  mlir::OwningOpRef<mlir::ModuleOp> module_;
+  bool usesGcDialect_ = false;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<llvm::Module>> translateMlir(const Input &input,
+                                                            llvm::LLVMContext &context) {
+  MlirUnit unit(input);
+  mlir::ModuleOp lowered = unit.lower(true);
+  std::unique_ptr<llvm::Module> module = lowered ? exportToLlvm(lowered, context) : nullptr;
+  if (absl::Status status = unit.finish(module != nullptr); !status.ok()) return status;
+  // Then a function that forgot its collector is an error, even if all of them did.
+  if (unit.usesGcDialect() && !collectorOf(*module)) {
+    module->setModuleFlag(llvm::Module::Error, kCollectorFlag,
+                          llvm::MDString::get(context, kDefaultCollector));
+  }
+  return module;
+}
+
+absl::StatusOr<std::string> printLoweredMlir(const Input &input) {
+  MlirUnit unit(input);
+  mlir::ModuleOp lowered = unit.lower(false);
+  if (absl::Status status = unit.finish(lowered != nullptr); !status.ok()) return status;
+  std::string text;
+  llvm::raw_string_ostream(text) << lowered << "\n";
+  return text;
+}
+
+}  // namespace tenure::driver

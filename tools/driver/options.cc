@@ -1,0 +1,208 @@
+#include "tools/driver/options.h"
+
+#include <algorithm>
+#include <optional>
+#include <string_view>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Regex.h"
+
+namespace tenure::driver {
+
+const char *const kUsage =
+    R"(Tenure compiles managed code, and links it with a moving garbage collector.
+
+Usage:
+  tenure run    [OPTION...] FILE... [-- ARGUMENT...]   build a program and run it
+  tenure build  [OPTION...] FILE... -o OUTPUT          build a program
+  tenure check  [OPTION...] FILE...                    only report errors
+  tenure config QUERY...                               print paths and flags
+  tenure --help | --version
+
+A FILE is MLIR (.mlir, .mlirbc), LLVM IR (.ll, .bc) or an object (.o).
+
+Options:
+  -O0 -O1 -O2 -O3        optimization level; the default is -O2
+  -g                     give MLIR inputs line tables; LLVM IR keeps its own
+  --emit=KIND            exe (the default); or, for one input, obj, asm, llvm or mlir
+  -o OUTPUT              where `build` writes; text goes to standard output without it
+  --collector=NAME       use NAME for all that names "tenure": tenure, tenure-checked, or yours
+  --collector-file=FILE  register the collector that FILE describes
+  -L FOLDER, -l LIBRARY  passed to the linker
+  -I FOLDER, -D MACRO    accepted, and of no effect on these inputs
+  -Rpass=REGEX           say what the matching passes optimized
+  -Rpass-missed=REGEX    say what they did not, and why
+
+Queries:
+  --llvm-bindir          the folder of the clang and opt that the plugin fits
+  --pass-plugin          the LLVM pass plugin
+  --cflags               flags with which that clang compiles managed IR
+  --libs                 flags that link the runtime; takes --collector
+
+Environment of a built program:
+  TENURE_HEAP=128M       the heap's limit, nursery included; the default is physical memory
+  TENURE_STRESS=N        collect at every Nth allocation
+  TENURE_STATS=1         print statistics at exit
+
+Exit status: 1 for bad input, 2 for bad usage. `run` gives the program's own.
+)";
+
+namespace {
+
+template <typename T>
+using Names = std::initializer_list<std::pair<std::string_view, T>>;
+
+template <typename T>
+std::optional<T> lookUp(std::string_view name, Names<T> names) {
+  auto found = std::ranges::find(names, name, [](const auto &entry) { return entry.first; });
+  return found == names.end() ? std::nullopt : std::optional(found->second);
+}
+
+template <typename... Parts>
+absl::Status usageError(const Parts &...parts) {
+  return absl::InvalidArgumentError(absl::StrCat(parts...));
+}
+
+class Parser {
+ public:
+  explicit Parser(std::span<const std::string> arguments) : rest_(arguments) {}
+
+  absl::StatusOr<Options> parse() {
+    auto dashes = std::ranges::find(rest_, "--");
+    if (std::any_of(rest_.begin(), dashes,
+                    [](auto &word) { return word == "--help" || word == "-h"; })) {
+      return options_;
+    }
+    if (rest_.empty()) return usageError("no command was given");
+    std::string_view name = next();
+    std::optional<Command> command = lookUp<Command>(name, {{"run", Command::kRun},
+                                                            {"build", Command::kBuild},
+                                                            {"check", Command::kCheck},
+                                                            {"config", Command::kConfig},
+                                                            {"help", Command::kHelp},
+                                                            {"--version", Command::kVersion}});
+    if (!command)
+      return usageError("'", name, "' is not a command; use run, build, check or config");
+    options_.command = *command;
+    while (!rest_.empty() && status_.ok()) parseArgument(next());
+    if (status_.ok()) status_ = checkCombination();
+    if (!status_.ok()) return status_;
+    return options_;
+  }
+
+ private:
+  std::string_view next() {
+    std::string_view argument = rest_.front();
+    rest_ = rest_.subspan(1);
+    return argument;
+  }
+
+  // Matches "-oVALUE", "--flag=VALUE" or the flag followed by its value, and sets `value_`.
+  bool matches(std::string_view argument, std::string_view flag) {
+    if (!absl::ConsumePrefix(&argument, flag)) return false;
+    if (argument.empty()) {
+      argument = rest_.empty() ? "" : next();
+    } else if (flag.size() > 2 && !absl::ConsumePrefix(&argument, "=")) {
+      return false;
+    }
+    if (argument.empty()) status_ = usageError(flag, " needs a value");
+    value_ = argument;
+    return true;
+  }
+
+  void parseArgument(std::string_view argument) {
+    if (argument == "--") {
+      if (options_.command != Command::kRun)
+        status_ = usageError("only `run` takes arguments after --");
+      while (!rest_.empty()) options_.programArguments.emplace_back(next());
+    } else if (auto level =
+                   lookUp<int>(argument, {{"-O0", 0}, {"-O1", 1}, {"-O2", 2}, {"-O3", 3}})) {
+      options_.optimizationLevel = *level;
+    } else if (argument == "-g") {
+      options_.debugInfo = true;
+    } else if (matches(argument, "-o")) {
+      options_.output = value_;
+    } else if (matches(argument, "--emit")) {
+      parseEmit();
+    } else if (matches(argument, "--collector-file")) {
+      options_.collectorFiles.push_back(value_);
+    } else if (matches(argument, "--collector")) {
+      options_.collector = value_;
+    } else if (matches(argument, "-L") || matches(argument, "-l")) {
+      options_.linkFlags.push_back(absl::StrCat(argument.substr(0, 2), value_));
+    } else if (matches(argument, "-Rpass-missed")) {
+      options_.missedRemarks = checkedPattern();
+    } else if (matches(argument, "-Rpass")) {
+      options_.passedRemarks = checkedPattern();
+    } else if (options_.command == Command::kConfig) {
+      parseQuery(argument);
+    } else if (!argument.starts_with("-")) {
+      options_.inputs.emplace_back(argument);
+    } else if (!matches(argument, "-I") && !matches(argument, "-D")) {
+      status_ = usageError("unknown option '", argument, "'");
+    }
+  }
+
+  void parseEmit() {
+    std::optional<Emit> emit = lookUp<Emit>(value_, {{"mlir", Emit::kMlir},
+                                                     {"llvm", Emit::kLlvm},
+                                                     {"asm", Emit::kAssembly},
+                                                     {"obj", Emit::kObject},
+                                                     {"exe", Emit::kExecutable}});
+    if (!emit) status_ = usageError("--emit takes mlir, llvm, asm, obj or exe, not '", value_, "'");
+    options_.emit = emit.value_or(Emit::kExecutable);
+  }
+
+  void parseQuery(std::string_view query) {
+    constexpr std::string_view kQueries[] = {"--llvm-bindir", "--pass-plugin", "--clang-plugin",
+                                             "--cflags", "--libs"};
+    if (std::ranges::count(kQueries, query) == 0)
+      status_ = usageError("unknown query '", query, "'");
+    options_.queries.emplace_back(query);
+  }
+
+  std::string checkedPattern() {
+    std::string error;
+    if (status_.ok() && !llvm::Regex(value_).isValid(error)) {
+      status_ = usageError("'", value_, "' is not a regular expression: ", error);
+    }
+    return value_;
+  }
+
+  absl::Status checkCombination() {
+    if (options_.command == Command::kHelp || options_.command == Command::kVersion) return {};
+    bool isLinked = options_.emit == Emit::kExecutable;
+    if (options_.command != Command::kBuild && (!options_.output.empty() || !isLinked)) {
+      return usageError("only `build` takes -o and --emit");
+    }
+    if (options_.command == Command::kConfig) {
+      return options_.queries.empty() ? usageError("`config` needs a query") : absl::OkStatus();
+    }
+    if (options_.inputs.empty()) return usageError("no input file was given");
+    if (options_.command != Command::kBuild) return {};
+    if (!isLinked && options_.inputs.size() > 1) {
+      return usageError("only --emit=exe takes several inputs; build each by itself");
+    }
+    bool isText = !isLinked && options_.emit != Emit::kObject;
+    if (isText && options_.output.empty()) options_.output = "-";
+    if (options_.output.empty() || (isLinked && options_.output == "-")) {
+      return usageError("`build` needs an output file: -o OUTPUT");
+    }
+    return {};
+  }
+
+  std::span<const std::string> rest_;
+  std::string value_;
+  Options options_;
+  absl::Status status_;
+};
+
+}  // namespace
+
+absl::StatusOr<Options> parseOptions(std::span<const std::string> arguments) {
+  return Parser(arguments).parse();
+}
+
+}  // namespace tenure::driver

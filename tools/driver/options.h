@@ -1,0 +1,40 @@
+// The driver's command line.
+
+#ifndef TENURE_TOOLS_DRIVER_OPTIONS_H_
+#define TENURE_TOOLS_DRIVER_OPTIONS_H_
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+namespace tenure::driver {
+
+enum class Command { kRun, kBuild, kCheck, kConfig, kHelp, kVersion };
+enum class Emit { kMlir, kLlvm, kAssembly, kObject, kExecutable };
+
+struct Options {
+  Command command = Command::kHelp;
+  std::vector<std::string> inputs;
+  std::string output;  // "-" is standard output.
+  Emit emit = Emit::kExecutable;
+  int optimizationLevel = 2;
+  bool debugInfo = false;
+  std::string collector;  // Empty: as the inputs say.
+  std::vector<std::string> collectorFiles;
+  std::vector<std::string> linkFlags;
+  std::string passedRemarks;  // Regular expressions for the names of passes.
+  std::string missedRemarks;
+  std::vector<std::string> queries;  // The flags of `config`.
+  std::vector<std::string> programArguments;
+};
+
+// `arguments` does not include the program's name. An error is one of usage.
+absl::StatusOr<Options> parseOptions(std::span<const std::string> arguments);
+
+extern const char *const kUsage;
+
+}  // namespace tenure::driver
+
+#endif  // TENURE_TOOLS_DRIVER_OPTIONS_H_

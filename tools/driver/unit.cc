@@ -1,0 +1,184 @@
+#include "tools/driver/unit.h"
+
+#include "collector/target.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/DiagnosticPrinter.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Passes/StandardInstrumentations.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/Support/Signals.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Target/TargetMachine.h"
+#include "tools/driver/errors.h"
+#include "tools/driver/llvm_input.h"
+#include "tools/driver/mlir_input.h"
+#include "transforms/pipeline.h"
+#include "transforms/support/diagnostics.h"
+#include "transforms/support/managed_ir.h"
+
+namespace tenure::driver {
+namespace {
+
+using namespace llvm;
+
+// Gathers errors, and prints warnings and the remarks that were asked for.
+class Handler : public DiagnosticHandler {
+ public:
+  Handler(const std::string &path, const Options &options, std::string &errors)
+      : path_(path),
+        passed_(options.passedRemarks),
+        missed_(options.missedRemarks),
+        errors_(errors) {}
+
+  bool isPassedOptRemarkEnabled(StringRef pass) const override { return passed_.match(pass); }
+  bool isMissedOptRemarkEnabled(StringRef pass) const override { return missed_.match(pass); }
+  bool isAnyRemarkEnabled() const override { return passed_.isValid() || missed_.isValid(); }
+
+  bool handleDiagnostics(const DiagnosticInfo &info) override {
+    if (const auto *ours = dyn_cast<Diagnostic>(&info)) {
+      errors_ += ours->format() + "\n";
+    } else if (const auto *remark = dyn_cast<DiagnosticInfoOptimizationBase>(&info)) {
+      if (!remark->isEnabled()) return true;
+      errs() << (remark->isLocationAvailable()
+                     ? remark->getLocationStr()
+                     : path_ + ": in function " + quote(remark->getFunction().getName()))
+             << ": remark: " << remark->getMsg() << " [" << remark->getPassName() << "]\n";
+    } else {
+      raw_string_ostream errors(errors_);
+      raw_ostream &stream =
+          info.getSeverity() == DS_Error ? static_cast<raw_ostream &>(errors) : errs();
+      DiagnosticPrinterRawOStream printer(stream);
+      stream << path_ << ": " << LLVMContext::getDiagnosticMessagePrefix(info.getSeverity())
+             << ": ";
+      info.print(printer);
+      stream << "\n";
+    }
+    return true;
+  }
+
+ private:
+  const std::string &path_;
+  Regex passed_;  // An empty pattern is invalid, and matches nothing.
+  Regex missed_;
+  std::string &errors_;
+};
+
+// LLVM reports some bad input this way.
+void onFatalError(void *path, const char *reason, bool /*isCrash*/) {
+  errs() << *static_cast<const std::string *>(path) << ": error: " << reason << "\n";
+  sys::RunInterruptHandlers();
+  std::_Exit(1);
+}
+
+std::unique_ptr<TargetMachine> createTarget(int optimizationLevel) {
+  LLVMInitializeX86TargetInfo();
+  LLVMInitializeX86Target();
+  LLVMInitializeX86TargetMC();
+  LLVMInitializeX86AsmPrinter();
+  LLVMInitializeX86AsmParser();
+  Triple triple(kTargetTriple);
+  std::string error;
+  const Target *target = TargetRegistry::lookupTarget(triple, error);
+  TargetOptions options;
+  options.FunctionSections = options.DataSections = options.UseInitArray = true;
+  return std::unique_ptr<TargetMachine>(target->createTargetMachine(
+      triple, "x86-64", "", options, Reloc::PIC_, std::nullopt,
+      CodeGenOpt::getLevel(optimizationLevel).value_or(CodeGenOptLevel::Default)));
+}
+
+}  // namespace
+
+Unit::Unit(const Input &input, const Options &options)
+    : input_(input), options_(options), target_(createTarget(options.optimizationLevel)) {
+  context_.setDiagnosticHandler(std::make_unique<Handler>(input.path, options, errors_));
+  install_fatal_error_handler(onFatalError, const_cast<std::string *>(&input.path));
+}
+
+Unit::~Unit() { remove_fatal_error_handler(); }
+
+absl::Status Unit::load() {
+  DataLayout layout = target_->createDataLayout();
+  auto module = input_.kind == InputKind::kMlir ? translateMlir(input_, context_)
+                                                : parseLlvm(input_, layout, context_);
+  if (!module.ok()) return module.status();
+  module_ = *std::move(module);
+  module_->setModuleIdentifier(input_.path);
+  if (input_.kind == InputKind::kMlir) module_->setSourceFileName(input_.path);
+  if (absl::Status status = prepareModule(*module_, layout); !status.ok()) return status;
+  if (!options_.collector.empty()) retargetCollector(*module_, options_.collector);
+  return absl::OkStatus();
+}
+
+std::string Unit::collectorName() const {
+  for (const Function &function : *module_) {
+    if (function.hasGC()) return function.getGC();
+  }
+  const auto *name = dyn_cast_or_null<MDString>(module_->getModuleFlag(kCollectorFlag));
+  if (name) return name->getString().str();
+  const Description *collector = collectorOf(*module_);
+  return collector ? collector->name : "";
+}
+
+bool Unit::definesMain() const {
+  const GlobalValue *main = module_->getNamedValue("main");
+  return main && !main->isDeclaration() && !main->hasLocalLinkage();
+}
+
+absl::Status Unit::check() { return runPasses("tenure-verify"); }
+
+absl::StatusOr<std::string> Unit::compile(Emit emit) {
+  absl::Status status = isLowered(*module_)
+                            ? check()
+                            : runPasses(absl::StrCat("tenure<O", options_.optimizationLevel, ">"));
+  if (!status.ok()) return status;
+  if (input_.kind == InputKind::kMlir && !options_.debugInfo) StripDebugInfo(*module_);
+
+  SmallString<0> output;
+  raw_svector_ostream stream(output);
+  // A release build of LLVM would generate wrong code from invalid IR, and say nothing.
+  if (verifyModule(*module_, &stream)) {
+    return errorIn(input_.path,
+                   "a fault in Tenure or LLVM made invalid IR; please report it: ", output.c_str());
+  }
+  if (emit == Emit::kLlvm) {
+    module_->print(stream, nullptr);
+    return output.str().str();
+  }
+  legacy::PassManager passes;
+  passes.add(new TargetLibraryInfoWrapperPass(module_->getTargetTriple()));
+  target_->addPassesToEmitFile(
+      passes, stream, nullptr,
+      emit == Emit::kAssembly ? CodeGenFileType::AssemblyFile : CodeGenFileType::ObjectFile);
+  passes.run(*module_);
+  if (!errors_.empty()) return failure(errors_);
+  return output.str().str();
+}
+
+absl::Status Unit::runPasses(const std::string &pipeline) {
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager components;
+  ModuleAnalysisManager modules;
+  PassInstrumentationCallbacks callbacks;
+  OptNoneInstrumentation optNone(false);
+  optNone.registerCallbacks(callbacks);
+  PipelineTuningOptions tuning;
+  tuning.LoopVectorization = tuning.SLPVectorization = options_.optimizationLevel >= 2;
+
+  PassBuilder builder(target_.get(), tuning, std::nullopt, &callbacks);
+  registerPasses(builder);
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(components);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, components, modules);
+  ModulePassManager passes;
+  cantFail(builder.parsePassPipeline(passes, pipeline));
+  passes.run(*module_, modules);
+  return errors_.empty() ? absl::OkStatus() : failure(errors_);
+}
+
+}  // namespace tenure::driver

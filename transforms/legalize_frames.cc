@@ -1,0 +1,233 @@
+// Puts every root of a frame at a known distance from its frame pointer, and lists those that last
+// for the whole call.
+//
+// - A frame is never realigned, since LLVM may then address it from a register that a stack walk
+//   cannot recover. An over-aligned slot is carved out of a larger one.
+// - A slot that holds references is zeroed on entry and loses its lifetime markers, so that it
+// never
+//   holds another slot's data. A byval argument is copied to such a slot.
+// - Slots of constant size and place are listed once, in a stack map. The others are linked into a
+// list
+//   as they are made.
+
+#include "collector/stack_table_printer.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Statepoint.h"
+#include "transforms/passes.h"
+#include "transforms/support/layouts.h"
+#include "transforms/support/managed_ir.h"
+#include "transforms/support/operations.h"
+#include "transforms/support/places.h"
+#include "transforms/support/runtime_calls.h"
+
+namespace tenure {
+namespace {
+
+using namespace llvm;
+
+constexpr uint64_t kStackAlignment = 16;
+
+class FrameLegalizer {
+ public:
+  explicit FrameLegalizer(Function &function)
+      : function_(function), layout_(function.getDataLayout()), entry_(function.getContext()) {}
+
+  void run() {
+    function_.addFnAttr("frame-pointer", "all");
+    function_.addFnAttr("no-realign-stack");
+    function_.removeFnAttr("stackrealign");
+    function_.removeFnAttr(Attribute::StackAlignment);
+    function_.setUWTableKind(UWTableKind::Async);
+
+    takePinMarks();
+    hasSafepoints_ = any_of(instructions(function_), IsaPred<GCStatepointInst>);
+    hoistStaticSlots(function_);
+    entry_.SetInsertPoint(function_.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    entry_.SetCurrentDebugLocation({});
+    SmallVector<std::pair<Argument *, AllocaInst *>> copies = replaceByValArguments();
+    dropLifetimeMarkers();
+
+    SmallDenseMap<AllocaInst *, Value *> addresses;
+    for (AllocaInst *slot : collect<AllocaInst>(function_)) addresses[slot] = legalize(*slot);
+    for (auto [argument, slot] : copies) {
+      entry_.CreateMemCpy(addresses[slot], {}, argument, {},
+                          layout_.getTypeAllocSize(argument->getParamByValType()));
+    }
+    if (blockList_) maintainBlockList();
+    if (hasSafepoints_ && mayMoveReturnAddress(function_)) saveReturnAddress();
+    if (areas_.empty()) return;
+    areas_.insert(areas_.begin(), {entry_.getInt64(kAreasStackMapId), entry_.getInt32(0)});
+    entry_.CreateIntrinsic(Intrinsic::experimental_stackmap, {}, areas_);
+  }
+
+ private:
+  void takePinMarks() {
+    for (CallBase *mark : collect<CallBase>(function_, [](const CallBase &call) {
+           return operationOf(call) == Operation::kPinSlot;
+         })) {
+      pins_.insert(baseOf(mark->getArgOperand(0)));
+      mark->eraseFromParent();
+    }
+  }
+
+  bool isRoot(const AllocaInst &slot) const {
+    return hasSafepoints_ && (pins_.contains(&slot) || holdsReferences(slot.getAllocatedType()));
+  }
+
+  SmallVector<std::pair<Argument *, AllocaInst *>> replaceByValArguments() {
+    SmallVector<std::pair<Argument *, AllocaInst *>> copies;
+    for (Argument &argument : function_.args()) {
+      Type *type = argument.getParamByValType();
+      if (!type || !hasSafepoints_) continue;
+      bool pins = pins_.contains(&argument);
+      if (!pins && !holdsReferences(type)) continue;
+      AllocaInst *slot = createSlot(function_, type, argument.getName() + ".copy");
+      slot->setAlignment(std::max(argument.getParamAlign().valueOrOne(), Align(kWordSize)));
+      if (pins) pins_.insert(slot);
+      argument.replaceAllUsesWith(slot);
+      copies.emplace_back(&argument, slot);
+    }
+    return copies;
+  }
+
+  void dropLifetimeMarkers() {
+    for (LifetimeIntrinsic *marker : collect<LifetimeIntrinsic>(function_)) {
+      const auto *slot =
+          dyn_cast<AllocaInst>(baseOf(marker->getArgOperand(marker->arg_size() - 1)));
+      if (!slot || isRoot(*slot) || slot->getAlign() > kStackAlignment) marker->eraseFromParent();
+    }
+  }
+
+  // Returns the slot's address from now on.
+  Value *legalize(AllocaInst &slot) {
+    bool root = isRoot(slot);
+    bool isOveraligned = slot.getAlign() > kStackAlignment;
+    if (!root && !isOveraligned) return &slot;
+    bool pins = pins_.contains(&slot);
+    Type *type = slot.getAllocatedType();
+    bool isStatic = slot.isStaticAlloca();
+    slot.setAlignment(std::max(slot.getAlign(), Align(kWordSize)));
+
+    IRBuilder<> local(slot.getNextNode());
+    IRBuilderBase &builder = isStatic ? static_cast<IRBuilderBase &>(entry_) : local;
+    IRBuilder<> before(&slot);
+    Value *count = before.CreateZExtOrTrunc(slot.getArraySize(), before.getInt64Ty());
+    Value *size = before.CreateMul(count, before.getInt64(layout_.getTypeAllocSize(type)));
+    Value *address = isOveraligned ? carve(slot, size, builder) : &slot;
+    if (!root) return address;
+
+    // A pin may hold any bits, but old ones would keep garbage alive.
+    if (!pins || (isStatic && cast<ConstantInt>(size)->getZExtValue() <= 8 * kWordSize)) {
+      builder.CreateMemSet(address, builder.getInt8(0), size, Align(kWordSize));
+    }
+    if (!isStatic || isOveraligned) {
+      addBlock(builder, address, size, pins ? nullptr : type, isStatic);
+    } else if (pins) {
+      addArea(slot, TENURE_AREA_PINS,
+              {0, kWordSize, cast<ConstantInt>(size)->getZExtValue() / kWordSize});
+    } else {
+      Type *whole = ArrayType::get(type, cast<ConstantInt>(count)->getZExtValue());
+      for (const Run &run : runsOf(whole, layout_)) addArea(slot, TENURE_AREA_REFERENCES, run);
+    }
+    return address;
+  }
+
+  // Makes `slot` bytes enough to hold an aligned `size`, and returns where those start.
+  static Value *carve(AllocaInst &slot, Value *size, IRBuilderBase &builder) {
+    uint64_t alignment = slot.getAlign().value();
+    SmallVector<Use *> uses = to_vector(make_pointer_range(slot.uses()));
+    slot.setAllocatedType(builder.getInt8Ty());
+    slot.setOperand(0, IRBuilder<>(&slot).CreateAdd(size, builder.getInt64(alignment)));
+    slot.setAlignment(Align(kStackAlignment));
+    Value *misalignment = builder.CreateNeg(builder.CreatePtrToInt(&slot, builder.getInt64Ty()));
+    Value *aligned = builder.CreatePtrAdd(&slot, builder.CreateAnd(misalignment, alignment - 1));
+    for (Use *use : uses) use->set(aligned);
+    return aligned;
+  }
+
+  void addArea(AllocaInst &slot, int kind, const Run &run) {
+    areas_.push_back(&slot);
+    for (uint64_t value :
+         {uint64_t(kind), run.offset / kWordSize, run.stride / kWordSize, run.count}) {
+      areas_.push_back(entry_.getInt32(value));
+    }
+  }
+
+  AllocaInst &createListedWord(int kind, const Twine &name) {
+    AllocaInst *slot = createSlot(function_, entry_.getPtrTy(), name);
+    addArea(*slot, kind, {0, kWordSize, 1});
+    return *slot;
+  }
+
+  // Pushes a TenureStackBlock, which is freed with the memory that it describes.
+  void addBlock(IRBuilderBase &builder, Value *address, Value *size, Type *element, bool isStatic) {
+    Type *pointer = builder.getPtrTy();
+    Constant *null = Constant::getNullValue(pointer);
+    if (element && layout_.getTypeAllocSize(element) == 0) return;
+    if (!blockList_) {
+      blockList_ = &createListedWord(TENURE_AREA_BLOCKS, "blocks");
+      IRBuilder<>(&*function_.getEntryBlock().getFirstNonPHIOrDbgOrAlloca())
+          .CreateStore(null, blockList_, true);
+    }
+    Type *blockType = ArrayType::get(pointer, sizeof(TenureStackBlock) / kWordSize);
+    Value *block = isStatic ? createSlot(function_, blockType, "block")
+                            : builder.CreateAlloca(blockType, nullptr, "block");
+    Value *shape =
+        element ? createLayout(*function_.getParent(), ArrayType::get(element, 0), nullptr) : null;
+    Value *fields[] = {builder.CreateLoad(pointer, blockList_, true), shape, address, size};
+    for (auto [index, value] : enumerate(fields)) {
+      builder.CreateStore(value, builder.CreateConstGEP1_64(pointer, block, index), true);
+    }
+    builder.CreateStore(block, blockList_, true);
+  }
+
+  // Both llvm.stackrestore and longjmp free blocks.
+  void maintainBlockList() {
+    for (CallInst *call : collect<CallInst>(function_)) {
+      IRBuilder<> builder(call);
+      Type *pointer = builder.getPtrTy();
+      if (call->getIntrinsicID() == Intrinsic::stackrestore) {
+        callRuntime(builder, "tenure_pop_blocks", builder.getVoidTy(),
+                    {blockList_, call->getArgOperand(0)});
+      } else if (call->hasFnAttr(Attribute::ReturnsTwice)) {
+        Value *saved = createSlot(function_, pointer, "blocks.saved");
+        builder.CreateStore(builder.CreateLoad(pointer, blockList_, true), saved, true);
+        builder.SetInsertPoint(call->getNextNode());
+        builder.CreateStore(builder.CreateLoad(pointer, saved, true), blockList_, true);
+      }
+    }
+  }
+
+  // LLVM gives wrong offsets from the stack pointer in such a frame. A dynamic slot makes it use
+  // the frame pointer.
+  void saveReturnAddress() {
+    if (none_of(instructions(function_), [](const Instruction &instruction) {
+          const auto *call = dyn_cast<CallInst>(&instruction);
+          return call && call->isTailCall() && !isa<IntrinsicInst>(call);
+        })) {
+      return;
+    }
+    Value *address = entry_.CreateIntrinsic(Intrinsic::returnaddress, {}, {entry_.getInt32(0)});
+    AllocaInst &slot = createListedWord(TENURE_AREA_RETURN_ADDRESS, "return_address");
+    Value *none = entry_.CreateFreeze(entry_.getInt64(0));
+    entry_.CreateStore(entry_.CreateAlloca(entry_.getInt8Ty(), none), &slot, true);
+    entry_.CreateStore(address, &slot, true);
+  }
+
+  Function &function_;
+  const DataLayout &layout_;
+  IRBuilder<> entry_;
+  bool hasSafepoints_ = false;
+  SmallPtrSet<const Value *, 8> pins_;
+  SmallVector<Value *> areas_;
+  AllocaInst *blockList_ = nullptr;
+};
+
+}  // namespace
+
+void LegalizeFramesPass::transform(Module &module, const Description & /*collector*/) {
+  for (Function *function : managedFunctions(module)) FrameLegalizer(*function).run();
+  eraseUnusedOperations(module);
+}
+
+}  // namespace tenure

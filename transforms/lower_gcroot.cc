@@ -1,0 +1,73 @@
+// Turns llvm.gcroot, llvm.gcread and llvm.gcwrite into managed IR.
+//
+// These intrinsics take raw pointers, and code that uses them may keep raw copies of what a root
+// holds. So a root of raw type pins its object, which is right whether or not the code reloads
+// after each call. A root of reference type is a root already.
+
+#include "llvm/IR/IntrinsicInst.h"
+#include "transforms/passes.h"
+#include "transforms/support/addresses.h"
+#include "transforms/support/managed_ir.h"
+#include "transforms/support/operations.h"
+
+namespace tenure {
+namespace {
+
+using namespace llvm;
+
+Value *asReference(IRBuilderBase &builder, Value *raw) {
+  auto *conversion = dyn_cast<AddrSpaceCastInst>(raw);
+  if (conversion && isReference(conversion->getSrcTy())) return conversion->getOperand(0);
+  return builder.CreateAddrSpaceCast(raw, referenceType(builder.getContext()));
+}
+
+void lowerRoot(IntrinsicInst &root) {
+  auto *slot = cast<AllocaInst>(root.getArgOperand(0)->stripPointerCasts());
+  if (holdsReferences(slot->getAllocatedType())) return;
+  IRBuilder<> builder(&root);
+  createOperation(builder, Operation::kPinSlot, builder.getVoidTy(), {slot});
+  // A store may be there only to keep an object alive, so none is dead.
+  for (User *user : slot->users()) {
+    if (auto *store = dyn_cast<StoreInst>(user)) store->setVolatile(true);
+  }
+}
+
+void lowerRead(IntrinsicInst &read) {
+  IRBuilder<> builder(&read);
+  Value *loaded = builder.CreateLoad(referenceType(read.getContext()),
+                                     asReference(builder, read.getArgOperand(1)));
+  read.replaceAllUsesWith(builder.CreateAddrSpaceCast(loaded, read.getType()));
+}
+
+void lowerWrite(IntrinsicInst &write) {
+  IRBuilder<> builder(&write);
+  Value *value = asReference(builder, write.getArgOperand(0));
+  builder.CreateStore(value, asReference(builder, write.getArgOperand(2)));
+}
+
+}  // namespace
+
+void LowerGcRootPass::transform(Module &module, const Description & /*collector*/) {
+  if (!usesRawReferences(module)) return;
+  recordRawReferences(module);
+  for (Function *function : managedFunctions(module)) {
+    for (IntrinsicInst *call : collect<IntrinsicInst>(*function)) {
+      switch (call->getIntrinsicID()) {
+        case Intrinsic::gcroot:
+          lowerRoot(*call);
+          break;
+        case Intrinsic::gcread:
+          lowerRead(*call);
+          break;
+        case Intrinsic::gcwrite:
+          lowerWrite(*call);
+          break;
+        default:
+          continue;
+      }
+      call->eraseFromParent();
+    }
+  }
+}
+
+}  // namespace tenure

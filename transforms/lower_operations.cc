@@ -1,0 +1,107 @@
+// Lowers the abstract operations that need no safepoint: header reads, casts and bulk copies.
+//
+// No pass that moves code runs after this one, so a cast may be a plain cast again. A copy is one
+// leaf call, so no safepoint falls between it and its barrier.
+
+#include "transforms/passes.h"
+#include "transforms/support/copies.h"
+#include "transforms/support/managed_ir.h"
+#include "transforms/support/operations.h"
+#include "transforms/support/runtime_calls.h"
+
+namespace tenure {
+namespace {
+
+using namespace llvm;
+
+Value *loadAt(IRBuilderBase &builder, Type *type, Value *base, int64_t offset) {
+  return builder.CreateLoad(type, builder.CreatePtrAdd(base, builder.getInt64(offset)));
+}
+
+Value *loadLayout(IRBuilderBase &builder, Value *object) {
+  Value *header = loadAt(builder, builder.getInt64Ty(), object, -int64_t{kWordSize});
+  return builder.CreateIntToPtr(builder.CreateAnd(header, ~uint64_t{0} << TENURE_HEADER_FLAG_BITS),
+                                builder.getPtrTy());
+}
+
+// An object with no tail has no count, so this reads its header again and gives zero.
+Value *loadLength(IRBuilderBase &builder, Value *object) {
+  Value *flags = loadAt(builder, builder.getInt32Ty(), loadLayout(builder, object),
+                        offsetof(TenureLayout, flags));
+  Value *hasTail = builder.CreateIsNotNull(builder.CreateAnd(flags, TENURE_LAYOUT_TAIL));
+  Value *offset =
+      builder.CreateSelect(hasTail, builder.getInt64(-2 * kWordSize), builder.getInt64(-kWordSize));
+  Value *word = builder.CreateLoad(builder.getInt64Ty(), builder.CreatePtrAdd(object, offset));
+  return builder.CreateSelect(hasTail, builder.CreateLShr(word, TENURE_HEADER_FLAG_BITS),
+                              builder.getInt64(0));
+}
+
+Value *lowerValue(CallBase &call, Operation operation) {
+  IRBuilder<> builder(&call);
+  Value *operand = call.getArgOperand(0);
+  Type *type = call.getType();
+  switch (operation) {
+    case Operation::kLayout:
+      return loadLayout(builder, operand);
+    case Operation::kWord:
+      return loadAt(builder, type, loadLayout(builder, operand), offsetof(TenureLayout, word));
+    case Operation::kLength:
+      return loadLength(builder, operand);
+    case Operation::kAddress:
+    case Operation::kReference:
+      return builder.CreateCast(CastInst::getCastOpcode(operand, false, type, false), operand,
+                                type);
+    case Operation::kDifference:
+      return builder.CreateSub(builder.CreatePtrToInt(operand, type),
+                               builder.CreatePtrToInt(call.getArgOperand(1), type));
+    default:
+      return nullptr;
+  }
+}
+
+void lowerBulk(const BulkOperation &operation, const Description &collector) {
+  IRBuilder<> builder(operation.call);
+  bool isAbstract = operationOf(*operation.call).has_value();
+  bool touchesHeap = isReference(operation.to->getType()) ||
+                     (operation.from && isReference(operation.from->getType()));
+  const std::string &function = operation.from ? collector.barriers.copy : collector.barriers.clear;
+  if (isAbstract && touchesHeap && !function.empty()) {
+    // The collector takes either kind of pointer, and one declaration must serve both.
+    SmallVector<Value *, 3> arguments;
+    for (Value *side : {operation.to, operation.from}) {
+      if (side) arguments.push_back(builder.CreateAddrSpaceCast(side, builder.getPtrTy()));
+    }
+    arguments.push_back(operation.size);
+    callRuntime(builder, function, builder.getVoidTy(), arguments);
+    operation.call->eraseFromParent();
+  } else if (operation.atomicSize) {
+    // LLVM would call a function that no library defines.
+    expandAsLoop(operation, builder.getIntNTy(8 * operation.atomicSize));
+  } else if (isAbstract) {
+    replaceByIntrinsic(operation);
+  }
+}
+
+}  // namespace
+
+void LowerOperationsPass::transform(Module &module, const Description &collector) {
+  for (Function &function : module) {
+    if (function.isDeclaration()) continue;
+    hoistStaticSlots(function);
+    SmallVector<CallBase *> calls = collect<CallBase>(function);
+    for (CallBase *call : reverse(calls)) {
+      if (std::optional<BulkOperation> bulk = BulkOperation::of(*call)) {
+        lowerBulk(*bulk, collector);
+        continue;
+      }
+      std::optional<Operation> operation = operationOf(*call);
+      if (Value *lowered = operation ? lowerValue(*call, *operation) : nullptr) {
+        call->replaceAllUsesWith(lowered);
+        call->eraseFromParent();
+      }
+    }
+  }
+  eraseUnusedOperations(module);
+}
+
+}  // namespace tenure

@@ -1,0 +1,80 @@
+// Tenure's LLVM passes, in the order of the pipeline. docs/passes/ has a page for each.
+//
+// Each is defined in the file, and the Bazel target, that is named after it. All but the loop idiom
+// pass and the verifier leave a module alone unless it uses one of Tenure's collectors.
+
+#ifndef TENURE_TRANSFORMS_PASSES_H_
+#define TENURE_TRANSFORMS_PASSES_H_
+
+#include "collector/description.h"
+#include "llvm/IR/PassManager.h"
+
+namespace tenure {
+
+const Description *collectorOf(const llvm::Module &module);
+
+// A pass that correctness depends on. `Derived::transform` runs if the module has a collector.
+template <typename Derived>
+struct ManagedModulePass : llvm::PassInfoMixin<Derived> {
+  llvm::PreservedAnalyses run(llvm::Module &module, llvm::ModuleAnalysisManager & /*analyses*/) {
+    const Description *collector = collectorOf(module);
+    if (!collector) return llvm::PreservedAnalyses::all();
+    Derived::transform(module, *collector);
+    return llvm::PreservedAnalyses::none();
+  }
+  static bool isRequired() { return true; }
+};
+
+#define TENURE_MANAGED_MODULE_PASS(Name)                                       \
+  struct Name : ManagedModulePass<Name> {                                      \
+    static void transform(llvm::Module &module, const Description &collector); \
+  }
+
+class VerifyPass : public llvm::PassInfoMixin<VerifyPass> {
+ public:
+  // The optimizer erases the types that some checks go by.
+  enum class Stage { kInput, kOptimized };
+
+  explicit VerifyPass(Stage stage = Stage::kInput) : stage_(stage) {}
+  llvm::PreservedAnalyses run(llvm::Module &module, llvm::ModuleAnalysisManager &analyses);
+  static bool isRequired() { return true; }
+
+ private:
+  Stage stage_;
+};
+
+// Before the optimizer.
+TENURE_MANAGED_MODULE_PASS(LowerGcRootPass);
+TENURE_MANAGED_MODULE_PASS(ProtectAddressesPass);
+TENURE_MANAGED_MODULE_PASS(ProtectCopiesPass);
+TENURE_MANAGED_MODULE_PASS(LowerLayoutsPass);
+TENURE_MANAGED_MODULE_PASS(ProtectFunctionsPass);
+
+// Inside it, with LoopIdiomPass of loop_idiom.h.
+struct SimplifyPass : llvm::PassInfoMixin<SimplifyPass> {
+  llvm::PreservedAnalyses run(llvm::Function &function, llvm::FunctionAnalysisManager &analyses);
+};
+
+// After it.
+TENURE_MANAGED_MODULE_PASS(PinUntypedSlotsPass);
+TENURE_MANAGED_MODULE_PASS(LowerOperationsPass);
+TENURE_MANAGED_MODULE_PASS(ScalarizeAccessesPass);
+TENURE_MANAGED_MODULE_PASS(InsertBarriersPass);
+TENURE_MANAGED_MODULE_PASS(LowerAllocationPass);
+TENURE_MANAGED_MODULE_PASS(WrapEntriesPass);
+TENURE_MANAGED_MODULE_PASS(LegalizeCallsPass);
+TENURE_MANAGED_MODULE_PASS(SplitAggregatesPass);
+
+struct StatepointsPass : llvm::PassInfoMixin<StatepointsPass> {
+  llvm::PreservedAnalyses run(llvm::Module &module, llvm::ModuleAnalysisManager &analyses);
+  static bool isRequired() { return true; }
+};
+
+TENURE_MANAGED_MODULE_PASS(LegalizeFramesPass);
+TENURE_MANAGED_MODULE_PASS(RegisterImagePass);
+
+#undef TENURE_MANAGED_MODULE_PASS
+
+}  // namespace tenure
+
+#endif  // TENURE_TRANSFORMS_PASSES_H_

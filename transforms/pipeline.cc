@@ -1,0 +1,103 @@
+#include "transforms/pipeline.h"
+
+#include "llvm/Passes/PassBuilder.h"
+#include "transforms/loop_idiom.h"
+#include "transforms/passes.h"
+#include "transforms/support/managed_ir.h"
+
+namespace tenure {
+namespace {
+
+using namespace llvm;
+
+struct Step {
+  StringLiteral name;
+  void (*add)(ModulePassManager &);
+};
+
+template <typename Pass, auto... Arguments>
+void add(ModulePassManager &passes) {
+  passes.addPass(Pass(Arguments...));
+}
+
+constexpr Step kProtection[] = {
+    {"tenure-verify", add<VerifyPass>},
+    {"tenure-lower-gcroot", add<LowerGcRootPass>},
+    {"tenure-protect-addresses", add<ProtectAddressesPass>},
+    {"tenure-protect-copies", add<ProtectCopiesPass>},
+    {"tenure-lower-layouts", add<LowerLayoutsPass>},
+    {"tenure-protect-functions", add<ProtectFunctionsPass>},
+};
+
+constexpr Step kLowering[] = {
+    {"tenure-verify<optimized>", add<VerifyPass, VerifyPass::Stage::kOptimized>},
+    {"tenure-pin-untyped-slots", add<PinUntypedSlotsPass>},
+    {"tenure-lower-operations", add<LowerOperationsPass>},
+    {"tenure-scalarize-accesses", add<ScalarizeAccessesPass>},
+    {"tenure-insert-barriers", add<InsertBarriersPass>},
+    {"tenure-lower-allocation", add<LowerAllocationPass>},
+    {"tenure-wrap-entries", add<WrapEntriesPass>},
+    {"tenure-legalize-calls", add<LegalizeCallsPass>},
+    {"tenure-split-aggregates", add<SplitAggregatesPass>},
+    {"tenure-statepoints", add<StatepointsPass>},
+    {"tenure-legalize-frames", add<LegalizeFramesPass>},
+    {"tenure-register-image", add<RegisterImagePass>},
+};
+
+void addAll(ModulePassManager &passes, ArrayRef<Step> steps) {
+  for (const Step &step : steps) step.add(passes);
+}
+
+bool parseModulePass(PassBuilder &builder, StringRef name, ModulePassManager &passes) {
+  for (ArrayRef<Step> steps : {ArrayRef(kProtection), ArrayRef(kLowering)}) {
+    const Step *step = find_if(steps, [&](const Step &each) { return each.name == name; });
+    if (step == steps.end()) continue;
+    step->add(passes);
+    return true;
+  }
+  if (!name.consume_front("tenure<")) return false;
+  return !errorToBool(builder.parsePassPipeline(passes, ("default<" + name).str()));
+}
+
+template <typename Pass, typename Manager>
+void registerName(PassBuilder &builder, StringRef passName) {
+  builder.registerPipelineParsingCallback(
+      [passName](StringRef name, Manager &passes, ArrayRef<PassBuilder::PipelineElement>) {
+        if (name == passName) passes.addPass(Pass());
+        return name == passName;
+      });
+}
+
+}  // namespace
+
+void registerPasses(PassBuilder &builder) {
+  builder.registerPipelineStartEPCallback(
+      [](ModulePassManager &passes, OptimizationLevel) { addAll(passes, kProtection); });
+  builder.registerPeepholeEPCallback(
+      [](FunctionPassManager &passes, OptimizationLevel) { passes.addPass(SimplifyPass()); });
+  builder.registerLateLoopOptimizationsEPCallback(
+      [](LoopPassManager &passes, OptimizationLevel level) {
+        if (level == OptimizationLevel::O0) return;
+        passes.addPass(LoopIdiomPass(LoopIdiomPass::Mode::kInPipeline));
+      });
+  builder.registerOptimizerLastEPCallback([](ModulePassManager &passes, OptimizationLevel,
+                                             ThinOrFullLTOPhase) { addAll(passes, kLowering); });
+
+  builder.registerPipelineParsingCallback([&builder](StringRef name, ModulePassManager &passes,
+                                                     ArrayRef<PassBuilder::PipelineElement>) {
+    return parseModulePass(builder, name, passes);
+  });
+  registerName<SimplifyPass, FunctionPassManager>(builder, "tenure-simplify");
+  registerName<LoopIdiomPass, LoopPassManager>(builder, "tenure-loop-idiom");
+}
+
+void retargetCollector(Module &module, StringRef name) {
+  const Description *current = collectorOf(module);
+  if (!current || current->name != kDefaultCollector) return;
+  for (Function &function : module) {
+    if (function.hasGC() && function.getGC() == kDefaultCollector) function.setGC(name.str());
+  }
+  module.setModuleFlag(Module::Error, kCollectorFlag, MDString::get(module.getContext(), name));
+}
+
+}  // namespace tenure

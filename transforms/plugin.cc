@@ -1,0 +1,26 @@
+// The pass plugin, for opt's -load-pass-plugin, clang's -fpass-plugin and llc's -load.
+
+#include <cstdlib>
+
+#include "collector/description_reader.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/raw_ostream.h"
+#include "transforms/pipeline.h"
+#include "transforms/support/llvm_versions.h"
+
+namespace {
+
+llvm::cl::list<std::string> collectorFiles(
+    "tenure-collector-file", llvm::cl::desc("Register the collector that this JSON file describes"),
+    llvm::cl::value_desc("file"), llvm::cl::callback([](const std::string &path) {
+      absl::Status status = tenure::registerCollectorFile(path);
+      if (status.ok()) return;
+      llvm::errs() << status.message() << "\n";
+      exit(1);
+    }));
+
+}  // namespace
+
+extern "C" llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "tenure", "1", tenure::registerPasses};
+}

@@ -1,0 +1,57 @@
+// Sets the terms on which LLVM's optimizer may work on a managed module.
+//
+// - References are non-integral, so no pass turns one into an integer.
+// - Managed functions have "no-builtins", so no pass makes an untagged memcpy of their loads and
+//   stores, and statepoint rewriting takes no library call for a leaf.
+// - Managed code is not inlined into native code, which would inherit the `gc` name without these.
+// - The abstract operations carry the attributes that let the optimizer fold and delete them.
+
+#include "llvm/Transforms/Utils/Local.h"
+#include "transforms/passes.h"
+#include "transforms/support/managed_ir.h"
+#include "transforms/support/non_integral.h"
+#include "transforms/support/operations.h"
+
+namespace tenure {
+namespace {
+
+using namespace llvm;
+
+void protectCall(CallBase &call, bool isInManagedCode) {
+  if (operationOf(call)) {
+    // What a front end says of an operation may be less than is true, or more.
+    call.setAttributes(call.getAttributes().removeFnAttributes(call.getContext()));
+    if (auto *invoke = dyn_cast<InvokeInst>(&call)) changeToCall(invoke);
+    return;
+  }
+  // It stays a leaf if its function is inlined into managed code.
+  if (!isInManagedCode && call.getFunction()->hasFnAttribute(kLeafAttribute)) markLeaf(call);
+  const auto *callee = dyn_cast<Function>(call.getCalledOperand()->stripPointerCastsAndAliases());
+  if (!isInManagedCode && callee && collectorOf(*callee)) {
+    call.removeFnAttr(Attribute::AlwaysInline);
+    call.setIsNoInline();
+  }
+}
+
+}  // namespace
+
+void ProtectFunctionsPass::transform(Module &module, const Description & /*collector*/) {
+  makeReferencesNonIntegral(module);
+  for (Function &function : module) {
+    if (std::optional<Operation> operation = operationNamed(function.getName())) {
+      setOperationAttributes(function, *operation);
+    }
+    if (returnsTwice(function)) function.addFnAttr(Attribute::ReturnsTwice);
+    if (function.isDeclaration()) continue;
+    bool isManaged = collectorOf(function) != nullptr;
+    if (isManaged) {
+      function.addFnAttr("no-builtins");
+      // The inliner heeds that attribute, except for a function that insists: a native caller may
+      // reach it through a pointer that the optimizer later resolves.
+      if (function.hasAddressTaken()) function.removeFnAttr(Attribute::AlwaysInline);
+    }
+    for (CallBase *call : collect<CallBase>(function)) protectCall(*call, isManaged);
+  }
+}
+
+}  // namespace tenure

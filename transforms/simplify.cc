@@ -1,0 +1,97 @@
+// Folds abstract operations as the optimizer learns more about their operands.
+//
+// Inlining shows which object or stack slot a pointer addresses. A copy may then turn out to be
+// plain or short, a header to be that of a known allocation, and a difference to be a constant.
+// Each fold removes a use that would keep an object from being deleted.
+
+#include "transforms/passes.h"
+#include "transforms/support/addresses.h"
+#include "transforms/support/copies.h"
+#include "transforms/support/managed_ir.h"
+#include "transforms/support/operations.h"
+
+namespace tenure {
+namespace {
+
+using namespace llvm;
+
+Value *foldHeaderRead(CallInst &call, Operation operation) {
+  auto *allocation = dyn_cast<CallBase>(call.getArgOperand(0));
+  if (!allocation || operationOf(*allocation) != Operation::kAlloc) return nullptr;
+  Value *layout = allocation->getArgOperand(0);
+  if (operation == Operation::kLayout) return layout;
+  if (operation == Operation::kWord) return IRBuilder<>(&call).CreateLoad(call.getType(), layout);
+  Type *type = objectTypeOfLayout(*layout);
+  if (!type) return nullptr;
+  return shapeOf(type, false, call.getDataLayout()).element ? allocation->getArgOperand(1)
+                                                            : ConstantInt::get(call.getType(), 0);
+}
+
+Value *foldDifference(CallInst &call) {
+  if (!call.getType()->isIntegerTy()) return nullptr;
+  std::optional<int64_t> offset =
+      call.getArgOperand(0)->getPointerOffsetFrom(call.getArgOperand(1), call.getDataLayout());
+  return offset ? ConstantInt::get(
+                      call.getType(),
+                      APInt(64, *offset, true).sextOrTrunc(call.getType()->getIntegerBitWidth()))
+                : nullptr;
+}
+
+// An immediate that was made from an integer here has that integer as its address.
+Value *foldAddress(CallInst &call) {
+  auto *conversion = dyn_cast<IntToPtrInst>(call.getArgOperand(0));
+  const Description *collector = collectorOf(*call.getFunction());
+  if (!conversion || conversion->getSrcTy() != call.getType() || !collector ||
+      !isKnownImmediate(*conversion->getOperand(0), *collector, call.getDataLayout())) {
+    return nullptr;
+  }
+  return conversion->getOperand(0);
+}
+
+bool foldValue(CallInst &call, Operation operation) {
+  Value *folded = nullptr;
+  if (is_contained({Operation::kLayout, Operation::kWord, Operation::kLength}, operation)) {
+    folded = foldHeaderRead(call, operation);
+  } else if (operation == Operation::kDifference) {
+    folded = foldDifference(call);
+  } else if (operation == Operation::kAddress) {
+    folded = foldAddress(call);
+  }
+  bool isUnusedCast =
+      (operation == Operation::kAddress || operation == Operation::kReference) && call.use_empty();
+  if (!folded && !isUnusedCast) return false;
+  if (folded) call.replaceAllUsesWith(folded);
+  call.eraseFromParent();
+  return true;
+}
+
+bool foldCopy(const BulkOperation &copy, ContentAnalysis &analysis) {
+  Contents contents = analysis.of(copy);
+  if (contents.kind == Contents::kTyped && isShort(copy)) {
+    expandInline(copy, contents.place);
+    return true;
+  }
+  if (contents.kind != Contents::kPlain || copy.atomicSize) return false;
+  replaceByIntrinsic(copy);
+  return true;
+}
+
+}  // namespace
+
+PreservedAnalyses SimplifyPass::run(Function &function, FunctionAnalysisManager & /*analyses*/) {
+  bool changed = false;
+  ContentAnalysis analysis;
+  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+    std::optional<Operation> operation = operationOf(instruction);
+    if (!operation || !isa<CallInst>(instruction)) continue;
+    std::optional<BulkOperation> copy = BulkOperation::of(instruction);
+    changed |=
+        copy ? foldCopy(*copy, analysis) : foldValue(cast<CallInst>(instruction), *operation);
+  }
+  if (!changed) return PreservedAnalyses::all();
+  PreservedAnalyses preserved;
+  preserved.preserveSet<CFGAnalyses>();
+  return preserved;
+}
+
+}  // namespace tenure

@@ -1,0 +1,236 @@
+// Runs LLVM's statepoint rewriting, and makes up for what that cannot do.
+//
+// - It can relocate into a landing pad only if the pad is a token, and the second return of setjmp
+// is
+//   no edge to it at all. So it is shown token pads, and a stand-in call after each setjmp. The
+//   relocations that it makes there say which references are live, and from which bases; those then
+//   go through stack slots, which LegalizeFramesPass makes roots.
+// - It cannot find the base of a cast from a raw pointer, nor of some vectors. It is shown a call
+// in
+//   their place, whose result it takes as a base.
+// - It relocates the arguments of a call even if they are dead after it. Dropping those relocations
+//   frees their objects while the callee runs.
+
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Statepoint.h"
+#include "llvm/Transforms/Scalar/RewriteStatepointsForGC.h"
+#include "llvm/Transforms/Utils/Local.h"
+#include "transforms/passes.h"
+#include "transforms/support/managed_ir.h"
+#include "transforms/support/operations.h"
+#include "transforms/support/runtime_calls.h"
+
+namespace tenure {
+namespace {
+
+using namespace llvm;
+
+constexpr StringLiteral kSecondReturn = "tenure.second_return";
+
+bool becomesStatepoint(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallBase>(&instruction);
+  return call && !isa<IntrinsicInst>(call) && !call->hasFnAttr(kLeafAttribute);
+}
+
+// Stack slots for references on their way past an edge. They are cleared after use, and shared.
+class Carrier {
+ public:
+  explicit Carrier(Function &function) : function_(function) {}
+
+  // Replaces the relocations by loads of what is stored before `start`. Returns the slots of the
+  // bases.
+  SmallVector<AllocaInst *> carry(ArrayRef<GCRelocateInst *> relocations, Instruction &start) {
+    IRBuilder<> before(&start);
+    SmallDenseMap<Type *, unsigned> taken;
+    auto save = [&](Value *value) {
+      SmallVector<AllocaInst *> &slots = slots_[value->getType()];
+      unsigned index = taken[value->getType()]++;
+      if (index == slots.size())
+        slots.push_back(createSlot(function_, value->getType(), "carried"));
+      before.CreateAlignedStore(value, slots[index], Align(kWordSize), true);
+      return slots[index];
+    };
+
+    SmallVector<AllocaInst *> bases;
+    for (GCRelocateInst *relocation : relocations) {
+      IRBuilder<> after(relocation);
+      auto restore = [&](AllocaInst *slot) {
+        return after.CreateAlignedLoad(slot->getAllocatedType(), slot, Align(kWordSize), true);
+      };
+      Value *base = relocation->getBasePtr();
+      Value *derived = relocation->getDerivedPtr();
+      bases.push_back(save(base));
+      Value *result = restore(bases.back());
+      if (derived != base) {
+        Type *integer = function_.getDataLayout().getIntPtrType(derived->getType());
+        Value *offset = before.CreateSub(before.CreatePtrToInt(derived, integer),
+                                         before.CreatePtrToInt(base, integer));
+        result = after.CreatePtrAdd(result, restore(save(offset)));
+      }
+      relocation->replaceAllUsesWith(result);
+      relocation->eraseFromParent();
+    }
+    return bases;
+  }
+
+ private:
+  Function &function_;
+  DenseMap<Type *, SmallVector<AllocaInst *>> slots_;
+};
+
+SmallVector<GCRelocateInst *> relocationsOf(Instruction &token) {
+  return map_to_vector(token.users(), [](User *user) { return cast<GCRelocateInst>(user); });
+}
+
+class FunctionRewrite {
+ public:
+  explicit FunctionRewrite(Function &function) : function_(function) {
+    removeUnreachableBlocks(function);
+    hideUnknownBases();
+    for (LandingPadInst *pad : collect<LandingPadInst>(function)) showTokenPads(*pad);
+    for (CallBase *call : collect<CallBase>(function)) {
+      if (call->hasFnAttr(Attribute::ReturnsTwice)) showSecondReturn(*call);
+      // These would replace the call by no-ops, or clash with the id of the areas.
+      for (StringRef key : {"statepoint-id", "statepoint-num-patch-bytes"}) call->removeFnAttr(key);
+    }
+  }
+
+  void finish() {
+    for (GCRelocateInst *relocation : collect<GCRelocateInst>(function_)) {
+      if (relocation->use_empty()) relocation->eraseFromParent();
+    }
+    Carrier padCarrier(function_);
+    for (const HiddenPad &pad : pads_) restorePad(pad, padCarrier);
+    for (CallBase *call : setjmps_) carryPastSetjmp(*call);
+    for (CallInst *stand : hiddenBases_) {
+      stand->replaceAllUsesWith(stand->getArgOperand(0));
+      stand->eraseFromParent();
+    }
+  }
+
+ private:
+  struct HiddenPad {
+    LandingPadInst *original;  // In no block.
+    LandingPadInst *token;
+    Instruction *result;
+  };
+
+  void hideUnknownBases() {
+    for (Instruction *base : collect<Instruction>(function_, [](const Instruction &instruction) {
+           return isReference(instruction.getType()) &&
+                  (isa<AddrSpaceCastInst>(instruction) ||
+                   (instruction.getType()->isVectorTy() &&
+                    isa<IntToPtrInst, ExtractValueInst>(instruction)));
+         })) {
+      IRBuilder<> builder(base->getNextNode());
+      CallInst *stand = createOperation(builder, Operation::kReference, base->getType(), {base});
+      markLeaf(*stand);
+      base->replaceUsesWithIf(stand, [&](Use &use) { return use.getUser() != stand; });
+      hiddenBases_.push_back(stand);
+    }
+  }
+
+  // Each invoke gets a pad of its own, since each has its own relocations.
+  void showTokenPads(LandingPadInst &pad) {
+    BasicBlock *shared = pad.getParent();
+    bool isToken = pad.getType()->isTokenTy();
+    SmallVector<BasicBlock *> sources(predecessors(shared));
+    SmallDenseMap<BasicBlock *, BasicBlock *> padOf;
+    SmallVector<Value *> results;
+    for (BasicBlock *source : sources) {
+      auto *invoke = cast<InvokeInst>(source->getTerminator());
+      BasicBlock *own = BasicBlock::Create(pad.getContext(), "pad", &function_, shared);
+      invoke->setUnwindDest(own);
+      padOf[source] = own;
+      IRBuilder<> builder(own);
+      builder.SetCurrentDebugLocation(pad.getDebugLoc());
+      auto *copy = cast<LandingPadInst>(pad.clone());
+      if (isToken || !becomesStatepoint(*invoke)) {
+        results.push_back(builder.Insert(copy));
+      } else {
+        LandingPadInst *token = builder.CreateLandingPad(Type::getTokenTy(pad.getContext()), 0);
+        token->setCleanup(true);
+        Instruction *result = builder.Insert(new FreezeInst(PoisonValue::get(pad.getType())));
+        results.push_back(result);
+        pads_.push_back({copy, token, result});
+      }
+      builder.CreateBr(shared);
+    }
+    for (PHINode &phi : shared->phis()) {
+      for (unsigned index : seq(phi.getNumIncomingValues())) {
+        phi.setIncomingBlock(index, padOf[phi.getIncomingBlock(index)]);
+      }
+    }
+    if (!isToken) {
+      PHINode *merged = PHINode::Create(pad.getType(), sources.size(), "", pad.getIterator());
+      for (auto [source, result] : zip(sources, results))
+        merged->addIncoming(result, padOf[source]);
+      pad.replaceAllUsesWith(merged);
+    }
+    pad.eraseFromParent();
+  }
+
+  static void restorePad(const HiddenPad &pad, Carrier &carrier) {
+    BasicBlock *block = pad.token->getParent();
+    auto *invoke = cast<InvokeInst>(block->getUniquePredecessor()->getTerminator());
+    SmallVector<AllocaInst *> slots = carrier.carry(relocationsOf(*pad.token), *invoke);
+    for (Instruction *end :
+         {block->getTerminator(), &*invoke->getNormalDest()->getFirstInsertionPt()}) {
+      IRBuilder<> builder(end);
+      for (AllocaInst *slot : slots) {
+        builder.CreateAlignedStore(Constant::getNullValue(slot->getAllocatedType()), slot,
+                                   Align(kWordSize));
+      }
+    }
+    pad.original->insertBefore(pad.token->getIterator());
+    pad.token->eraseFromParent();
+    pad.result->replaceAllUsesWith(pad.original);
+    pad.result->eraseFromParent();
+  }
+
+  // It goes after the call of tenure_resume, before which no reference may be read.
+  void showSecondReturn(CallBase &call) {
+    Instruction *resume = call.getNextNode();
+    while (!isa<CallBase>(resume) && !resume->isTerminator()) resume = resume->getNextNode();
+    IRBuilder<> builder(resume->isTerminator() ? resume : resume->getNextNode());
+    callRuntime(builder, kSecondReturn, builder.getVoidTy(), {}, false);
+    setjmps_.push_back(&call);
+  }
+
+  // The slots are this call's own, and are never cleared: it may return again at any time.
+  void carryPastSetjmp(CallBase &call) {
+    Instruction *stand = &call;
+    while (!isa<GCStatepointInst>(stand)) stand = stand->getNextNode();
+    Carrier(function_).carry(relocationsOf(*stand), call);
+    stand->eraseFromParent();
+  }
+
+  Function &function_;
+  SmallVector<HiddenPad> pads_;
+  SmallVector<CallBase *> setjmps_;
+  SmallVector<CallInst *> hiddenBases_;
+};
+
+}  // namespace
+
+PreservedAnalyses StatepointsPass::run(Module &module, ModuleAnalysisManager &analyses) {
+  if (!collectorOf(module)) return PreservedAnalyses::all();
+  SmallVector<FunctionRewrite, 0> rewrites;
+  for (Function *function : managedFunctions(module)) {
+    function->addFnAttr("no-builtins");
+    rewrites.emplace_back(*function);
+  }
+
+  // A pass manager of its own lets instrumentation time LLVM's part apart from ours.
+  analyses.invalidate(module, PreservedAnalyses::none());
+  ModulePassManager stock;
+  stock.addPass(RewriteStatepointsForGC());
+  stock.run(module, analyses);
+
+  for (FunctionRewrite &rewrite : rewrites) rewrite.finish();
+  if (Function *stand = module.getFunction(kSecondReturn)) stand->eraseFromParent();
+  eraseUnusedOperations(module);
+  return PreservedAnalyses::none();
+}
+
+}  // namespace tenure

@@ -1,0 +1,153 @@
+#include "transforms/support/managed_ir.h"
+
+#include "collector/strategy.h"
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/ADT/StringSet.h"
+#include "transforms/support/operations.h"
+
+namespace tenure {
+namespace {
+
+using namespace llvm;
+
+// The set keeps this linear for a type that names the same parts many times over.
+bool holdsReferences(const Type *type, SmallPtrSetImpl<const Type *> &seen) {
+  if (!type->isAggregateType()) return isReference(type);
+  return seen.insert(type).second &&
+         any_of(type->subtypes(), [&](const Type *part) { return holdsReferences(part, seen); });
+}
+
+// Library functions that neither block nor call back. LLVM's own list also has qsort and read.
+// longjmp is here so that the thread is still in managed code when setjmp returns again.
+bool isLeafLibraryFunction(const Function &function) {
+  static const StringSet<> kExact = {
+      "__errno_location", "__longjmp_chk", "_longjmp", "abs",    "bcmp",    "labs",    "llabs",
+      "longjmp",          "memchr",        "memcmp",   "memcpy", "memmove", "memset",  "siglongjmp",
+      "strcat",           "strchr",        "strcmp",   "strcpy", "strlen",  "strncmp", "strncpy",
+      "strnlen",          "strrchr",       "strstr"};
+  static const StringSet<> kMath = {"acos", "asin",  "atan", "atan2", "cbrt",  "ceil", "cos",
+                                    "cosh", "exp",   "exp2", "fabs",  "floor", "fmax", "fmin",
+                                    "fmod", "hypot", "log",  "log10", "log2",  "pow",  "round",
+                                    "sin",  "sinh",  "sqrt", "tan",   "tanh",  "trunc"};
+  if (!function.isDeclaration() || function.hasGC()) return false;
+  StringRef name = function.getName();
+  if (kExact.contains(name)) return true;
+  return function.getReturnType()->isFloatingPointTy() &&
+         (kMath.contains(name) || (name.consume_back("f") && kMath.contains(name)));
+}
+
+bool signatureHasReferences(const CallBase &call) {
+  FunctionType *type = call.getFunctionType();
+  if (any_of(type->subtypes(), [](Type *part) { return tenure::holdsReferences(part); })) {
+    return true;
+  }
+  return any_of(seq(type->getNumParams()), [&](unsigned index) {
+    Type *inMemory = call.getParamByValType(index);
+    if (!inMemory) inMemory = call.getParamStructRetType(index);
+    return inMemory && tenure::holdsReferences(inMemory);
+  });
+}
+
+}  // namespace
+
+PointerType *referenceType(LLVMContext &context) {
+  return PointerType::get(context, kReferenceAddressSpace);
+}
+
+bool isReference(const Type *type) {
+  return type->isPtrOrPtrVectorTy() && type->getPointerAddressSpace() == kReferenceAddressSpace;
+}
+
+bool holdsReferences(const Type *type) {
+  SmallPtrSet<const Type *, 8> seen;
+  return holdsReferences(type, seen);
+}
+
+const Description *collectorOf(const Function &function) {
+  return function.hasGC() ? findCollector(function.getGC()) : nullptr;
+}
+
+const Description *collectorOf(const Module &module) {
+  if (isLowered(module)) return nullptr;
+  for (const Function &function : module) {
+    if (const Description *collector = collectorOf(function)) return collector;
+  }
+  if (const auto *name = dyn_cast_or_null<MDString>(module.getModuleFlag(kCollectorFlag))) {
+    return findCollector(name->getString());
+  }
+  bool usesTenure = module.getFunction(kAllocFunction) ||
+                    any_of(module.globals(), [](const GlobalVariable &global) {
+                      return global.getSection() == kLayoutSection;
+                    });
+  return usesTenure ? findCollector(kDefaultCollector) : nullptr;
+}
+
+bool isLowered(const Module &module) { return module.getModuleFlag(kLoweredFlag) != nullptr; }
+
+SmallVector<Function *> managedFunctions(Module &module) {
+  SmallVector<Function *> functions;
+  for (Function &function : module) {
+    if (!function.isDeclaration() && collectorOf(function)) functions.push_back(&function);
+  }
+  return functions;
+}
+
+const Instruction *findReferenceUse(const Function &function) {
+  for (const Instruction &instruction : instructions(function)) {
+    if (holdsReferences(instruction.getType()) ||
+        any_of(instruction.operands(),
+               [](const Use &use) { return holdsReferences(use->getType()); })) {
+      return &instruction;
+    }
+  }
+  return nullptr;
+}
+
+CallKind classify(const CallBase &call) {
+  const auto *callee = dyn_cast<Function>(call.getCalledOperand()->stripPointerCastsAndAliases());
+  auto marked = [&](StringRef attribute) {
+    return call.hasFnAttr(attribute) || (callee && callee->hasFnAttribute(attribute));
+  };
+  if (call.isInlineAsm() || (callee && callee->isIntrinsic())) return CallKind::kLeaf;
+  if (std::optional<Operation> operation = operationOf(call)) {
+    return operation == Operation::kAlloc ? CallKind::kManaged : CallKind::kLeaf;
+  }
+  if (call.hasFnAttr(Attribute::ReturnsTwice) || (callee && returnsTwice(*callee))) {
+    return CallKind::kReturnsTwice;
+  }
+  if (marked(kLeafAttribute)) return CallKind::kLeaf;
+  if (marked(kNativeAttribute)) return CallKind::kNative;
+  if (callee && isLeafLibraryFunction(*callee)) return CallKind::kLeaf;
+  return (callee && callee->hasGC()) || signatureHasReferences(call) ? CallKind::kManaged
+                                                                     : CallKind::kNative;
+}
+
+bool returnsTwice(const Function &function) {
+  static const StringSet<> kNames = {"__sigsetjmp", "_setjmp",   "getcontext",
+                                     "setjmp",      "sigsetjmp", "vfork"};
+  return function.hasFnAttribute(Attribute::ReturnsTwice) ||
+         (function.isDeclaration() && kNames.contains(function.getName()));
+}
+
+bool isSafepoint(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallBase>(&instruction);
+  return call && classify(*call) != CallKind::kLeaf;
+}
+
+bool isGuaranteedTailCall(const CallBase &call) {
+  if (call.isMustTailCall()) return true;
+  const auto *exit = dyn_cast_or_null<ReturnInst>(call.getNextNode());
+  return call.isTailCall() && exit &&
+         (exit->getReturnValue() ? exit->getReturnValue() == &call : call.getType()->isVoidTy()) &&
+         mayMoveReturnAddress(*call.getFunction()) &&
+         call.getCallingConv() == call.getFunction()->getCallingConv() &&
+         classify(call) == CallKind::kManaged;
+}
+
+bool mayMoveReturnAddress(const Function &function) {
+  return is_contained({CallingConv::Tail, CallingConv::SwiftTail}, function.getCallingConv());
+}
+
+void markLeaf(CallBase &call) { call.addFnAttr(Attribute::get(call.getContext(), kLeafAttribute)); }
+
+}  // namespace tenure

@@ -1,0 +1,57 @@
+// The abstract operations: calls that stand for collector work until the optimizer has run.
+//
+// They are ordinary declared functions, because the optimizer respects those and does not respect
+// tags on its own intrinsics. Nothing defines them, so one that is left unlowered fails to link.
+
+#ifndef TENURE_TRANSFORMS_SUPPORT_OPERATIONS_H_
+#define TENURE_TRANSFORMS_SUPPORT_OPERATIONS_H_
+
+#include <optional>
+
+#include "llvm/IR/IRBuilder.h"
+
+namespace tenure {
+
+enum class Operation {
+  // A front end writes these.
+  kAlloc,   // ref (ptr layout, i64 count)
+  kLayout,  // ptr (ref)
+  kWord,    // ptr (ref)
+  kLength,  // i64 (ref)
+
+  // Protection makes these.
+  kAddress,     // integer or raw pointer (ref): its address at this moment
+  kReference,   // ref (integer or raw pointer): the way back
+  kDifference,  // i64 (ref, ref)
+  kCopy,        // void (to, from, i64 size): memmove of memory that may hold references
+  kAtomicCopy,  // The same, where words must stay whole outside the heap too.
+  kClear,       // void (to, i64 size)
+  kPinSlot,     // void (ptr): every word of this stack slot pins what it points into
+};
+
+std::optional<Operation> operationNamed(llvm::StringRef name);
+std::optional<Operation> operationOf(const llvm::Value &value);
+
+inline bool isCopy(std::optional<Operation> operation) {
+  return operation == Operation::kCopy || operation == Operation::kAtomicCopy;
+}
+
+// The type of an operation that a front end writes, or null for the others.
+llvm::FunctionType *publicSignature(Operation operation, llvm::LLVMContext &context);
+
+// Whether createOperation could have made this declaration.
+bool isWellFormedInternal(const llvm::Function &declaration, Operation operation);
+
+// Tells the optimizer what it may assume of the operation.
+void setOperationAttributes(llvm::Function &declaration, Operation operation);
+
+// For the operations that protection makes, which are declared once for each signature.
+llvm::CallInst *createOperation(llvm::IRBuilderBase &builder, Operation operation,
+                                llvm::Type *result, llvm::ArrayRef<llvm::Value *> arguments);
+
+// Erases the declarations that are no longer called.
+void eraseUnusedOperations(llvm::Module &module);
+
+}  // namespace tenure
+
+#endif  // TENURE_TRANSFORMS_SUPPORT_OPERATIONS_H_

@@ -1,0 +1,100 @@
+#include "transforms/support/raw_accesses.h"
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/Local.h"
+#include "transforms/support/managed_ir.h"
+
+namespace tenure {
+namespace {
+
+using namespace llvm;
+
+// It also ends a cycle in unreachable code.
+constexpr int kMaxOffsets = 64;
+
+Value *asReference(IRBuilderBase &builder, Value *raw) {
+  auto *address = dyn_cast<GetElementPtrInst>(raw);
+  if (!address) return cast<AddrSpaceCastInst>(raw)->getOperand(0);
+  return builder.CreateGEP(address->getSourceElementType(),
+                           asReference(builder, address->getPointerOperand()),
+                           SmallVector<Value *>(address->indices()), "", address->getNoWrapFlags());
+}
+
+// An intrinsic's name depends on the types of its pointers.
+void redeclare(IntrinsicInst &call) {
+  auto *type = FunctionType::get(
+      call.getType(), map_to_vector(call.args(), [](const Use &use) { return use->getType(); }),
+      false);
+  SmallVector<Type *> overloads;
+  Intrinsic::getIntrinsicSignature(call.getIntrinsicID(), type, overloads);
+  call.setCalledFunction(
+      Intrinsic::getOrInsertDeclaration(call.getModule(), call.getIntrinsicID(), overloads));
+}
+
+}  // namespace
+
+bool isAccessedAddress(const Use &use) {
+  const User *user = use.getUser();
+  unsigned index = use.getOperandNo();
+  if (isa<StoreInst>(user)) return index == StoreInst::getPointerOperandIndex();
+  if (isa<AnyMemTransferInst>(user)) return index <= 1;
+  return isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst, AnyMemSetInst>(user) && index == 0;
+}
+
+bool isOffsetFromReference(const Value *raw) {
+  for (int offsets = 0; isa<GetElementPtrInst>(raw) && offsets < kMaxOffsets; ++offsets) {
+    raw = cast<User>(raw)->getOperand(0);
+  }
+  const auto *conversion = dyn_cast<AddrSpaceCastInst>(raw);
+  return conversion && isReference(conversion->getSrcTy());
+}
+
+void accessThroughReferences(Function &function) {
+  SmallVector<WeakTrackingVH> replaced;
+  for (Instruction *instruction : collect<Instruction>(function)) {
+    bool changed = false;
+    for (Use &use : instruction->operands()) {
+      if (!isAccessedAddress(use) || !isOffsetFromReference(use)) continue;
+      IRBuilder<> builder(instruction);
+      replaced.emplace_back(use.get());
+      use.set(asReference(builder, use));
+      changed = true;
+    }
+    if (changed && isa<IntrinsicInst>(instruction)) redeclare(cast<IntrinsicInst>(*instruction));
+  }
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(replaced);
+}
+
+void useMemoryIntrinsics(Function &function) {
+  for (CallBase *call : collect<CallBase>(function)) {
+    const Function *callee = call->getCalledFunction();
+    if (!callee || !callee->isDeclaration() || call->arg_size() != 3 || call->isMustTailCall() ||
+        !is_contained({"memcpy", "memmove", "memset"}, callee->getName())) {
+      continue;
+    }
+    bool isFill = callee->getName() == "memset";
+    Value *to = call->getArgOperand(0);
+    Value *source = call->getArgOperand(1);
+    Value *size = call->getArgOperand(2);
+    if (!to->getType()->isPointerTy() || !size->getType()->isIntegerTy() ||
+        (isFill ? !source->getType()->isIntegerTy() : !source->getType()->isPointerTy()) ||
+        (!call->use_empty() && !call->getType()->isPointerTy())) {
+      continue;
+    }
+    if (auto *invoke = dyn_cast<InvokeInst>(call)) call = changeToCall(invoke);
+    IRBuilder<> builder(call);
+    if (isFill) {
+      builder.CreateMemSet(to, builder.CreateZExtOrTrunc(source, builder.getInt8Ty()), size, {});
+    } else if (callee->getName() == "memcpy") {
+      builder.CreateMemCpy(to, {}, source, {}, size);
+    } else {
+      builder.CreateMemMove(to, {}, source, {}, size);
+    }
+    if (!call->use_empty())
+      call->replaceAllUsesWith(builder.CreateAddrSpaceCast(to, call->getType()));
+    call->eraseFromParent();
+  }
+}
+
+}  // namespace tenure

@@ -1,0 +1,25 @@
+// Memory accesses through the raw address of a reference.
+
+#ifndef TENURE_TRANSFORMS_SUPPORT_RAW_ACCESSES_H_
+#define TENURE_TRANSFORMS_SUPPORT_RAW_ACCESSES_H_
+
+#include "llvm/IR/Function.h"
+
+namespace tenure {
+
+// Whether `use` is the address of a load, store or atomic operation, or a side of a bulk operation.
+bool isAccessedAddress(const llvm::Use &use);
+
+// Whether the raw pointer is a cast reference plus offsets.
+bool isOffsetFromReference(const llvm::Value *raw);
+
+// Makes each access to such an address use the reference, so that it gets its barrier and may be
+// moved like any other.
+void accessThroughReferences(llvm::Function &function);
+
+// Replaces calls of libc's memcpy, memmove and memset by LLVM's intrinsics.
+void useMemoryIntrinsics(llvm::Function &function);
+
+}  // namespace tenure
+
+#endif  // TENURE_TRANSFORMS_SUPPORT_RAW_ACCESSES_H_

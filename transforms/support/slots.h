@@ -1,0 +1,57 @@
+// Where the references are in a value of some type, and in an object.
+
+#ifndef TENURE_TRANSFORMS_SUPPORT_SLOTS_H_
+#define TENURE_TRANSFORMS_SUPPORT_SLOTS_H_
+
+#include <optional>
+#include <string>
+
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/IR/DataLayout.h"
+#include "llvm/IR/GlobalVariable.h"
+
+namespace tenure {
+
+// `count` slots, `stride` bytes apart, from `offset`.
+struct Run {
+  uint64_t offset;
+  uint64_t stride;
+  uint64_t count;
+  bool interior;
+};
+
+// Whether `type` is `{ [0 x ptr addrspace(1)], ptr addrspace(1) }`, the mark of an interior slot.
+// The mark is structural because linking merges named types of the same shape.
+bool isInteriorSlotType(const llvm::Type *type);
+
+// Why the slots of `type` cannot be described to the runtime, or an empty string.
+std::string findSlotProblem(llvm::Type *type, const llvm::DataLayout &layout);
+
+// The slots of a type that has no such problem.
+llvm::SmallVector<Run> runsOf(llvm::Type *type, const llvm::DataLayout &layout);
+
+enum class SlotKind { kData, kReference, kInterior };
+
+// What starts `offset` bytes into a `type`. An array of no elements at its end is taken to go on.
+SlotKind kindAt(llvm::Type *type, uint64_t offset, const llvm::DataLayout &layout);
+
+// An object's type, as a fixed part and a tail.
+struct ObjectShape {
+  llvm::Type *element = nullptr;  // Null if there is no tail.
+  uint64_t fixedSize = 0;
+  uint64_t count = 0;  // The length that the type gives to the tail.
+};
+
+// The tail is the array in which `type` ends. It must have no elements unless `anyLength`.
+ObjectShape shapeOf(llvm::Type *type, bool anyLength, const llvm::DataLayout &layout);
+
+// The T of a layout that a front end declared as `{ ptr, [0 x T] }`, or null.
+llvm::Type *declaredObjectType(const llvm::GlobalVariable &global);
+
+// The same, before or after layouts are lowered, for any value.
+llvm::Type *objectTypeOfLayout(const llvm::Value &value);
+void recordObjectType(llvm::GlobalVariable &lowered, llvm::Type *type);
+
+}  // namespace tenure
+
+#endif  // TENURE_TRANSFORMS_SUPPORT_SLOTS_H_

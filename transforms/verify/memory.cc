@@ -1,0 +1,270 @@
+// Checks where references are stored, and what they are made from.
+//
+// These go by the types that the input shows. Where it shows none they are silent, and the
+// `tenure-checked` collector finds the same faults at run time.
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Operator.h"
+#include "llvm/Support/KnownBits.h"
+#include "transforms/support/copies.h"
+#include "transforms/support/managed_ir.h"
+#include "transforms/support/operations.h"
+#include "transforms/support/raw_accesses.h"
+#include "transforms/verify/checks.h"
+
+namespace tenure {
+namespace {
+
+using namespace llvm;
+
+constexpr size_t kMaxOrigins = 32;
+
+bool isCallTo(const Value *value, ArrayRef<StringRef> names) {
+  const auto *call = dyn_cast<CallBase>(value);
+  return call && call->getCalledFunction() &&
+         is_contained(names, call->getCalledFunction()->getName());
+}
+
+bool isFromMalloc(const Value *pointer) {
+  return isCallTo(baseOf(pointer),
+                  {"aligned_alloc", "calloc", "malloc", "realloc", "_Znam", "_Znwm"});
+}
+
+bool isOnStack(const Value *pointer) { return isa<AllocaInst, Argument>(baseOf(pointer)); }
+
+bool isGcRoot(const Value *slot) {
+  return isa<AllocaInst>(slot) &&
+         any_of(slot->users(), [](const User *user) { return isCallTo(user, {"llvm.gcroot"}); });
+}
+
+class Checker {
+ public:
+  Checker(Function &function, const AddressFlow &flow, const Description &collector,
+          Reporter &reporter)
+      : layout_(function.getDataLayout()),
+        flow_(flow),
+        collector_(collector),
+        reporter_(reporter),
+        hasRawReferences_(usesRawReferences(*function.getParent())) {}
+
+  void check(Instruction &instruction) {
+    auto operand = [&](unsigned index) { return instruction.getOperand(index); };
+    if (isa<StoreInst>(instruction)) {
+      checkStore(instruction, operand(0), operand(1));
+    } else if (isa<AtomicRMWInst>(instruction)) {
+      checkStore(instruction, operand(1), operand(0));
+    } else if (isa<AtomicCmpXchgInst>(instruction)) {
+      checkStore(instruction, operand(2), operand(0));
+    } else if (isa<LoadInst>(instruction)) {
+      checkRawAccess(instruction, instruction.getType(), operand(0));
+    } else if (isa<AddrSpaceCastInst>(instruction) && makesReference(instruction)) {
+      checkCast(instruction);
+    } else if (std::optional<BulkOperation> bulk = BulkOperation::of(instruction)) {
+      checkBulk(*bulk);
+    } else if (operationOf(instruction) == Operation::kAlloc) {
+      checkAllocation(instruction);
+    } else if (isCallTo(&instruction, {"llvm.gcwrite"})) {
+      checkTarget(instruction, referenceType(instruction.getContext()), operand(2));
+    }
+  }
+
+ private:
+  void checkStore(const Instruction &store, const Value *value, const Value *address) {
+    Type *type = value->getType();
+    if (holdsReferences(type)) {
+      checkTarget(store, type, address);
+      checkRawAccess(store, type, address);
+      if (!collector_.interiorPointersInHeap) checkInterior(store, value, address);
+      return;
+    }
+    auto carried = flow_.all().find(value);
+    if (carried == flow_.all().end() || !carried->second.isVerbatim || !collector_.moves ||
+        isGcRoot(address) || isKnownImmediate(*value, collector_, layout_)) {
+      return;
+    }
+    reporter_.error(&store,
+                    "a reference is stored as plain bytes, where the collector cannot update it; "
+                    "store it as a ptr addrspace(1)",
+                    {{carried->second.source, "it is turned into bytes here"}});
+  }
+
+  // A stack slot of the wrong type is handled: it pins.
+  void checkTarget(const Instruction &store, Type *type, const Value *address) {
+    std::optional<Place> place = declaredPlace(address, layout_);
+    if (isFromMalloc(address)) {
+      reporter_.error(&store,
+                      "a reference is stored as plain bytes, in memory from malloc, which the "
+                      "collector does not see; keep it in a heap object, a global or a stack slot");
+    } else if (place && !isOnStack(address) && storesReferenceAsData(type, *place, layout_)) {
+      reporter_.error(&store,
+                      "a reference is stored as plain bytes: the type of this memory has none at "
+                      "offset " +
+                          Twine(place->offset) + "; declare a ptr addrspace(1) there",
+                      {{baseOf(address), "the memory gets its type here"}});
+    }
+  }
+
+  // Protection turns the simple cases into accesses through the reference.
+  void checkRawAccess(const Instruction &access, Type *type, const Value *address) {
+    if (!holdsReferences(type) || !flow_.contains(address) || isOffsetFromReference(address))
+      return;
+    reporter_.error(&access,
+                    "a reference in an object is accessed through a raw pointer, which gets no "
+                    "barrier; compute the address from the reference",
+                    {{flow_.all().lookup(address).source, "the raw pointer is made here"}});
+  }
+
+  void checkInterior(const Instruction &store, const Value *value, const Value *address) {
+    bool isChecked = isReference(address->getType()) ? !isOnStackSlot(address)
+                                                     : isa<GlobalValue>(baseOf(address));
+    if (!isChecked) return;
+    std::optional<Place> place = declaredPlace(address, layout_);
+    if (!place) place = addressedPlace(address, layout_);
+    checkInteriorPart(store, value, place, 0, 0);
+  }
+
+  static bool isOnStackSlot(const Value *address) { return isa<AllocaInst>(baseOf(address)); }
+
+  // `part` is stored `offset` bytes after the store's address.
+  void checkInteriorPart(const Instruction &store, const Value *part,
+                         const std::optional<Place> &place, uint64_t offset, size_t depth) {
+    if (!holdsReferences(part->getType()) || depth == kMaxOrigins) return;
+    if (const auto *insertion = dyn_cast<InsertValueInst>(part)) {
+      if (!place) return checkInteriorPart(store, part, Place{part->getType(), 0, false}, 0, depth);
+      checkInteriorPart(store, insertion->getAggregateOperand(), place, offset, depth + 1);
+      IRBuilder<> builder(store.getContext());
+      SmallVector<Value *> path = {builder.getInt32(0)};
+      for (unsigned index : insertion->indices()) path.push_back(builder.getInt32(index));
+      return checkInteriorPart(store, insertion->getInsertedValueOperand(), place,
+                               offset + layout_.getIndexedOffsetInType(part->getType(), path),
+                               depth + 1);
+    }
+    if (!part->getType()->isPointerTy()) return;
+    if (place && place->kindAt(offset, layout_) == SlotKind::kInterior) return;
+    if (const Value *offsetting = findInteriorOrigin(part)) {
+      reporter_.error(
+          &store,
+          "an interior pointer is stored in a slot that is not marked for one; store the "
+          "object and an offset, or give the slot the type "
+          "{ [0 x ptr addrspace(1)], ptr addrspace(1) } and address it through that",
+          {{offsetting, "it is made here"}});
+    }
+  }
+
+  // The address computation, if any, that makes `value` point past the start of an object.
+  const Value *findInteriorOrigin(const Value *value) const {
+    SmallSetVector<const Value *, 8> origins;
+    origins.insert(value);
+    for (size_t i = 0; i < std::min(origins.size(), kMaxOrigins); ++i) {
+      const Value *origin = origins[i];
+      if (const auto *phi = dyn_cast<PHINode>(origin)) {
+        for (const Value *incoming : phi->incoming_values()) origins.insert(incoming);
+      } else if (const auto *choice = dyn_cast<SelectInst>(origin)) {
+        origins.insert(choice->getTrueValue());
+        origins.insert(choice->getFalseValue());
+      } else if (isa<GetElementPtrInst>(origin) && isInterior(origin)) {
+        return origin;
+      }
+    }
+    return nullptr;
+  }
+
+  // An offset that sets only tag bits makes no interior pointer, and a negative one may lead back
+  // to the start.
+  bool isInterior(const Value *pointer) const {
+    const Value *base = baseOf(pointer);
+    if (isa<Constant, IntToPtrInst>(base)) return false;
+    SmallMapVector<Value *, APInt, 4> variables;
+    APInt constant(64, 0);
+    for (; isa<GEPOperator>(pointer) && pointer != base;
+         pointer = cast<User>(pointer)->getOperand(0)) {
+      if (!cast<GEPOperator>(pointer)->collectOffset(layout_, 64, variables, constant))
+        return false;
+    }
+    uint64_t addressBits = ~collector_.tagging.tag_mask;
+    if (constant.isNegative() && (constant.getZExtValue() & addressBits) >> 47) return false;
+    return (constant.getZExtValue() & addressBits) != 0 || any_of(variables, [&](const auto &term) {
+             KnownBits index = computeKnownBits(term.first, layout_).sextOrTrunc(64);
+             KnownBits offset = KnownBits::mul(index, KnownBits::makeConstant(term.second));
+             return !term.second.isNegative() && (~offset.Zero.getZExtValue() & addressBits) != 0 &&
+                    !isNegation(term.first);
+           });
+  }
+
+  static bool isNegation(const Value *index) {
+    const auto *difference = dyn_cast<SubOperator>(index);
+    const auto *from = difference ? dyn_cast<Constant>(difference->getOperand(0)) : nullptr;
+    return from && from->isNullValue();
+  }
+
+  void checkCast(const Instruction &conversion) {
+    if (hasRawReferences_ || flow_.contains(conversion.getOperand(0))) return;
+    SmallVector<const Value *> origins;
+    getUnderlyingObjects(conversion.getOperand(0), origins, nullptr, kMaxOrigins);
+    if (all_of(origins, [](const Value *origin) {
+          return isa<Constant, AllocaInst>(baseOf(origin)) || isCallTo(origin, {"tenure_pin"});
+        })) {
+      return;
+    }
+    reporter_.error(&conversion,
+                    "an unknown raw pointer is cast to a reference; keep the object as a reference "
+                    "throughout, or, for an address outside the heap, use inttoptr");
+  }
+
+  void checkBulk(const BulkOperation &operation) {
+    Contents contents = contents_.of(operation);
+    if (planFor(operation, contents, collector_) == Plan::kImpossible) {
+      return reporter_.error(
+          operation.call, "this may move references, and the collector " + quote(collector_.name) +
+                              " has no function for that; give both pointers an elementtype");
+    }
+    if (contents.kind == Contents::kPlain || !operation.from) return;
+    for (const Value *side : {operation.to, operation.from}) {
+      if (contents.kind == Contents::kTyped)
+        checkRawAccess(*operation.call, contents.place.type, side);
+    }
+    if (contents.kind != Contents::kTyped || isOnStack(operation.to)) return;
+    // Only the source's own type is evidence that references are in fact copied.
+    std::optional<Place> source = declaredPlace(operation.from, layout_);
+    bool copiesReferences = operation.call->getParamElementType(1) ||
+                            (source && coversReferences(*source, operation.size, layout_));
+    if (copiesReferences &&
+        (isFromMalloc(operation.to) || contents_.isPlain(operation.to, operation.size, layout_))) {
+      reporter_.error(operation.call,
+                      "references are stored as plain bytes, by a copy into memory whose type has "
+                      "none; give the target the type of the source",
+                      {{baseOf(operation.to), "the memory gets its type here"}});
+    }
+  }
+
+  void checkAllocation(const Instruction &allocation) {
+    const Value *operand = allocation.getOperand(0);
+    const auto *global = dyn_cast<GlobalVariable>(operand);
+    if (isa<ConstantData, Function>(operand) ||
+        (global && !global->isDeclaration() && !objectTypeOfLayout(*global) &&
+         global->getSection() != kLayoutSection)) {
+      reporter_.error(&allocation,
+                      "the first argument is not a layout; declare one as a constant of type "
+                      "{ ptr, [0 x T] } in the section \"tenure.layout\"");
+    }
+  }
+
+  const DataLayout &layout_;
+  const AddressFlow &flow_;
+  const Description &collector_;
+  Reporter &reporter_;
+  bool hasRawReferences_;
+  ContentAnalysis contents_;
+};
+
+}  // namespace
+
+void checkMemory(Function &function, const AddressFlow &flow, const Description &collector,
+                 Reporter &reporter) {
+  Checker checker(function, flow, collector, reporter);
+  for (Instruction &instruction : instructions(function)) checker.check(instruction);
+}
+
+}  // namespace tenure

@@ -1,0 +1,147 @@
+// Checks of a module's declarations.
+
+#include "collector/strategy.h"
+#include "collector/target.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/IR/Constants.h"
+#include "transforms/support/layouts.h"
+#include "transforms/support/managed_ir.h"
+#include "transforms/support/operations.h"
+#include "transforms/verify/checks.h"
+
+namespace tenure {
+namespace {
+
+using namespace llvm;
+
+void checkTarget(const Module &module, Reporter &reporter) {
+  const Triple &triple = module.getTargetTriple();
+  const DataLayout &layout = module.getDataLayout();
+  if (!triple.empty() && !isSupportedTarget(triple)) {
+    reporter.error(nullptr, "the target is " + quote(triple.str()) +
+                                ", and Tenure's collectors run only on x86-64 Linux");
+  } else if (layout.getPointerSize(0) != kWordSize ||
+             layout.getPointerSize(kReferenceAddressSpace) != kWordSize ||
+             layout.getIndexSize(kReferenceAddressSpace) != kWordSize) {
+    reporter.error(nullptr, "the data layout must give pointers and references 64 bits");
+  }
+}
+
+void checkOneCollector(const Module &module, const Description &collector, Reporter &reporter) {
+  const auto first = find_if(module, [](const Function &each) { return collectorOf(each); });
+  for (const Function &function : module) {
+    if (!function.hasGC() || function.getGC() == collector.name) continue;
+    std::string note = first == module.end() ? "" : quote(first->getName()) + " uses that one";
+    Reporter::Note notes[] = {{first == module.end() ? nullptr : &*first, note}};
+    reporter.error(&function,
+                   quote(function.getName()) + " uses the collector " + quote(function.getGC()) +
+                       " in a module that uses " + quote(collector.name) +
+                       "; a program has one collector",
+                   note.empty() ? ArrayRef<Reporter::Note>() : notes);
+  }
+}
+
+void checkOperation(const Function &function, Reporter &reporter) {
+  std::optional<Operation> operation = operationNamed(function.getName());
+  if (!operation) return;
+  std::string name = quote(function.getName());
+  if (FunctionType *type = publicSignature(*operation, function.getContext())) {
+    if (function.getFunctionType() != type || function.getName().contains(':')) {
+      std::string expected;
+      raw_string_ostream(expected) << *type;
+      return reporter.error(&function, name + " must be declared with the type " + expected);
+    }
+  } else if (!isWellFormedInternal(function, *operation)) {
+    return reporter.error(&function, "the name " + name + " is reserved; rename this function");
+  }
+  if (!function.isDeclaration() || function.hasAddressTaken()) {
+    reporter.error(&function,
+                   name + " can only be declared, and called directly with its own type");
+  }
+}
+
+void checkLayout(const GlobalVariable &global, Reporter &reporter) {
+  Type *type = declaredObjectType(global);
+  std::string name = "the layout " + quote(global.getName());
+  if (!type || isReference(global.getType()) || global.isThreadLocal()) {
+    return reporter.error(&global, name +
+                                       " must be an ordinary global of type { ptr, [0 x T] }, "
+                                       "where T is the type of its objects");
+  }
+  std::string problem = findLayoutProblem(type, global.getDataLayout());
+  if (!problem.empty()) reporter.error(&global, "the type of " + name + " " + problem);
+}
+
+void checkBinding(const GlobalVariable &global, Reporter &reporter) {
+  std::optional<StaticBinding> binding = readStaticBinding(global);
+  if (!binding) {
+    return reporter.error(&global,
+                          quote(global.getName()) +
+                              " must be a pair of a static object that this module defines "
+                              "and a layout, since it is in the section \"tenure.static\"");
+  }
+  const DataLayout &layout = global.getDataLayout();
+  Type *actual = binding->object->getValueType();
+  Type *described = declaredObjectType(*binding->layout);
+  if (!findLayoutProblem(described, layout).empty() || !findSlotProblem(actual, layout).empty()) {
+    return;
+  }
+  ObjectShape expected = shapeOf(described, false, layout);
+  ObjectShape found = shapeOf(actual, expected.element != nullptr, layout);
+  if (found.element != expected.element || found.fixedSize != expected.fixedSize) {
+    reporter.error(binding->object, "the static object " + quote(binding->object->getName()) +
+                                        " does not have the type of its layout " +
+                                        quote(binding->layout->getName()) +
+                                        "; only the length of the tail may differ");
+  }
+}
+
+void checkGlobal(const GlobalVariable &global, Reporter &reporter) {
+  if (global.getSection() == kLayoutSection) return checkLayout(global, reporter);
+  if (global.getSection() == kStaticSection) return checkBinding(global, reporter);
+  if (global.isDeclaration() || global.getName().starts_with("llvm.")) return;
+  Type *type = global.getValueType();
+  std::string problem;
+  if (isReference(global.getType())) {
+    problem = global.isThreadLocal() ? "is a static object, which cannot be thread-local; keep a "
+                                       "reference in a thread-local instead"
+                                     : findLayoutProblem(type, global.getDataLayout());
+  } else if (holdsReferences(type)) {
+    problem = findSlotProblem(type, global.getDataLayout());
+  }
+  if (!problem.empty()) reporter.error(&global, quote(global.getName()) + " " + problem);
+}
+
+}  // namespace
+
+void checkCollectorNames(const Module &module, Reporter &reporter) {
+  StringSet<> seen;
+  auto check = [&](StringRef name, const Value *subject, const Twine &where) {
+    if (!seen.insert(name).second) return;
+    if (auto strategy = getStrategy(name); !strategy) {
+      reporter.error(subject, where + toString(strategy.takeError()));
+    }
+  };
+  for (const Function &function : module) {
+    if (function.hasGC())
+      check(function.getGC(), &function, quote(function.getName()) + " names an ");
+  }
+  if (const auto *name = dyn_cast_or_null<MDString>(module.getModuleFlag(kCollectorFlag))) {
+    check(name->getString(), nullptr, "the module names an ");
+  }
+  if (!isLowered(module)) return;
+  const auto *version = mdconst::dyn_extract<ConstantInt>(module.getModuleFlag(kLoweredFlag));
+  if (!version || !version->equalsInt(TENURE_ABI_VERSION)) {
+    reporter.error(nullptr, "this module was lowered for another version of Tenure's ABI than " +
+                                Twine(TENURE_ABI_VERSION) + "; compile it again from its source");
+  }
+}
+
+void checkModule(const Module &module, const Description &collector, Reporter &reporter) {
+  checkTarget(module, reporter);
+  checkOneCollector(module, collector, reporter);
+  for (const Function &function : module) checkOperation(function, reporter);
+  for (const GlobalVariable &global : module.globals()) checkGlobal(global, reporter);
+}
+
+}  // namespace tenure

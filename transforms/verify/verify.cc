@@ -1,0 +1,102 @@
+// Refuses what the later passes could not compile correctly.
+//
+// On the input it checks everything. After the optimizer it checks again for hidden addresses and
+// unsupported constructs, since inlining can bring together the two halves of a fault.
+
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "transforms/passes.h"
+#include "transforms/support/managed_ir.h"
+#include "transforms/verify/checks.h"
+
+namespace tenure {
+namespace {
+
+using namespace llvm;
+
+void checkUnmanaged(const Function &function, const Description &collector, Reporter &reporter) {
+  const Instruction *use = findReferenceUse(function);
+  if (!use && none_of(function.getFunctionType()->subtypes(),
+                      [](const Type *type) { return holdsReferences(type); })) {
+    return;
+  }
+  Reporter::Note note = {use, "it uses one here"};
+  reporter.error(&function,
+                 quote(function.getName()) +
+                     " handles references and names no collector; give it gc \"" + collector.name +
+                     "\" (in MLIR, the attribute garbageCollector = \"" + collector.name + "\")",
+                 use ? ArrayRef(note) : ArrayRef<Reporter::Note>());
+}
+
+void checkLeaf(const Function &function, Reporter &reporter) {
+  if (!function.hasFnAttribute(kLeafAttribute)) return;
+  for (const Instruction &instruction : instructions(function)) {
+    if (!isSafepoint(instruction)) continue;
+    return reporter.error(&instruction, "this call may collect, and " + quote(function.getName()) +
+                                            " is marked \"gc-leaf-function\"; remove the mark, or "
+                                            "mark the callee too");
+  }
+}
+
+// Unoptimized code keeps its variables in memory, so values are followed in a copy that does not.
+void checkValues(Function &function, const Description &collector, Reporter &reporter) {
+  Function *subject = &function;
+  if (any_of(function.front(), IsaPred<AllocaInst>)) {
+    ValueToValueMapTy copies;
+    subject = CloneFunction(&function, copies);
+    reporter.originals()[subject] = &function;
+    for (Instruction &instruction : instructions(function)) {
+      reporter.originals()[copies[&instruction]] = &instruction;
+    }
+    for (Instruction &instruction : instructions(*subject)) {
+      if (auto *load = dyn_cast<LoadInst>(&instruction)) load->setVolatile(false);
+      if (auto *store = dyn_cast<StoreInst>(&instruction)) store->setVolatile(false);
+    }
+    promoteLocals(*subject);
+  }
+  AddressFlow flow(*subject);
+  checkHiddenAddresses(*subject, flow, collector, reporter);
+  checkMemory(*subject, flow, collector, reporter);
+  if (subject != &function) subject->eraseFromParent();
+}
+
+void checkInput(Module &module, const Description &collector, Reporter &reporter) {
+  checkModule(module, collector, reporter);
+  if (reporter.hasErrors()) return;  // The other checks go by what it vouches for.
+  for (Function *function : to_vector(make_pointer_range(module))) {
+    if (function->isDeclaration()) continue;
+    if (!function->hasGC()) {
+      checkUnmanaged(*function, collector, reporter);
+      continue;
+    }
+    size_t before = reporter.errorCount();
+    checkConstructs(*function, reporter);
+    checkLeaf(*function, reporter);
+    if (reporter.errorCount() == before) checkValues(*function, collector, reporter);
+  }
+}
+
+void checkOptimized(Module &module, const Description &collector, Reporter &reporter) {
+  // The roots that made raw references safe are no longer recognizable.
+  bool followsAddresses = !usesRawReferences(module);
+  for (Function *function : managedFunctions(module)) {
+    checkConstructs(*function, reporter);
+    if (followsAddresses)
+      checkHiddenAddresses(*function, AddressFlow(*function), collector, reporter);
+  }
+}
+
+}  // namespace
+
+PreservedAnalyses VerifyPass::run(Module &module, ModuleAnalysisManager & /*analyses*/) {
+  Reporter reporter(module);
+  checkCollectorNames(module, reporter);
+  const Description *collector = collectorOf(module);
+  if (collector && !reporter.hasErrors()) {
+    stage_ == Stage::kInput ? checkInput(module, *collector, reporter)
+                            : checkOptimized(module, *collector, reporter);
+  }
+  reporter.finish();
+  return reporter.hasErrors() ? PreservedAnalyses::none() : PreservedAnalyses::all();
+}
+
+}  // namespace tenure

@@ -1,0 +1,127 @@
+// Lets native code call managed functions.
+//
+// A function that native code can reach starts by testing whether its thread is in managed code. If
+// not, it calls a wrapper, which enters managed code, calls the function again, and leaves. Managed
+// callers, tail calls included, pay only for the test, and a function has one address whoever takes
+// it.
+//
+// A wrapper cannot pass on variable arguments, so the body of a variadic function first moves to
+// one that takes a va_list.
+
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/MDBuilder.h"
+#include "transforms/passes.h"
+#include "transforms/support/managed_ir.h"
+#include "transforms/support/runtime_calls.h"
+
+namespace tenure {
+namespace {
+
+using namespace llvm;
+
+bool isReachableFromNativeCode(const Function &function) {
+  return !function.hasLocalLinkage() || any_of(function.uses(), [](const Use &use) {
+    const auto *call = dyn_cast<CallBase>(use.getUser());
+    return !call || !call->isCallee(&use) || !collectorOf(*call->getFunction()) ||
+           classify(*call) == CallKind::kNative;
+  });
+}
+
+// Calls `callee` with the arguments of the function that `builder` is in, and then `extra`.
+CallInst *forwardArguments(IRBuilderBase &builder, Function &callee, ArrayRef<Value *> extra = {}) {
+  SmallVector<Value *> arguments(make_pointer_range(builder.GetInsertBlock()->getParent()->args()));
+  append_range(arguments, extra);
+  CallInst *call = builder.CreateCall(&callee, arguments);
+  call->setCallingConv(callee.getCallingConv());
+  call->setAttributes(
+      passingAttributes(builder.getContext(), callee.getAttributes(), callee.arg_size()));
+  return call;
+}
+
+// Returns the function that now has the body.
+Function &moveBodyToVaListFunction(Function &variadic) {
+  LLVMContext &context = variadic.getContext();
+  SmallVector<Type *> parameters(variadic.getFunctionType()->params());
+  parameters.push_back(PointerType::getUnqual(context));
+  Function *body =
+      Function::Create(FunctionType::get(variadic.getReturnType(), parameters, false),
+                       variadic.getLinkage(), variadic.getName() + ".body", variadic.getParent());
+  body->copyAttributesFrom(&variadic);
+  body->setLinkage(GlobalValue::InternalLinkage);
+  body->setComdat(variadic.getComdat());
+  body->setSubprogram(variadic.getSubprogram());
+  variadic.setSubprogram(nullptr);
+  body->splice(body->end(), &variadic);
+  for (auto [from, to] : zip_first(variadic.args(), body->args())) from.replaceAllUsesWith(&to);
+  for (VAStartInst *start : collect<VAStartInst>(*body)) {
+    IRBuilder<>(start).CreateIntrinsic(Intrinsic::vacopy, {start->getArgList()->getType()},
+                                       {start->getArgList(), body->getArg(variadic.arg_size())});
+    start->eraseFromParent();
+  }
+
+  IRBuilder<> builder(BasicBlock::Create(context, "", &variadic));
+  constexpr uint64_t kVaListWords = 3;
+  Value *list = builder.CreateAlloca(ArrayType::get(builder.getInt64Ty(), kVaListWords));
+  builder.CreateIntrinsic(Intrinsic::vastart, {list->getType()}, {list});
+  createReturn(builder, forwardArguments(builder, *body, list));
+  return *body;
+}
+
+Function &createWrapper(Function &function) {
+  Function *wrapper =
+      createHelper(function, function.getFunctionType(), "tenure.enter." + function.getName());
+  LLVMContext &context = function.getContext();
+  wrapper->setCallingConv(function.getCallingConv());
+  wrapper->setComdat(function.getComdat());
+  wrapper->setAttributes(
+      passingAttributes(context, function.getAttributes(), function.arg_size())
+          .addFnAttributes(context, AttrBuilder(context, wrapper->getAttributes().getFnAttrs())));
+  setPersonality(*wrapper, "tenure_entry_personality");
+
+  IRBuilder<> builder(BasicBlock::Create(context, "", wrapper));
+  Value *entry = builder.CreateAlloca(
+      ArrayType::get(builder.getInt64Ty(), sizeof(TenureEntry) / kWordSize), nullptr, "entry");
+  Value *frame =
+      builder.CreateIntrinsic(Intrinsic::frameaddress, {builder.getPtrTy()}, {builder.getInt32(0)});
+  callRuntime(builder, "tenure_enter", builder.getVoidTy(), {entry, frame});
+  Value *result = forwardArguments(builder, function);
+  callRuntime(builder, "tenure_leave", builder.getVoidTy(), {});
+  createReturn(builder, result);
+  return *wrapper;
+}
+
+void addEntryTest(Function &function) {
+  Function &wrapper = createWrapper(function);
+  hoistStaticSlots(function);
+  BasicBlock &entry = function.getEntryBlock();
+  BasicBlock *body = entry.splitBasicBlock(entry.getFirstNonPHIOrDbgOrAlloca(), "managed");
+  BasicBlock *native = BasicBlock::Create(function.getContext(), "from_native", &function);
+  entry.getTerminator()->eraseFromParent();
+
+  IRBuilder<> builder(&entry);
+  Value *exitFrame = builder.CreateLoad(builder.getInt64Ty(),
+                                        threadField(builder, offsetof(TenureThread, exit_frame)));
+  builder.CreateCondBr(builder.CreateIsNull(exitFrame), body, native,
+                       MDBuilder(function.getContext()).createLikelyBranchWeights());
+
+  // This frame counts as native, so the call needs no stack table.
+  builder.SetInsertPoint(native);
+  CallInst *call = forwardArguments(builder, wrapper);
+  markLeaf(*call);
+  call->setTailCall(!call->hasByValArgument() && !mayMoveReturnAddress(function));
+  createReturn(builder, call);
+}
+
+}  // namespace
+
+void WrapEntriesPass::transform(Module &module, const Description & /*collector*/) {
+  for (Function *function : managedFunctions(module)) {
+    if (function->hasAvailableExternallyLinkage()) {
+      function->deleteBody();
+    } else if (isReachableFromNativeCode(*function)) {
+      addEntryTest(function->isVarArg() ? moveBodyToVaListFunction(*function) : *function);
+    }
+  }
+}
+
+}  // namespace tenure
