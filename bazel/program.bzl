@@ -3,7 +3,7 @@
 load("@rules_cc//cc:defs.bzl", "cc_library")
 load("@rules_shell//shell:sh_test.bzl", "sh_test")
 
-def program_test(name, srcs, expected = None, native_srcs = [], flags = [], args = [], data = [], size = "small"):
+def program_test(name, srcs, expected = None, native_srcs = [], native_deps = [], flags = [], args = [], data = [], size = "small"):
     """Runs a program at -O0 and -O2, on each moving collector, with and without stress.
 
     Args:
@@ -11,6 +11,7 @@ def program_test(name, srcs, expected = None, native_srcs = [], flags = [], args
       srcs: Inputs of the driver.
       expected: The file with the program's standard output. The default is NAME.expected.
       native_srcs: C files to compile as native code, and link in.
+      native_deps: Libraries whose headers those include.
       flags: More flags for the driver.
       args: The program's arguments.
       data: Files that the flags name.
@@ -19,7 +20,7 @@ def program_test(name, srcs, expected = None, native_srcs = [], flags = [], args
     expected = expected or name + ".expected"
     inputs = list(srcs)
     if native_srcs:
-        cc_library(name = name + "_native", srcs = native_srcs, testonly = True, linkstatic = True)
+        cc_library(name = name + "_native", srcs = native_srcs, deps = native_deps, testonly = True, linkstatic = True)
         native.filegroup(
             name = name + "_objects",
             srcs = [name + "_native"],

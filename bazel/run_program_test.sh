@@ -19,7 +19,7 @@ for collector in tenure tenure-checked; do
   for level in -O0 -O2; do
     "$driver" build "--collector=$collector" "$level" "${inputs[@]}" -o "$program"
     for stress in 0 1; do
-      if ! TENURE_STRESS=$stress "$program" "$@" | diff -u "$expected" -; then
+      if ! TENURE_STRESS=$stress "$program" "$@" | diff -u "$expected" - | head -n 20; then
         echo "FAILED with --collector=$collector $level and TENURE_STRESS=$stress"
         status=1
       fi

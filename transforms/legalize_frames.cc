@@ -39,8 +39,7 @@ class FrameLegalizer {
     function_.removeFnAttr(Attribute::StackAlignment);
     function_.setUWTableKind(UWTableKind::Async);
 
-    takePinMarks();
-    hasSafepoints_ = any_of(instructions(function_), IsaPred<GCStatepointInst>);
+    survey();
     hoistStaticSlots(function_);
     entry_.SetInsertPoint(function_.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
     entry_.SetCurrentDebugLocation({});
@@ -48,25 +47,38 @@ class FrameLegalizer {
     dropLifetimeMarkers();
 
     SmallDenseMap<AllocaInst *, Value *> addresses;
-    for (AllocaInst *slot : collect<AllocaInst>(function_)) addresses[slot] = legalize(*slot);
+    for (AllocaInst *slot : slots_) addresses[slot] = legalize(*slot);
     for (auto [argument, slot] : copies) {
       entry_.CreateMemCpy(addresses[slot], {}, argument, {},
                           layout_.getTypeAllocSize(argument->getParamByValType()));
     }
     if (blockList_) maintainBlockList();
-    if (hasSafepoints_ && mayMoveReturnAddress(function_)) saveReturnAddress();
+    if (hasSafepoints_ && hasTailCalls_ && mayMoveReturnAddress(function_)) saveReturnAddress();
     if (areas_.empty()) return;
     areas_.insert(areas_.begin(), {entry_.getInt64(kAreasStackMapId), entry_.getInt32(0)});
     entry_.CreateIntrinsic(Intrinsic::experimental_stackmap, {}, areas_);
   }
 
  private:
-  void takePinMarks() {
-    for (CallBase *mark : collect<CallBase>(function_, [](const CallBase &call) {
-           return operationOf(call) == Operation::kPinSlot;
-         })) {
-      pins_.insert(baseOf(mark->getArgOperand(0)));
-      mark->eraseFromParent();
+  // One walk finds all that matters: after statepoint rewriting a function can be very long.
+  void survey() {
+    for (Instruction &instruction : make_early_inc_range(instructions(function_))) {
+      if (auto *slot = dyn_cast<AllocaInst>(&instruction)) slots_.push_back(slot);
+      auto *call = dyn_cast<CallBase>(&instruction);
+      if (!call || isa<GCProjectionInst>(call)) continue;
+      if (isa<GCStatepointInst>(call)) {
+        hasSafepoints_ = true;
+      } else if (operationOf(*call) == Operation::kPinSlot) {
+        pins_.insert(baseOf(call->getArgOperand(0)));
+        call->eraseFromParent();
+      } else if (isa<LifetimeIntrinsic>(call)) {
+        lifetimeMarkers_.push_back(call);
+      } else if (call->getIntrinsicID() == Intrinsic::stackrestore ||
+                 call->hasFnAttr(Attribute::ReturnsTwice)) {
+        stackResets_.push_back(call);
+      } else {
+        hasTailCalls_ |= call->isTailCall() && !isa<IntrinsicInst>(call);
+      }
     }
   }
 
@@ -85,13 +97,14 @@ class FrameLegalizer {
       slot->setAlignment(std::max(argument.getParamAlign().valueOrOne(), Align(kWordSize)));
       if (pins) pins_.insert(slot);
       argument.replaceAllUsesWith(slot);
+      slots_.push_back(slot);
       copies.emplace_back(&argument, slot);
     }
     return copies;
   }
 
   void dropLifetimeMarkers() {
-    for (LifetimeIntrinsic *marker : collect<LifetimeIntrinsic>(function_)) {
+    for (CallBase *marker : lifetimeMarkers_) {
       const auto *slot =
           dyn_cast<AllocaInst>(baseOf(marker->getArgOperand(marker->arg_size() - 1)));
       if (!slot || isRoot(*slot) || slot->getAlign() > kStackAlignment) marker->eraseFromParent();
@@ -183,13 +196,13 @@ class FrameLegalizer {
 
   // Both llvm.stackrestore and longjmp free blocks.
   void maintainBlockList() {
-    for (CallInst *call : collect<CallInst>(function_)) {
+    for (CallBase *call : stackResets_) {
       IRBuilder<> builder(call);
       Type *pointer = builder.getPtrTy();
       if (call->getIntrinsicID() == Intrinsic::stackrestore) {
         callRuntime(builder, "tenure_pop_blocks", builder.getVoidTy(),
                     {blockList_, call->getArgOperand(0)});
-      } else if (call->hasFnAttr(Attribute::ReturnsTwice)) {
+      } else {
         Value *saved = createSlot(function_, pointer, "blocks.saved");
         builder.CreateStore(builder.CreateLoad(pointer, blockList_, true), saved, true);
         builder.SetInsertPoint(call->getNextNode());
@@ -201,12 +214,6 @@ class FrameLegalizer {
   // LLVM gives wrong offsets from the stack pointer in such a frame. A dynamic slot makes it use
   // the frame pointer.
   void saveReturnAddress() {
-    if (none_of(instructions(function_), [](const Instruction &instruction) {
-          const auto *call = dyn_cast<CallInst>(&instruction);
-          return call && call->isTailCall() && !isa<IntrinsicInst>(call);
-        })) {
-      return;
-    }
     Value *address = entry_.CreateIntrinsic(Intrinsic::returnaddress, {}, {entry_.getInt32(0)});
     AllocaInst &slot = createListedWord(TENURE_AREA_RETURN_ADDRESS, "return_address");
     Value *none = entry_.CreateFreeze(entry_.getInt64(0));
@@ -218,6 +225,10 @@ class FrameLegalizer {
   const DataLayout &layout_;
   IRBuilder<> entry_;
   bool hasSafepoints_ = false;
+  bool hasTailCalls_ = false;
+  SmallVector<AllocaInst *> slots_;
+  SmallVector<CallBase *> lifetimeMarkers_;
+  SmallVector<CallBase *> stackResets_;
   SmallPtrSet<const Value *, 8> pins_;
   SmallVector<Value *> areas_;
   AllocaInst *blockList_ = nullptr;

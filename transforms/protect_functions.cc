@@ -24,6 +24,10 @@ void protectCall(CallBase &call, bool isInManagedCode) {
     if (auto *invoke = dyn_cast<InvokeInst>(&call)) changeToCall(invoke);
     return;
   }
+  // The optimizer may put a branch between a mere `tail` call and its return.
+  if (isInManagedCode && isGuaranteedTailCall(call)) {
+    cast<CallInst>(call).setTailCallKind(CallInst::TCK_MustTail);
+  }
   // It stays a leaf if its function is inlined into managed code.
   if (!isInManagedCode && call.getFunction()->hasFnAttribute(kLeafAttribute)) markLeaf(call);
   const auto *callee = dyn_cast<Function>(call.getCalledOperand()->stripPointerCastsAndAliases());

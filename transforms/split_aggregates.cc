@@ -165,6 +165,11 @@ class Splitter {
 
 void SplitAggregatesPass::transform(Module &module, const Description & /*collector*/) {
   for (Function *function : managedFunctions(module)) {
+    // An aggregate is an argument, or some instruction makes it.
+    if (none_of(make_pointer_range(function->args()), isSplit) &&
+        none_of(make_pointer_range(instructions(*function)), isSplit)) {
+      continue;
+    }
     removeUnreachableBlocks(*function);
     Splitter(*function).run();
   }

@@ -86,18 +86,23 @@ class FunctionRewrite {
  public:
   explicit FunctionRewrite(Function &function) : function_(function) {
     removeUnreachableBlocks(function);
-    hideUnknownBases();
-    for (LandingPadInst *pad : collect<LandingPadInst>(function)) showTokenPads(*pad);
-    for (CallBase *call : collect<CallBase>(function)) {
+    SmallVector<LandingPadInst *> pads;
+    for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+      if (hasUnknownBase(instruction)) hideBase(instruction);
+      if (auto *pad = dyn_cast<LandingPadInst>(&instruction)) pads.push_back(pad);
+      auto *call = dyn_cast<CallBase>(&instruction);
+      if (!call) continue;
       if (call->hasFnAttr(Attribute::ReturnsTwice)) showSecondReturn(*call);
       // These would replace the call by no-ops, or clash with the id of the areas.
       for (StringRef key : {"statepoint-id", "statepoint-num-patch-bytes"}) call->removeFnAttr(key);
     }
+    for (LandingPadInst *pad : pads) showTokenPads(*pad);
   }
 
   void finish() {
-    for (GCRelocateInst *relocation : collect<GCRelocateInst>(function_)) {
-      if (relocation->use_empty()) relocation->eraseFromParent();
+    for (Instruction &instruction : make_early_inc_range(instructions(function_))) {
+      if (instruction.use_empty() && isa<GCRelocateInst>(instruction))
+        instruction.eraseFromParent();
     }
     Carrier padCarrier(function_);
     for (const HiddenPad &pad : pads_) restorePad(pad, padCarrier);
@@ -115,19 +120,19 @@ class FunctionRewrite {
     Instruction *result;
   };
 
-  void hideUnknownBases() {
-    for (Instruction *base : collect<Instruction>(function_, [](const Instruction &instruction) {
-           return isReference(instruction.getType()) &&
-                  (isa<AddrSpaceCastInst>(instruction) ||
-                   (instruction.getType()->isVectorTy() &&
-                    isa<IntToPtrInst, ExtractValueInst>(instruction)));
-         })) {
-      IRBuilder<> builder(base->getNextNode());
-      CallInst *stand = createOperation(builder, Operation::kReference, base->getType(), {base});
-      markLeaf(*stand);
-      base->replaceUsesWithIf(stand, [&](Use &use) { return use.getUser() != stand; });
-      hiddenBases_.push_back(stand);
-    }
+  static bool hasUnknownBase(const Instruction &instruction) {
+    return isReference(instruction.getType()) &&
+           (isa<AddrSpaceCastInst>(instruction) ||
+            (instruction.getType()->isVectorTy() &&
+             isa<IntToPtrInst, ExtractValueInst>(instruction)));
+  }
+
+  void hideBase(Instruction &base) {
+    IRBuilder<> builder(base.getNextNode());
+    CallInst *stand = createOperation(builder, Operation::kReference, base.getType(), {&base});
+    markLeaf(*stand);
+    base.replaceUsesWithIf(stand, [&](Use &use) { return use.getUser() != stand; });
+    hiddenBases_.push_back(stand);
   }
 
   // Each invoke gets a pad of its own, since each has its own relocations.

@@ -7,7 +7,7 @@ namespace {
 
 // A buffer is zeroed just before it is filled, and this much stays in the first-level cache.
 constexpr size_t kBufferSize = 32 * kKiB;
-constexpr size_t kInitialNurserySize = 2 * kMiB;
+constexpr size_t kMinNurserySize = 2 * kMiB;
 constexpr size_t kMaxNurserySize = 64 * kMiB;
 constexpr size_t kMinOldGrowth = 16 * kMiB;
 
@@ -22,7 +22,7 @@ size_t minFreeBytes(size_t heapLimit) { return heapLimit / 64; }
 void GenerationalHeap::init() {
   settings_ = Settings::fromEnvironment();
   spaces_.init(settings_);
-  nurserySize_ = kInitialNurserySize;
+  nurserySize_ = kMinNurserySize;
   majorThreshold_ = std::min(kMinOldGrowth, settings_.heapLimit / 2);
 }
 
@@ -117,7 +117,7 @@ void GenerationalHeap::collect(const WorldLock &lock, Effort effort) {
   } else {
     ++statistics_.minorCollections;
   }
-  spaces_.nursery.trim(nurseryBudget());
+  spaces_.nursery.trim(freeBytes() / 2);
 }
 
 void GenerationalHeap::collectMinor(const StoppedWorld &world) {
@@ -127,12 +127,14 @@ void GenerationalHeap::collectMinor(const StoppedWorld &world) {
   statistics_.movedBytes += moved;
   statistics_.peakHeapBytes = std::max(statistics_.peakHeapBytes, spaces_.oldFootprint() + used);
 
-  // A larger nursery gives objects longer to die. It also spreads the cost of the roots, which is
-  // what keeps a program with a very deep stack from taking quadratic time.
-  if (used >= nurserySize_ / 2 && moved > used / 32 && nurserySize_ < kMaxNurserySize) {
-    nurserySize_ *= 2;
+  // A larger nursery gives objects longer to die, and a smaller one stays in the cache.
+  if (used >= nurserySize_ / 2) {
+    if (moved > used / 32) nurserySize_ *= 2;
+    if (moved < used / 256) nurserySize_ /= 2;
   }
-  nurserySize_ = std::max(std::min(nurserySize_, kMaxNurserySize), 16 * roots_.work());
+  // Growing with the roots keeps a program with a very deep stack from taking quadratic time.
+  nurserySize_ =
+      std::max(std::clamp(nurserySize_, kMinNurserySize, kMaxNurserySize), 16 * roots_.work());
 }
 
 void GenerationalHeap::collectMajor(const StoppedWorld &world, double occupancy) {
@@ -146,6 +148,7 @@ void GenerationalHeap::collectMajor(const StoppedWorld &world, double occupancy)
 
   size_t growth = std::min(std::max(liveBytes_, kMinOldGrowth), freeBytes() / 4 * 3);
   majorThreshold_ = spaces_.oldFootprint() + growth;
+  spaces_.nursery.trim(nurseryBudget());
   // Free blocks stay resident only if promotion is about to need them, and the limit allows it.
   spaces_.blocks.trim(std::min(growth + nurseryBudget(), freeBytes() - nurseryBudget()));
 }

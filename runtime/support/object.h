@@ -128,13 +128,13 @@ class Object {
 
   // Calls visit(Word *slot, bool interior) for each reference slot.
   template <typename Visit>
-  void forEachSlot(Visit &&visit) const {
+  [[gnu::always_inline]] void forEachSlot(Visit &&visit) const {
     forEachFixedSlot(visit);
-    forEachSlotOfElements(layout(), tail(), count(), visit);
+    if (layout().tail_runs != 0) forEachSlotOfElements(layout(), tail(), count(), visit);
   }
 
   template <typename Visit>
-  void forEachFixedSlot(Visit &&visit) const {
+  [[gnu::always_inline]] void forEachFixedSlot(Visit &&visit) const {
     const TenureLayout &shape = layout();
     if (shape.flags & (TENURE_LAYOUT_INTERIOR | TENURE_LAYOUT_WIDE)) [[unlikely]] {
       forEachSlotOfRuns(address_, fixedRuns(shape), visit);

@@ -30,7 +30,7 @@ void clearBytes(Word to, size_t size) {
   memset(wordsAt(to), 0, words.start);
   size_t offset = words.start;
   for (; offset + sizeof(WordVector) <= words.end(); offset += sizeof(WordVector)) {
-    *reinterpret_cast<UnalignedVector *>(to + offset) = WordVector{};
+    Unaligned<WordVector>::at(to + offset)->value = WordVector{};
   }
   for (; offset < words.end(); offset += kWordSize) storeWord(to + offset, 0);
   memset(wordsAt(to + offset), 0, size - offset);

@@ -11,21 +11,23 @@ namespace tenure {
 using WordVector = Word __attribute__((vector_size(32)));
 
 // Volatile keeps the compiler from making a library call of a loop of these.
-using UnalignedWord = volatile Word __attribute__((aligned(1), may_alias));
-using UnalignedVector = volatile WordVector __attribute__((aligned(1), may_alias));
+template <typename T>
+struct [[gnu::packed, gnu::may_alias]] Unaligned {
+  volatile T value;
 
-inline Word loadWord(Word address) { return *reinterpret_cast<UnalignedWord *>(address); }
-inline void storeWord(Word address, Word value) {
-  *reinterpret_cast<UnalignedWord *>(address) = value;
-}
+  static Unaligned *at(Word address) { return reinterpret_cast<Unaligned *>(address); }
+};
+
+inline Word loadWord(Word address) { return Unaligned<Word>::at(address)->value; }
+inline void storeWord(Word address, Word value) { Unaligned<Word>::at(address)->value = value; }
 
 // Moves a multiple of a word, safely under overlap, and shows `inspect` each word that it moves, as
 // part of a WordVector.
 template <typename Inspect>
 [[gnu::always_inline]] inline void moveWords(Word to, Word from, size_t size, Inspect &&inspect) {
   auto moveVector = [&](size_t offset) __attribute__((always_inline)) {
-    WordVector words = *reinterpret_cast<UnalignedVector *>(from + offset);
-    *reinterpret_cast<UnalignedVector *>(to + offset) = words;
+    WordVector words = Unaligned<WordVector>::at(from + offset)->value;
+    Unaligned<WordVector>::at(to + offset)->value = words;
     inspect(words);
   };
   auto moveWord = [&](size_t offset) __attribute__((always_inline)) {

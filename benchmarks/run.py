@@ -1,0 +1,106 @@
+"""Times Tenure beside its peers. docs/performance.md has the method."""
+
+import argparse
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import compile_time
+
+# Bazel starts this in the folder that holds the build's files.
+DRIVER = Path("tenure").absolute()
+BOEHM_TREES = Path("benchmarks/binary_trees_boehm").absolute()
+
+
+@dataclass
+class Run:
+    output: bytes
+    cpu_seconds: float
+    peak_megabytes: float
+
+
+def run(*command: str | Path) -> Run:
+    """Runs a program with every collector at its defaults."""
+    environment = {k: v for k, v in os.environ.items() if not k.startswith(("TENURE_", "GC_"))}
+    with tempfile.TemporaryFile() as output:
+        process = subprocess.Popen(command, stdout=output, env=environment)
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode:
+            sys.exit(f"benchmarks: {command[0]} failed with status {process.returncode}")
+        output.seek(0)
+        return Run(output.read(), usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def build(source: str, folder: Path) -> Path:
+    program = folder / Path(source).stem
+    run(DRIVER, "build", "-O2", source, "-o", program)
+    return program
+
+
+def binary_trees(folder: Path, options: argparse.Namespace) -> None:
+    programs = {"Tenure": build("examples/binary_trees.mlir", folder), "Boehm": BOEHM_TREES}
+    runs: dict[str, list[Run]] = {name: [] for name in programs}
+    for _ in range(options.runs):
+        for name, program in programs.items():
+            runs[name].append(run(program, str(options.depth)))
+    if len({each.output for results in runs.values() for each in results}) != 1:
+        sys.exit("benchmarks: the programs print different results")
+
+    print(f"binary-trees at depth {options.depth}: median of {options.runs} interleaved runs")
+    medians = {}
+    for name, results in runs.items():
+        times = [each.cpu_seconds for each in results]
+        medians[name] = statistics.median(times)
+        memory = statistics.median(each.peak_megabytes for each in results)
+        spread = f"{min(times):.2f} to {max(times):.2f}"
+        print(f"  {name:8}{medians[name]:7.2f} s of CPU ({spread}), peak {memory:.0f} MB")
+    print(f"  ratio   {medians['Tenure'] / medians['Boehm']:7.2f}")
+
+
+def copy_references(folder: Path, _options: argparse.Namespace) -> None:
+    lines = run(build("benchmarks/copy_references.ll", folder)).output.splitlines()
+    loop, memmove = (statistics.median(int(line.split()[i]) for line in lines) for i in (0, 1))
+    print(f"copying a million old references: median of {len(lines)} interleaved turns")
+    print(f"  loop    {loop / 1000:7.0f} us\n  memmove {memmove / 1000:7.0f} us")
+    print(f"  ratio   {loop / memmove:7.2f}")
+
+
+def large_function(folder: Path, options: argparse.Namespace) -> None:
+    tools, plugin = run(DRIVER, "config", "--llvm-bindir", "--pass-plugin").output.splitlines()
+    opt = Path(os.fsdecode(tools)) / "opt"
+    small, large = (
+        compile_time.measure(opt, Path(os.fsdecode(plugin)), folder, safepoints, options.runs)
+        for safepoints in (500, 5000)
+    )
+    print(f"compiling one function of 500, then 5,000 safepoints: median of {options.runs} runs")
+    for name, before, after in zip(
+        ("Tenure's passes", "LLVM's rewriting"), small, large, strict=True
+    ):
+        print(f"  {name:17}{before:7.3f} s {after:7.3f} s  ratio {after / before:5.1f}")
+
+
+def main() -> None:
+    benchmarks = {
+        each.__name__.replace("_", "-"): each
+        for each in (binary_trees, copy_references, large_function)
+    }
+    parser = argparse.ArgumentParser(prog="benchmarks", description=__doc__)
+    parser.add_argument("--only", choices=benchmarks, action="append", help="run just this one")
+    parser.add_argument("--depth", type=int, default=20, help="of binary-trees; the default is 20")
+    parser.add_argument("--runs", type=int, default=3, help="of each program; the default is 3")
+    options = parser.parse_args()
+    if options.runs < 1:
+        parser.error("--runs must be at least 1")
+    with tempfile.TemporaryDirectory() as folder:
+        for name in options.only or benchmarks:
+            benchmarks[name](Path(folder), options)
+            sys.stdout.flush()
+
+
+if __name__ == "__main__":
+    main()

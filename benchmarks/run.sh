@@ -1,0 +1,3 @@
+#!/usr/bin/env bash
+# Usage: run.sh PYTHON ARGUMENT...
+exec "$1" -B -s "${@:2}"

@@ -1,0 +1,107 @@
+; What the optimizer can still do with managed IR, and what it must not.
+;
+; RUN: tenure build --emit=llvm -O2 %s | FileCheck %s
+
+%Pair = type { ptr addrspace(1), i64 }
+
+@pair = private constant { ptr, [0 x %Pair] } zeroinitializer, section "tenure.layout"
+@array = private constant { ptr, [0 x [0 x i64]] } zeroinitializer, section "tenure.layout"
+
+declare ptr addrspace(1) @tenure.alloc(ptr, i64)
+declare i64 @tenure.length(ptr addrspace(1))
+declare void @safepoint() gc "tenure"
+declare void @llvm.unknown.copy(ptr addrspace(1), ptr addrspace(1), i64)
+declare void @declared_copy(ptr addrspace(1), ptr addrspace(1), i64) "gc-leaf-function"
+
+; CHECK-NOT: ni:1
+
+; CHECK-LABEL: define {{.*}} @deletes_allocations(
+; CHECK-NOT: tenure_allocate
+; CHECK: ret i64 %n
+define i64 @deletes_allocations(i64 %n) gc "tenure" {
+  %array = call ptr addrspace(1) @tenure.alloc(ptr @array, i64 %n)
+  %length = call i64 @tenure.length(ptr addrspace(1) %array)
+  %pair = call ptr addrspace(1) @tenure.alloc(ptr @pair, i64 0)
+  %field = getelementptr %Pair, ptr addrspace(1) %pair, i64 0, i32 1
+  store i64 %length, ptr addrspace(1) %field
+  %back = load i64, ptr addrspace(1) %field
+  ret i64 %back
+}
+
+; CHECK-LABEL: define {{.*}} @allocates_inline(
+; CHECK: add i64 %{{.*}}, 24
+; CHECK: store ptr @pair
+; CHECK: @llvm.experimental.gc.statepoint{{.*}} @tenure_allocate
+define ptr addrspace(1) @allocates_inline() gc "tenure" {
+  %pair = call ptr addrspace(1) @tenure.alloc(ptr @pair, i64 0)
+  ret ptr addrspace(1) %pair
+}
+
+; CHECK-LABEL: define {{.*}} @allocates_inline_by_any_layout(
+; CHECK: store ptr %layout
+; CHECK: @llvm.experimental.gc.statepoint{{.*}} @tenure_allocate
+define ptr addrspace(1) @allocates_inline_by_any_layout(ptr %layout, i64 %count) gc "tenure" {
+  %object = call ptr addrspace(1) @tenure.alloc(ptr %layout, i64 %count)
+  ret ptr addrspace(1) %object
+}
+
+define internal void @copy_eight(ptr %to, ptr %from) {
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %to, ptr align 8 %from, i64 8, i1 false)
+  ret void
+}
+
+; A helper that knows no types moves a reference between roots.
+; CHECK-LABEL: define {{.*}} @keeps_copies_typed(
+; CHECK: load ptr addrspace(1), ptr %from
+; CHECK: @llvm.experimental.gc.relocate
+; CHECK: store ptr addrspace(1) %{{.*}}, ptr %to
+define void @keeps_copies_typed(ptr %to, ptr %from) gc "tenure" {
+  %temporary = alloca ptr addrspace(1)
+  call void @copy_eight(ptr %temporary, ptr %from)
+  call void @safepoint()
+  call void @copy_eight(ptr %to, ptr %temporary)
+  ret void
+}
+
+; CHECK-LABEL: define {{.*}} @copies_in_bulk(
+; CHECK: call void @tenure_copy(
+; CHECK: call void @llvm.memset
+define void @copies_in_bulk(ptr addrspace(1) noalias %to, ptr addrspace(1) noalias %from, ptr addrspace(1) noalias %bytes, i64 %n) gc "tenure" {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %source = getelementptr inbounds %Pair, ptr addrspace(1) %from, i64 %i
+  %target = getelementptr inbounds %Pair, ptr addrspace(1) %to, i64 %i
+  call void @llvm.memcpy.p1.p1.i64(ptr addrspace(1) align 8 %target, ptr addrspace(1) align 8 %source, i64 16, i1 false)
+  %byte = getelementptr inbounds i8, ptr addrspace(1) %bytes, i64 %i
+  store i8 32, ptr addrspace(1) %byte
+  %next = add nuw nsw i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+; CHECK-LABEL: define {{.*}} @leaves_leaves_alone(
+; CHECK-NOT: statepoint
+; CHECK: call void @llvm.unknown.copy(
+; CHECK: call void @declared_copy(
+define void @leaves_leaves_alone(ptr addrspace(1) %to, ptr addrspace(1) %from) gc "tenure" {
+  call void @llvm.unknown.copy(ptr addrspace(1) elementtype(ptr addrspace(1)) %to, ptr addrspace(1) elementtype(ptr addrspace(1)) %from, i64 8)
+  call void @declared_copy(ptr addrspace(1) "gc-elem"="ref" %to, ptr addrspace(1) %from, i64 8)
+  ret void
+}
+
+define internal void @managed() alwaysinline gc "tenure" {
+  call void @safepoint()
+  ret void
+}
+
+; CHECK-LABEL: define {{.*}} @stays_native(
+; CHECK-NOT: gc "tenure"
+; CHECK: call {{.*}} @managed()
+define void @stays_native() {
+  call void @managed()
+  ret void
+}

@@ -1,0 +1,111 @@
+; RUN: not tenure check %s 2>&1 | FileCheck %s --implicit-check-not=error:
+
+%Node = type { i64, ptr addrspace(1) }
+%Interior = type { [0 x ptr addrspace(1)], ptr addrspace(1) }
+%Slice = type { i64, %Interior }
+
+@node = constant { ptr, [0 x %Node] } zeroinitializer, section "tenure.layout"
+@number = global i64 0
+@numbers = global [4 x i64] zeroinitializer
+@root = global ptr addrspace(1) null
+@cursor = global %Interior zeroinitializer
+
+declare ptr addrspace(1) @tenure.alloc(ptr, i64)
+declare ptr @malloc(i64)
+
+; CHECK: in function 'as_integer': error: a reference is stored as plain bytes, where the collector cannot update it
+; CHECK: note: it is turned into bytes here
+define void @as_integer(ptr addrspace(1) %object, ptr addrspace(1) %p) gc "tenure" {
+  %i = ptrtoint ptr addrspace(1) %p to i64
+  store i64 %i, ptr addrspace(1) %object
+  ret void
+}
+
+; CHECK: in function 'in_plain_global': error: a reference is stored as plain bytes: the type of this memory has none at offset 0
+define void @in_plain_global(ptr addrspace(1) %p) gc "tenure" {
+  store ptr addrspace(1) %p, ptr @number
+  ret void
+}
+
+; CHECK: in function 'in_plain_field': error: a reference is stored as plain bytes: the type
+define ptr addrspace(1) @in_plain_field(ptr addrspace(1) %p) gc "tenure" {
+  %node = call ptr addrspace(1) @tenure.alloc(ptr @node, i64 0)
+  store ptr addrspace(1) %p, ptr addrspace(1) %node
+  ret ptr addrspace(1) %node
+}
+
+; CHECK: in function 'in_malloc': error: a reference is stored as plain bytes, in memory from malloc
+define void @in_malloc(ptr addrspace(1) %p) gc "tenure" {
+  %memory = call ptr @malloc(i64 8)
+  store ptr addrspace(1) %p, ptr %memory
+  ret void
+}
+
+; CHECK: in function 'by_copy': error: references are stored as plain bytes, by a copy
+define void @by_copy() gc "tenure" {
+  call void @llvm.memcpy.p0.p0.i64(ptr @numbers, ptr @root, i64 8, i1 false)
+  ret void
+}
+
+; CHECK: in function 'no_barrier': error: a reference in an object is accessed through a raw pointer
+define void @no_barrier(ptr addrspace(1) %object, ptr addrspace(1) %p, ptr %other, i1 %c) gc "tenure" {
+  %raw = addrspacecast ptr addrspace(1) %object to ptr
+  %slot = select i1 %c, ptr %raw, ptr %other
+  store ptr addrspace(1) %p, ptr %slot
+  ret void
+}
+
+; CHECK: in function 'interior': error: an interior pointer is stored in a slot that is not marked
+; CHECK: note: it is made here
+; CHECK-NEXT: %inside = getelementptr
+define void @interior(ptr addrspace(1) %object, ptr addrspace(1) %p) gc "tenure" {
+  %inside = getelementptr %Node, ptr addrspace(1) %p, i64 0, i32 1
+  store ptr addrspace(1) %inside, ptr addrspace(1) %object
+  ret void
+}
+
+; CHECK: in function 'interior_in_global': error: an interior pointer is stored
+define void @interior_in_global(ptr addrspace(1) %p, i64 %i, i1 %c) gc "tenure" {
+  %inside = getelementptr i64, ptr addrspace(1) %p, i64 %i
+  %either = select i1 %c, ptr addrspace(1) %inside, ptr addrspace(1) null
+  store ptr addrspace(1) %either, ptr @root
+  ret void
+}
+
+; CHECK: in function 'interior_in_aggregate': error: an interior pointer is stored
+define void @interior_in_aggregate(ptr addrspace(1) %object, ptr addrspace(1) %p) gc "tenure" {
+  %inside = getelementptr i8, ptr addrspace(1) %p, i64 1
+  %node = insertvalue %Node zeroinitializer, ptr addrspace(1) %inside, 1
+  store %Node %node, ptr addrspace(1) %object
+  ret void
+}
+
+; CHECK: in function 'not_a_layout': error: the first argument is not a layout
+define ptr addrspace(1) @not_a_layout() gc "tenure" {
+  %node = call ptr addrspace(1) @tenure.alloc(ptr @number, i64 0)
+  ret ptr addrspace(1) %node
+}
+
+; The rest are fine.
+
+define void @marked(ptr addrspace(1) %object, ptr addrspace(1) %p, ptr %out) gc "tenure" {
+  %inside = getelementptr i8, ptr addrspace(1) %p, i64 9
+  %slot = getelementptr %Slice, ptr addrspace(1) %object, i64 0, i32 1, i32 1
+  store ptr addrspace(1) %inside, ptr addrspace(1) %slot
+  %slice = insertvalue %Slice zeroinitializer, ptr addrspace(1) %inside, 1, 1
+  store %Slice %slice, ptr addrspace(1) %object
+  store ptr addrspace(1) %inside, ptr @cursor
+  store ptr addrspace(1) %inside, ptr %out
+  ret void
+}
+
+define void @not_interior(ptr addrspace(1) %object, ptr addrspace(1) %p) gc "tenure" {
+  %tagged = getelementptr i8, ptr addrspace(1) %p, i64 6
+  store ptr addrspace(1) %tagged, ptr addrspace(1) %object
+  %container = getelementptr i8, ptr addrspace(1) %p, i64 -16
+  store ptr addrspace(1) %container, ptr addrspace(1) %object
+  %i = ptrtoint ptr addrspace(1) %p to i64
+  %hash = lshr i64 %i, 3
+  store i64 %hash, ptr @number
+  ret void
+}
