@@ -67,7 +67,7 @@ def time_passes(opt: Path, plugin: Path, source: Path) -> tuple[float, float]:
     command += ["-mtriple=x86_64-linux-gnu", "-time-passes", "-disable-output"]
     report = subprocess.run(command, check=True, capture_output=True, text=True).stderr
     own = stock = 0.0
-    # The last column of figures is the wall time. A pass's time leaves out those that it runs.
+    # The last column of figures is the wall time. One of our passes runs LLVM's.
     for seconds, name in re.findall(
         r"([\d.]+) \( *[\d.]+%\) +(?:\d+ +)?([A-Za-z].*)$", report, re.M
     ):
@@ -75,7 +75,7 @@ def time_passes(opt: Path, plugin: Path, source: Path) -> tuple[float, float]:
             own += float(seconds)
         elif STOCK_REWRITING in name:
             stock += float(seconds)
-    return own, stock
+    return own - stock, stock
 
 
 def measure(opt: Path, plugin: Path, folder: Path, safepoints: int, runs: int) -> list[float]:

@@ -181,6 +181,9 @@ TEST(Heap, AgreesWithTheModel) {
                                      .roots_begin = &kRoots,
                                      .roots_end = &kRoots + 1};
   tenure_register_image(&kImage);
+  TenureEntry entry;  // The thread joins, so that collections take its buffer back.
+  tenure_enter(&entry, 0);
+  tenure_leave();
   Model model;
   for (int round = 0; round < 200; ++round) {
     for (int i = 0; i < 2000; ++i) model.step();

@@ -104,7 +104,6 @@ void lowerLayout(GlobalVariable &declared, Type *type) {
   if (declared.isDeclaration()) return declared.setSection("");
   GlobalVariable *lowered =
       createLayout(*declared.getParent(), type, declared.getInitializer()->getAggregateElement(0U));
-  recordObjectType(*lowered, type);
   lowered->setLinkage(declared.getLinkage());
   lowered->setVisibility(declared.getVisibility());
   lowered->setDSOLocal(declared.isDSOLocal());

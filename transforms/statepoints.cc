@@ -13,6 +13,8 @@
 
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Statepoint.h"
+#include "llvm/Pass.h"
+#include "llvm/Support/Timer.h"
 #include "llvm/Transforms/Scalar/RewriteStatepointsForGC.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "transforms/passes.h"
@@ -226,11 +228,12 @@ PreservedAnalyses StatepointsPass::run(Module &module, ModuleAnalysisManager &an
     rewrites.emplace_back(*function);
   }
 
-  // A pass manager of its own lets instrumentation time LLVM's part apart from ours.
   analyses.invalidate(module, PreservedAnalyses::none());
-  ModulePassManager stock;
-  stock.addPass(RewriteStatepointsForGC());
-  stock.run(module, analyses);
+  {
+    NamedRegionTimer timer("rewrite", "RewriteStatepointsForGC", "tenure",
+                           "LLVM's part of tenure-statepoints", TimePassesIsEnabled);
+    RewriteStatepointsForGC().run(module, analyses);
+  }
 
   for (FunctionRewrite &rewrite : rewrites) rewrite.finish();
   if (Function *stand = module.getFunction(kSecondReturn)) stand->eraseFromParent();

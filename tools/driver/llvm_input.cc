@@ -40,15 +40,23 @@ void giveMainAResult(Module &module) {
   Function *original = module.getFunction("main");
   if (!original || original->isDeclaration() || !original->getReturnType()->isVoidTy()) return;
   IRBuilder<> builder(module.getContext());
-  original->setName("main.body");
   Function *main = Function::Create(
-      FunctionType::get(builder.getInt32Ty(), original->getFunctionType()->params(), false),
-      original->getLinkage(), "main", module);
-  original->setLinkage(GlobalValue::InternalLinkage);
-  builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", main));
-  builder.CreateCall(original, SmallVector<Value *>(make_pointer_range(main->args())))
-      ->setCallingConv(original->getCallingConv());
-  builder.CreateRet(builder.getInt32(0));
+      FunctionType::get(builder.getInt32Ty(), original->getFunctionType()->params(),
+                        original->isVarArg()),
+      original->getLinkage(), "", module);
+  main->copyAttributesFrom(original);
+  main->copyMetadata(original, 0);
+  main->takeName(original);
+  main->splice(main->end(), original);
+  for (auto [from, to] : zip(original->args(), main->args())) from.replaceAllUsesWith(&to);
+  for (ReturnInst *exit : collect<ReturnInst>(*main)) {
+    if (CallInst *call = exit->getParent()->getTerminatingMustTailCall()) call->setTailCall(false);
+    builder.SetInsertPoint(exit);
+    builder.CreateRet(builder.getInt32(0));
+    exit->eraseFromParent();
+  }
+  original->replaceAllUsesWith(main);
+  original->eraseFromParent();
 }
 
 }  // namespace

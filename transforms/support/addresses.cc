@@ -211,6 +211,11 @@ void promoteLocals(Function &function) {
   });
   if (slots.empty()) return;
   forwardPuns(function, SmallPtrSet<Value *, 16>(slots.begin(), slots.end()));
+  for (AllocaInst *slot : slots) {
+    if (any_of(slot->users(), IsaPred<LoadInst>) || isAllocaPromotable(slot)) continue;
+    for (User *user : make_early_inc_range(slot->users()))
+      cast<Instruction>(user)->eraseFromParent();
+  }
   erase_if(slots, [](const AllocaInst *slot) { return !isAllocaPromotable(slot); });
   DominatorTree dominators(function);
   PromoteMemToReg(slots, dominators);

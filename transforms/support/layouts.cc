@@ -64,25 +64,30 @@ GlobalVariable *createLayout(Module &module, Type *type, Constant *word) {
 
   Constant *null = ConstantPointerNull::get(builder.getPtrTy());
   uint64_t headerSize = shape.element ? 2 * kWordSize : kWordSize;
-  Constant *contents = ConstantStruct::getAnon({
-      word ? word : null,
-      builder.getInt64(mask),
-      builder.getInt32(headerSize + shape.fixedSize),
-      builder.getInt32(flags),
-      builder.getInt32(shape.fixedSize),
-      builder.getInt32(shape.element ? layout.getTypeAllocSize(shape.element).getFixedValue() : 0),
-      builder.getInt32(fixedRuns.size()),
-      builder.getInt32(tailRuns.size()),
-      builder.getInt32(alignment),
-      builder.getInt32(0),
-      builder.CreateGlobalString(displayName(type), "tenure.name", 0, &module),
-      null,
-      ConstantDataArray::get(module.getContext(), runs),
-  });
+  Constant *contents = ConstantStruct::getAnon(
+      {
+          word ? word : null,
+          builder.getInt64(mask),
+          builder.getInt32(headerSize + shape.fixedSize),
+          builder.getInt32(flags),
+          builder.getInt32(shape.fixedSize),
+          builder.getInt32(shape.element ? layout.getTypeAllocSize(shape.element).getFixedValue()
+                                         : 0),
+          builder.getInt32(fixedRuns.size()),
+          builder.getInt32(tailRuns.size()),
+          builder.getInt32(alignment),
+          builder.getInt32(0),
+          builder.CreateGlobalString(displayName(type), "tenure.name", 0, &module),
+          null,
+          ConstantDataArray::get(module.getContext(), runs),
+          Constant::getNullValue(ArrayType::get(type, 0)),
+      },
+      /*Packed=*/true);
   static_assert(sizeof(TenureLayout) == 64, "the fields above are those of TenureLayout");
   auto *global = new GlobalVariable(module, contents->getType(), true, GlobalValue::PrivateLinkage,
                                     contents, "tenure.layout_of_type");
   global->setAlignment(Align(TENURE_LAYOUT_ALIGNMENT));
+  global->setMetadata(kLoweredLayoutMetadata, MDNode::get(module.getContext(), {}));
   return global;
 }
 

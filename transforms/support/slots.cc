@@ -8,7 +8,6 @@ namespace {
 
 using namespace llvm;
 
-constexpr StringLiteral kObjectTypeMetadata = "tenure.object";
 constexpr size_t kMaxRuns = 1 << 16;
 
 // Adds `run`, as part of the last one if it continues that.
@@ -158,16 +157,10 @@ Type *declaredObjectType(const GlobalVariable &global) {
 Type *objectTypeOfLayout(const Value &value) {
   const auto *global = dyn_cast<GlobalVariable>(&value);
   if (!global || !global->hasDefinitiveInitializer()) return nullptr;
-  if (MDNode *recorded = global->getMetadata(kObjectTypeMetadata)) {
-    return mdconst::extract<Constant>(recorded->getOperand(0))->getType();
+  if (global->hasMetadata(kLoweredLayoutMetadata)) {
+    return global->getValueType()->subtypes().back()->getArrayElementType();
   }
   return declaredObjectType(*global);
-}
-
-void recordObjectType(GlobalVariable &lowered, Type *type) {
-  lowered.setMetadata(
-      kObjectTypeMetadata,
-      MDNode::get(lowered.getContext(), ConstantAsMetadata::get(PoisonValue::get(type))));
 }
 
 }  // namespace tenure

@@ -48,9 +48,11 @@ ObjectShape shapeOf(llvm::Type *type, bool anyLength, const llvm::DataLayout &la
 // The T of a layout that a front end declared as `{ ptr, [0 x T] }`, or null.
 llvm::Type *declaredObjectType(const llvm::GlobalVariable &global);
 
-// The same, before or after layouts are lowered, for any value.
+// Marks a lowered layout. Its type still ends in `[0 x T]`.
+inline constexpr llvm::StringLiteral kLoweredLayoutMetadata = "tenure.lowered_layout";
+
+// The T of a layout, before or after layouts are lowered; or null.
 llvm::Type *objectTypeOfLayout(const llvm::Value &value);
-void recordObjectType(llvm::GlobalVariable &lowered, llvm::Type *type);
 
 }  // namespace tenure
 

@@ -259,7 +259,7 @@ exit:
 ; CHECK-LABEL: @may_collect(
 ; CHECK-NOT: @llvm.mem
 ; CHECK: store
-; MISSED: this loop stays a loop: it may collect
+; MISSED: remark: {{.*}} this loop stays a loop: it may collect
 define void @may_collect(ptr addrspace(1) noalias %d, ptr addrspace(1) noalias %s, i64 %n) gc "tenure" {
 entry:
   br label %loop
@@ -280,7 +280,7 @@ exit:
 ; CHECK-LABEL: @volatile(
 ; CHECK-NOT: @llvm.mem
 ; CHECK: store
-; MISSED: this loop stays a loop: it is volatile
+; MISSED: remark: {{.*}} this loop stays a loop: it is volatile
 define void @volatile(ptr addrspace(1) noalias %d, ptr addrspace(1) noalias %s, i64 %n) gc "tenure" {
 entry:
   br label %loop
@@ -300,7 +300,7 @@ exit:
 ; CHECK-LABEL: @may_alias(
 ; CHECK-NOT: @llvm.mem
 ; CHECK: store
-; MISSED: this loop stays a loop: its accesses may alias
+; MISSED: remark: {{.*}} this loop stays a loop: its accesses may alias
 define void @may_alias(ptr addrspace(1) %d, ptr addrspace(1) %s, i64 %n) gc "tenure" {
 entry:
   br label %loop
@@ -320,7 +320,7 @@ exit:
 ; CHECK-LABEL: @smear(
 ; CHECK-NOT: @llvm.mem
 ; CHECK: store
-; MISSED: this loop stays a loop: its accesses may alias
+; MISSED: remark: {{.*}} this loop stays a loop: its accesses may alias
 define void @smear(ptr addrspace(1) noalias %d, ptr addrspace(1) noalias %s, i64 %n) gc "tenure" {
 entry:
   br label %loop
@@ -340,7 +340,7 @@ exit:
 ; CHECK-LABEL: @value_still_needed(
 ; CHECK-NOT: @llvm.mem
 ; CHECK: store
-; MISSED: this loop stays a loop: its accesses may alias
+; MISSED: remark: {{.*}} this loop stays a loop: its accesses may alias
 define void @value_still_needed(ptr addrspace(1) noalias %d, ptr addrspace(1) noalias %s, i64 %n) gc "tenure" {
 entry:
   br label %loop

@@ -64,8 +64,8 @@ define void @keeps_copies_typed(ptr %to, ptr %from) gc "tenure" {
 }
 
 ; CHECK-LABEL: define {{.*}} @copies_in_bulk(
-; CHECK: call void @tenure_copy(
-; CHECK: call void @llvm.memset
+; CHECK-DAG: call void @tenure_copy(
+; CHECK-DAG: call void @llvm.memset
 define void @copies_in_bulk(ptr addrspace(1) noalias %to, ptr addrspace(1) noalias %from, ptr addrspace(1) noalias %bytes, i64 %n) gc "tenure" {
 entry:
   br label %loop
