@@ -1,5 +1,7 @@
 #include "tools/driver/unit.h"
 
+#include <mutex>
+
 #include "collector/target.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
@@ -12,6 +14,7 @@
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
+#include "tools/driver/backend_limits.h"
 #include "tools/driver/errors.h"
 #include "tools/driver/llvm_input.h"
 #include "tools/driver/mlir_input.h"
@@ -66,10 +69,22 @@ class Handler : public DiagnosticHandler {
   std::string &errors_;
 };
 
+// The input that is being compiled, if any.
+const std::string *currentPath = nullptr;
+
 // LLVM reports some bad input this way.
-void onFatalError(void *path, const char *reason, bool /*isCrash*/) {
-  errs() << *static_cast<const std::string *>(path) << ": error: " << reason << "\n";
+void onFatalError(void * /*context*/, const char *reason, bool /*isCrash*/) {
+  errs() << *currentPath << ": error: " << reason << "\n";
   sys::RunInterruptHandlers();
+  std::_Exit(1);
+}
+
+// On other bad input, such as damaged bitcode, it just crashes.
+void onCrash(void * /*context*/) {
+  if (!currentPath) return;
+  errs()
+      << *currentPath
+      << ": error: LLVM or Tenure crashed on this input; if it is not damaged, please report it\n";
   std::_Exit(1);
 }
 
@@ -94,10 +109,16 @@ std::unique_ptr<TargetMachine> createTarget(int optimizationLevel) {
 Unit::Unit(const Input &input, const Options &options)
     : input_(input), options_(options), target_(createTarget(options.optimizationLevel)) {
   context_.setDiagnosticHandler(std::make_unique<Handler>(input.path, options, errors_));
-  install_fatal_error_handler(onFatalError, const_cast<std::string *>(&input.path));
+  currentPath = &input.path;
+  install_fatal_error_handler(onFatalError);
+  static std::once_flag once;
+  std::call_once(once, sys::AddSignalHandler, onCrash, nullptr);
 }
 
-Unit::~Unit() { remove_fatal_error_handler(); }
+Unit::~Unit() {
+  remove_fatal_error_handler();
+  currentPath = nullptr;
+}
 
 absl::Status Unit::load() {
   DataLayout layout = target_->createDataLayout();
@@ -147,6 +168,8 @@ absl::StatusOr<std::string> Unit::compile(Emit emit) {
     module_->print(stream, nullptr);
     return output.str().str();
   }
+  checkBackendLimits(*module_);
+  if (!errors_.empty()) return failure(errors_);
   legacy::PassManager passes;
   passes.add(new TargetLibraryInfoWrapperPass(module_->getTargetTriple()));
   target_->addPassesToEmitFile(
