@@ -23,9 +23,10 @@ def runtime_library(name, **kwargs):
     )
 
 def _runtime_archive_impl(ctx):
+    inputs = depset(transitive = [each[CcInfo].linking_context.linker_inputs for each in ctx.attr.libraries])
     objects = [
         object
-        for linker_input in ctx.attr.library[CcInfo].linking_context.linker_inputs.to_list()
+        for linker_input in inputs.to_list()
         for library in linker_input.libraries
         for object in library.pic_objects
     ]
@@ -41,10 +42,10 @@ def _runtime_archive_impl(ctx):
 
 _runtime_archive = rule(
     _runtime_archive_impl,
-    attrs = {"library": attr.label(providers = [CcInfo])},
+    attrs = {"libraries": attr.label_list(providers = [CcInfo])},
     toolchains = use_cpp_toolchain(),
 )
 
-def runtime_archive(name, library):
-    """NAME.a, with the objects of `library` and of all that it depends on."""
-    _runtime_archive(name = name, library = library, visibility = ["//:__pkg__"])
+def runtime_archive(name, libraries):
+    """NAME.a, with the objects of `libraries` and of all that they depend on."""
+    _runtime_archive(name = name, libraries = libraries, visibility = ["//:__pkg__"])

@@ -3,7 +3,9 @@
 #ifndef TENURE_COLLECTOR_TARGET_H_
 #define TENURE_COLLECTOR_TARGET_H_
 
+#include "collector/description.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/IR/DataLayout.h"
 #include "llvm/TargetParser/Triple.h"
 
 namespace tenure {
@@ -15,6 +17,15 @@ inline constexpr llvm::StringLiteral kTargetDataLayout =
 inline bool isSupportedTarget(const llvm::Triple &triple) {
   return triple.getArch() == llvm::Triple::x86_64 && triple.isOSLinux() && !triple.isX32() &&
          !triple.isAndroid();
+}
+
+// Whether the target's layout can stand in for `layout`, which may state only a part, such as
+// "ni:1".
+inline bool fitsTarget(const llvm::DataLayout &layout) {
+  return layout.isLittleEndian() && layout.getAllocaAddrSpace() == 0 &&
+         layout.getProgramAddressSpace() == 0 && layout.getPointerSizeInBits(0) == 64 &&
+         layout.getPointerSizeInBits(kReferenceAddressSpace) == 64 &&
+         layout.getIndexSizeInBits(kReferenceAddressSpace) == 64;
 }
 
 }  // namespace tenure

@@ -14,7 +14,9 @@
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
 #include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVM.h"
 #include "mlir/Conversion/IndexToLLVM/IndexToLLVM.h"
+#include "mlir/Conversion/MathToFuncs/MathToFuncs.h"
 #include "mlir/Conversion/MathToLLVM/MathToLLVM.h"
+#include "mlir/Conversion/MathToLibm/MathToLibm.h"
 #include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
 #include "mlir/Conversion/UBToLLVM/UBToLLVM.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -29,6 +31,7 @@
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
@@ -69,8 +72,24 @@ void setDefaultTarget(ModuleOp module) {
   }
 }
 
+// LLVM has no intrinsic for these.
+LogicalResult callLibm(ModuleOp module) {
+  SmallVector<Operation *> ops;
+  module.walk([&](Operation *op) {
+    if (isa<math::AcoshOp, math::AsinhOp, math::AtanhOp, math::CbrtOp, math::ErfOp, math::ErfcOp>(
+            op))
+      ops.push_back(op);
+  });
+  RewritePatternSet patterns(module.getContext());
+  populateMathToLibmConversionPatterns(patterns);
+  return applyOpPatternsGreedily(
+      ops, std::move(patterns),
+      GreedyRewriteConfig().setStrictness(GreedyRewriteStrictness::ExistingAndNewOps));
+}
+
 LogicalResult prepare(ModuleOp module) {
   setDefaultTarget(module);
+  if (failed(callLibm(module))) return failure();
   IRRewriter rewriter(module.getContext());
   for (Operation &op : *module.getBody()) {
     if (isa<ModuleOp>(op)) return op.emitError("a nested module cannot be lowered");
@@ -109,7 +128,7 @@ class ConvertGcToLlvm : public PassWrapper<ConvertGcToLlvm, OperationPass<Module
   }
 
   void getDependentDialects(DialectRegistry &registry) const override {
-    registry.insert<LLVM::LLVMDialect>();
+    registry.insert<arith::ArithDialect, func::FuncDialect, LLVM::LLVMDialect>();
   }
 
   void runOnOperation() override {
@@ -156,6 +175,7 @@ void registerDialects(DialectRegistry &registry) {
 }
 
 void buildLowerToLlvmPipeline(OpPassManager &passes) {
+  passes.addPass(createConvertMathToFuncs({.minWidthOfFPowIExponent = 33}));
   passes.addPass(createSCFToControlFlowPass());
   passes.addPass(std::make_unique<ConvertGcToLlvm>());
 }

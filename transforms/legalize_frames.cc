@@ -40,11 +40,11 @@ class FrameLegalizer {
     function_.setUWTableKind(UWTableKind::Async);
 
     survey();
+    dropLifetimeMarkers();
     hoistStaticSlots(function_);
     entry_.SetInsertPoint(function_.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
     entry_.SetCurrentDebugLocation({});
     SmallVector<std::pair<Argument *, AllocaInst *>> copies = replaceByValArguments();
-    dropLifetimeMarkers();
 
     SmallDenseMap<AllocaInst *, Value *> addresses;
     for (AllocaInst *slot : slots_) addresses[slot] = legalize(*slot);
@@ -130,7 +130,7 @@ class FrameLegalizer {
     if (!root) return address;
 
     // A pin may hold any bits, but old ones would keep garbage alive.
-    if (!pins || (isStatic && cast<ConstantInt>(size)->getZExtValue() <= 8 * kWordSize)) {
+    if (!pins || (isStatic && cast<ConstantInt>(size)->getZExtValue() <= 32 * kWordSize)) {
       builder.CreateMemSet(address, builder.getInt8(0), size, Align(kWordSize));
     }
     if (!isStatic || isOveraligned) {

@@ -255,7 +255,8 @@ class Recognizer {
   void finish(const WriteGroup &group, CallInst *call) {
     Type *type = elementType(group);
     if (isInPipeline_) {
-      if (type && holdsReferences(type)) call = BulkOperation::of(*call)->makeAbstract();
+      std::optional<BulkOperation> bulk = BulkOperation::of(*call);
+      if (bulk && type && holdsReferences(type)) call = bulk->makeAbstract();
     } else if (needsTag()) {
       Attribute tag = Attribute::get(call->getContext(), Attribute::ElementType, type);
       for (unsigned argument : seq(group.first().from ? 2U : 1U)) call->addParamAttr(argument, tag);

@@ -43,7 +43,8 @@ class VerifyPass : public llvm::PassInfoMixin<VerifyPass> {
   Stage stage_;
 };
 
-// Before the optimizer.
+// Before the optimizer. The first runs before the verifier too.
+TENURE_MANAGED_MODULE_PASS(SetTargetPass);
 TENURE_MANAGED_MODULE_PASS(LowerGcRootPass);
 TENURE_MANAGED_MODULE_PASS(ProtectAddressesPass);
 TENURE_MANAGED_MODULE_PASS(ProtectCopiesPass);
@@ -56,6 +57,7 @@ struct SimplifyPass : llvm::PassInfoMixin<SimplifyPass> {
 };
 
 // After it.
+TENURE_MANAGED_MODULE_PASS(DefineReferencesPass);
 TENURE_MANAGED_MODULE_PASS(PinUntypedSlotsPass);
 TENURE_MANAGED_MODULE_PASS(LowerOperationsPass);
 TENURE_MANAGED_MODULE_PASS(ScalarizeAccessesPass);

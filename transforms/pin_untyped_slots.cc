@@ -7,7 +7,7 @@
 #include "transforms/passes.h"
 #include "transforms/support/managed_ir.h"
 #include "transforms/support/operations.h"
-#include "transforms/support/places.h"
+#include "transforms/support/untyped_slots.h"
 
 namespace tenure {
 
@@ -15,15 +15,10 @@ using namespace llvm;
 
 void PinUntypedSlotsPass::transform(Module &module, const Description & /*collector*/) {
   for (Function *function : managedFunctions(module)) {
-    auto pinIfNeeded = [&](Value &slot, Instruction &next) {
-      if (!hidesReferences(slot, module.getDataLayout())) return;
-      IRBuilder<> builder(&next);
-      createOperation(builder, Operation::kPinSlot, builder.getVoidTy(), {&slot});
-    };
-    for (AllocaInst *slot : collect<AllocaInst>(*function))
-      pinIfNeeded(*slot, *slot->getNextNode());
-    for (Argument &argument : function->args()) {
-      if (argument.hasByValAttr()) pinIfNeeded(argument, function->front().front());
+    for (Value *slot : findUntypedSlots(*function)) {
+      auto *allocation = dyn_cast<AllocaInst>(slot);
+      IRBuilder<> builder(allocation ? allocation->getNextNode() : &function->front().front());
+      createOperation(builder, Operation::kPinSlot, builder.getVoidTy(), {slot});
     }
   }
 }

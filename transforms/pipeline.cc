@@ -21,6 +21,7 @@ void add(ModulePassManager &passes) {
 }
 
 constexpr Step kProtection[] = {
+    {"tenure-set-target", add<SetTargetPass>},
     {"tenure-verify", add<VerifyPass>},
     {"tenure-lower-gcroot", add<LowerGcRootPass>},
     {"tenure-protect-addresses", add<ProtectAddressesPass>},
@@ -31,6 +32,7 @@ constexpr Step kProtection[] = {
 
 constexpr Step kLowering[] = {
     {"tenure-verify<optimized>", add<VerifyPass, VerifyPass::Stage::kOptimized>},
+    {"tenure-define-references", add<DefineReferencesPass>},
     {"tenure-pin-untyped-slots", add<PinUntypedSlotsPass>},
     {"tenure-lower-operations", add<LowerOperationsPass>},
     {"tenure-scalarize-accesses", add<ScalarizeAccessesPass>},

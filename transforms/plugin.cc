@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "collector/description_reader.h"
+#include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/raw_ostream.h"
 #include "transforms/pipeline.h"
@@ -19,8 +20,29 @@ llvm::cl::list<std::string> collectorFiles(
       exit(1);
     }));
 
+llvm::cl::opt<std::string> collector(
+    "tenure-collector", llvm::cl::desc("Use this collector for all that names 'tenure'"),
+    llvm::cl::value_desc("name"));
+
+struct RetargetPass : llvm::PassInfoMixin<RetargetPass> {
+  static llvm::PreservedAnalyses run(llvm::Module &module,
+                                     llvm::ModuleAnalysisManager & /*analyses*/) {
+    if (!collector.empty()) tenure::retargetCollector(module, collector);
+    return llvm::PreservedAnalyses::all();
+  }
+  static bool isRequired() { return true; }
+};
+
+void registerPlugin(llvm::PassBuilder &builder) {
+  builder.registerPipelineStartEPCallback(
+      [](llvm::ModulePassManager &passes, llvm::OptimizationLevel) {
+        passes.addPass(RetargetPass());
+      });
+  tenure::registerPasses(builder);
+}
+
 }  // namespace
 
 extern "C" llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
-  return {LLVM_PLUGIN_API_VERSION, "tenure", "1", tenure::registerPasses};
+  return {LLVM_PLUGIN_API_VERSION, "tenure", "1", registerPlugin};
 }

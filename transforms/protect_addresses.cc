@@ -7,33 +7,38 @@
 // - Any other cast to an address, and back, becomes an operation with a side effect.
 // Reading tag bits stays a plain cast: no move changes those.
 
-#include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/Local.h"
 #include "transforms/passes.h"
 #include "transforms/support/addresses.h"
 #include "transforms/support/managed_ir.h"
 #include "transforms/support/operations.h"
+#include "transforms/support/places.h"
 #include "transforms/support/raw_accesses.h"
 
 namespace tenure {
 namespace {
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
 
 void joinDifferences(Function &function) {
+  AddressFlow flow(function, takesAddress);
+  SmallVector<WeakTrackingVH> replaced;
   for (BinaryOperator *difference : collect<BinaryOperator>(function)) {
-    Value *left, *right;
-    if (!match(difference, m_Sub(m_PtrToInt(m_Value(left)), m_PtrToInt(m_Value(right)))) ||
-        !isReference(left->getType()) || !isReference(right->getType())) {
+    Value *left = difference->getOperand(0), *right = difference->getOperand(1);
+    if (difference->getOpcode() != Instruction::Sub || !isSumWithReference(left, flow) ||
+        !isSumWithReference(right, flow)) {
       continue;
     }
     IRBuilder<> builder(difference);
+    left = rebuildReference(builder, left, flow);
+    right = rebuildReference(builder, right, flow);
     Value *joined =
         createOperation(builder, Operation::kDifference, difference->getType(), {left, right});
     joined->takeName(difference);
     difference->replaceAllUsesWith(joined);
-    difference->eraseFromParent();
+    replaced.emplace_back(difference);
   }
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(replaced);
 }
 
 void replaceByOperation(Instruction &original, Operation operation) {
@@ -47,12 +52,10 @@ void replaceByOperation(Instruction &original, Operation operation) {
 }
 
 void pinCasts(Function &function, const Description &collector) {
-  AddressFlow flow(function);
+  // An address may also come from a caller or a callee, and meet such a cast after inlining.
   SmallVector<CastInst *> ways = collect<CastInst>(function, [&](const CastInst &conversion) {
-    // The address may also come from a caller or a callee, and meet this cast after inlining.
     Value *operand = conversion.getOperand(0);
-    return makesReference(conversion) &&
-           (flow.contains(operand) || isa<Argument, CallBase, LoadInst>(operand)) &&
+    return makesReference(conversion) && !isa<Constant, AllocaInst>(baseOf(operand)) &&
            !isKnownImmediate(*operand, collector, function.getDataLayout());
   });
   for (CastInst *conversion : ways) replaceByOperation(*conversion, Operation::kReference);
@@ -71,6 +74,9 @@ void ProtectAddressesPass::transform(Module &module, const Description &collecto
     if (none_of(instructions(*function), [](const Instruction &instruction) {
           return takesAddress(instruction) || makesReference(instruction);
         })) {
+      // A pointer that strays outside its object has a base only as an SSA value. After setjmp,
+      // unoptimized code counts on its variables being in memory.
+      if (!function->callsFunctionThatReturnsTwice()) promoteLocals(*function, true);
       continue;
     }
     promoteLocals(*function);

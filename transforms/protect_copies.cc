@@ -12,6 +12,7 @@
 #include "transforms/support/managed_ir.h"
 #include "transforms/support/raw_accesses.h"
 #include "transforms/support/runtime_calls.h"
+#include "transforms/support/untyped_slots.h"
 
 namespace tenure {
 namespace {
@@ -47,12 +48,15 @@ void ProtectCopiesPass::transform(Module &module, const Description &collector) 
     useMemoryIntrinsics(function);
     hoistStaticSlots(function);
     // All are judged before any changes, since each may be the evidence for another.
-    ContentAnalysis analysis;
+    ContentAnalysis analysis(function);
     SmallVector<std::pair<BulkOperation, Contents>> operations;
     for (Instruction &instruction : instructions(function)) {
       if (std::optional<BulkOperation> operation = BulkOperation::of(instruction)) {
         operations.emplace_back(*operation, analysis.of(*operation));
       }
+    }
+    for (Value *slot : analysis.untypedSlots()) {
+      if (auto *allocation = dyn_cast<AllocaInst>(slot)) markUntyped(*allocation);
     }
     for (const auto &[operation, contents] : reverse(operations)) {
       protect(operation, contents, collector);

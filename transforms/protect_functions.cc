@@ -4,6 +4,8 @@
 // - Managed functions have "no-builtins", so no pass makes an untagged memcpy of their loads and
 //   stores, and statepoint rewriting takes no library call for a leaf.
 // - Managed code is not inlined into native code, which would inherit the `gc` name without these.
+// - Nor is a call inlined that copies references by value: the inliner would use an untagged
+// memcpy.
 // - The abstract operations carry the attributes that let the optimizer fold and delete them.
 
 #include "llvm/Transforms/Utils/Local.h"
@@ -11,11 +13,19 @@
 #include "transforms/support/managed_ir.h"
 #include "transforms/support/non_integral.h"
 #include "transforms/support/operations.h"
+#include "transforms/support/untyped_slots.h"
 
 namespace tenure {
 namespace {
 
 using namespace llvm;
+
+bool mayPassReferencesByValue(const CallBase &call) {
+  return any_of(seq(call.arg_size()), [&](unsigned index) {
+    Type *copied = call.getParamByValType(index);
+    return copied && (holdsReferences(copied) || isRawStorage(copied));
+  });
+}
 
 void protectCall(CallBase &call, bool isInManagedCode) {
   if (operationOf(call)) {
@@ -31,7 +41,7 @@ void protectCall(CallBase &call, bool isInManagedCode) {
   // It stays a leaf if its function is inlined into managed code.
   if (!isInManagedCode && call.getFunction()->hasFnAttribute(kLeafAttribute)) markLeaf(call);
   const auto *callee = dyn_cast<Function>(call.getCalledOperand()->stripPointerCastsAndAliases());
-  if (!isInManagedCode && callee && collectorOf(*callee)) {
+  if ((!isInManagedCode && callee && collectorOf(*callee)) || mayPassReferencesByValue(call)) {
     call.removeFnAttr(Attribute::AlwaysInline);
     call.setIsNoInline();
   }

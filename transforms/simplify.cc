@@ -80,7 +80,7 @@ bool foldCopy(const BulkOperation &copy, ContentAnalysis &analysis) {
 
 PreservedAnalyses SimplifyPass::run(Function &function, FunctionAnalysisManager & /*analyses*/) {
   bool changed = false;
-  ContentAnalysis analysis;
+  ContentAnalysis analysis(function);
   for (Instruction &instruction : make_early_inc_range(instructions(function))) {
     std::optional<Operation> operation = operationOf(instruction);
     if (!operation || !isa<CallInst>(instruction)) continue;

@@ -42,7 +42,7 @@ llvm.func @make(%count: i32, %byte: i8) -> i64 attributes {garbageCollector = "t
   // CHECK-NEXT: %[[COUNT:.*]] = sext i32 %0 to i64
   // CHECK-NEXT: %[[TEXT:.*]] = call ptr addrspace(1) @tenure.alloc(ptr @[[LAYOUT]], i64 %[[COUNT]])
   %text = gc.new !Text, %count : i32
-  // CHECK-NEXT: %[[SLOT:.*]] = getelementptr inbounds %Text, ptr addrspace(1) %[[TEXT]], i32 0, i32 1, i64 0
+  // CHECK-NEXT: %[[SLOT:.*]] = getelementptr inbounds %Text, ptr addrspace(1) %[[TEXT]], i32 0, i32 1, i{{32|64}} 0
   %zero = arith.constant 0 : i64
   %slot = gc.element %text[%zero] : !gc.ref<!Text>
   // CHECK-NEXT: store i8 %1, ptr addrspace(1) %[[SLOT]]

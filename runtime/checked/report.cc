@@ -9,7 +9,7 @@
 #include <cstdarg>
 #include <cstdio>
 
-#include "runtime/checked/symbolizer.h"
+#include "runtime/support/symbolizer.h"
 
 namespace tenure {
 namespace {
@@ -18,7 +18,7 @@ const CheckedSpace *watchedSpace = nullptr;
 struct sigaction previousHandler;
 
 // `faultingInstruction` is where the stack should start, or null to start at the program's call.
-[[noreturn]] void report(const char *message, void *faultingInstruction) {
+void report(const char *message, void *faultingInstruction) {
   if (ftrylockfile(stdout) == 0) fflush(stdout);
   dprintf(STDERR_FILENO, "tenure-checked: error: %s\n", message);
   void *frames[64];
@@ -26,13 +26,15 @@ struct sigaction previousHandler;
   void **first = std::find(frames, end, faultingInstruction);
   if (first == end) first = frames;
   printStack({first, end}, first != end && *first == faultingInstruction);
-  _exit(1);
 }
 
 void onFault(int signal, siginfo_t *info, void *context) {
   Word address = addressOf(info->si_addr);
+  void *instruction = wordsAt(static_cast<ucontext_t *>(context)->uc_mcontext.gregs[REG_RIP]);
   bool isStale = watchedSpace->range().contains(address);
   if (!isStale && !watchedSpace->mirror().contains(address)) {
+    if (previousHandler.sa_handler == SIG_DFL)
+      report("segmentation fault outside the heap", instruction);
     sigaction(signal, &previousHandler, nullptr);  // The instruction runs again, and faults there.
     return;
   }
@@ -43,7 +45,8 @@ void onFault(int signal, siginfo_t *info, void *context) {
                    : "missing load barrier: %p was read from the heap without one, as plain bytes "
                      "or by native code",
            info->si_addr);
-  report(message, wordsAt(static_cast<ucontext_t *>(context)->uc_mcontext.gregs[REG_RIP]));
+  report(message, instruction);
+  _exit(1);
 }
 
 }  // namespace
@@ -55,6 +58,7 @@ void reportFault(const char *format, ...) {
   vsnprintf(message, sizeof message, format, arguments);
   va_end(arguments);
   report(message, nullptr);
+  _exit(1);
 }
 
 void catchFaultsIn(const CheckedSpace &space) {

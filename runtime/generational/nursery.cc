@@ -36,7 +36,8 @@ Object Nursery::find(Word address) {
   Word inside = address - kWordSize;  // In the object's cell, even for a pointer one past it.
   auto startOf = [](const Buffer &buffer) { return buffer.range.start; };
   Buffer *buffer = std::ranges::upper_bound(buffers_, inside, {}, startOf);
-  if (buffer == buffers_.begin() || !(--buffer)->range.contains(inside)) return {};
+  if (buffer == buffers_.begin() || !buffer[-1].range.contains(inside)) return {};
+  --buffer;
   walk(*buffer, inside);
   Word header = headers_.findAtOrBefore(inside, buffer->range.start);
   Object object(header + kWordSize);

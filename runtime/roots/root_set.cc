@@ -5,6 +5,7 @@
 #include "runtime/roots/images.h"
 #include "runtime/roots/pins.h"
 #include "runtime/support/object.h"
+#include "runtime/support/symbolizer.h"
 
 namespace tenure {
 namespace {
@@ -14,6 +15,14 @@ bool returnsIntoThunk(Word returnAddress) {
     return returnAddress > addressOf(image->thunks_begin) &&
            returnAddress <= addressOf(image->thunks_end);
   });
+}
+
+[[noreturn]] void reportUnknownCall(void *returnAddress) {
+  printStack({&returnAddress, 1}, false);
+  fatal(
+      "cannot collect: the call above has no stack table. Either it is marked "
+      "\"gc-leaf-function\", or it is in native code that was called as managed code because it "
+      "takes or returns a reference; mark such a function \"tenure-native\"");
 }
 
 }  // namespace
@@ -60,11 +69,7 @@ void RootSet::addStack(const Mutator &mutator) {
       } else if (returnsIntoThunk(returnAddress)) {
         returnAddress = wordsAt(frame)[1];
       } else {
-        fatal(
-            "cannot collect: the call that returns to %p has no stack table. Either it is marked "
-            "\"gc-leaf-function\", or it is in native code that was called as managed code because "
-            "it takes or returns a reference; mark such a function \"tenure-native\"",
-            static_cast<void *>(wordsAt(returnAddress)));
+        reportUnknownCall(wordsAt(returnAddress));
       }
       ++work_;
     }

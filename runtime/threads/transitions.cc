@@ -1,4 +1,6 @@
-// Moving a thread between native and managed code. world.h has the protocol.
+// world.h has the protocol.
+
+#include "runtime/threads/transitions.h"
 
 #include <pthread.h>
 #include <unwind.h>
@@ -71,6 +73,18 @@ Word becomeManaged() {
 }
 
 }  // namespace
+
+void abandonFramesBelow(Word target) {
+  if (!currentMutator.thread) return;
+  Word exitFrame = becomeManaged();
+  TenureEntry *&entry = tenure_thread.entry;
+  for (; entry && entry->frame < target; entry = entry->outer) exitFrame = entry->exit_frame;
+  // The target is native if the call out of managed code is still there above it.
+  if (exitFrame == TENURE_NO_MANAGED_FRAMES || exitFrame >= target) {
+    std::atomic_ref(tenure_thread.exit_frame).store(exitFrame, std::memory_order_release);
+  }
+}
+
 }  // namespace tenure
 
 using namespace tenure;

@@ -13,8 +13,9 @@ export TMPDIR=$TEST_TMPDIR
 cd "$TMPDIR"
 
 steps=(
-  tenure-verify tenure-lower-gcroot tenure-protect-addresses tenure-protect-copies
-  tenure-lower-layouts tenure-protect-functions OPTIMIZER tenure-pin-untyped-slots
+  tenure-set-target tenure-verify tenure-lower-gcroot tenure-protect-addresses tenure-protect-copies
+  tenure-lower-layouts tenure-protect-functions OPTIMIZER tenure-define-references
+  tenure-pin-untyped-slots
   tenure-lower-operations tenure-scalarize-accesses tenure-insert-barriers tenure-lower-allocation
   tenure-wrap-entries tenure-legalize-calls tenure-split-aggregates tenure-statepoints
   tenure-legalize-frames tenure-register-image
@@ -68,7 +69,10 @@ needs tenure-checked vectors vectors tenure-scalarize-accesses
 needs tenure-checked aggregates aggregates tenure-split-aggregates
 needs tenure-checked exceptions exceptions tenure-statepoints
 needs tenure-checked exceptions exceptions none 's/ personality ptr @tenure_e[a-z]*_personality//'
+needs tenure-checked setjmp setjmp none '/store volatile ptr addrspace\(1\) .*, ptr %carried/d'
 needs tenure-checked setjmp setjmp none '/call void @tenure_resume/d'
+needs tenure-checked native_jumps native_jumps none 's/@longjmp\(/@__real_longjmp(/'
+needs tenure-checked local_records local_records tenure-define-references
 needs tenure-checked native_calls native_calls tenure-wrap-entries
 needs tenure-checked native_calls native_calls tenure-legalize-calls
 needs tenure-checked native_calls native_calls none '/store volatile ptr addrspace\(1\) .*, ptr %pin/d'

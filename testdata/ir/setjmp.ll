@@ -7,13 +7,15 @@ declare void @show(ptr addrspace(1))
 declare void @fill_root(ptr, i64) gc "tenure"
 declare i32 @_setjmp(ptr) returns_twice
 declare void @longjmp(ptr, i32) noreturn
+declare void @__real_longjmp(ptr, i32) noreturn
 declare void @qsort(ptr, i64, i64, ptr)
 
 @buffer = global [200 x i8] zeroinitializer, align 16
 @numbers = global [2 x i64] [i64 2, i64 1]
 
+; It jumps as a shared library does, past the linker's wrapper.
 define void @escape() noinline {
-  call void @longjmp(ptr @buffer, i32 1)
+  call void @__real_longjmp(ptr @buffer, i32 1)
   unreachable
 }
 

@@ -76,13 +76,6 @@ class Program {
     if (!facts.ok()) return facts.status();
     hasMain_ |= facts->definesMain;
     outputs_.push_back({input.path, input.contents->getBuffer().str()});
-    if (facts->collector == kDefaultCollector && !options_.collector.empty() &&
-        options_.collector != kDefaultCollector) {
-      return errorIn(input.path,
-                     "this object is compiled for the collector 'tenure'; compile it "
-                     "again with --collector=",
-                     options_.collector);
-    }
     return noteCollector(input.path, facts->collector, facts->runtime);
   }
 
@@ -108,6 +101,13 @@ class Program {
 
   absl::Status noteCollector(const std::string &path, const std::string &name,
                              const std::string &runtime) {
+    // Only what is already lowered can still have this name.
+    if (name == kDefaultCollector && !options_.collector.empty() && options_.collector != name) {
+      return errorIn(path,
+                     "this is already compiled for the collector 'tenure'; compile it from its "
+                     "source with --collector=",
+                     options_.collector);
+    }
     if (name.empty() || name == collector_) return absl::OkStatus();
     if (!collector_.empty()) {
       return errorIn(path, "this uses the collector '", name,
@@ -179,6 +179,21 @@ absl::Status run(const Options &options) {
                  "; set TMPDIR to a folder that allows execution");
 }
 
+std::string compileFlags(const Options &options, const Installation &installation) {
+  std::string plugin = installation.passPlugin();
+  std::string flags =
+      absl::StrCat("-I", installation.includeFolder().string(), " -fpass-plugin=", plugin);
+  if (options.collector.empty() && options.collectorFiles.empty()) return flags;
+  // clang reads -mllvm before it loads pass plugins, and after it loads these.
+  absl::StrAppend(&flags, " -Xclang -load -Xclang ", plugin);
+  for (const std::string &file : options.collectorFiles) {
+    absl::StrAppend(&flags, " -mllvm -tenure-collector-file=", file);
+  }
+  if (!options.collector.empty())
+    absl::StrAppend(&flags, " -mllvm -tenure-collector=", options.collector);
+  return flags;
+}
+
 absl::Status config(const Options &options) {
   Installation installation;
   std::string answers;
@@ -186,14 +201,11 @@ absl::Status config(const Options &options) {
     if (query == "--clang-plugin") return errorIn("tenure", "this release has no clang plugin");
     if (query == "--llvm-bindir") answers += installation.llvmBinFolder();
     if (query == "--pass-plugin") answers += installation.passPlugin();
-    if (query == "--cflags") {
-      absl::StrAppend(&answers, "-I", installation.includeFolder().string(),
-                      " -fpass-plugin=", installation.passPlugin().string());
-    }
+    if (query == "--cflags") answers += compileFlags(options, installation);
     if (query == "--libs") {
       absl::StrAppend(&answers,
-                      installation.runtimeLibrary(Program::defaultRuntime(options)).string(),
-                      " -pthread");
+                      installation.runtimeLibrary(Program::defaultRuntime(options)).string(), " ",
+                      kWrapJumpsFlag, " -pthread");
     }
     answers += "\n";
   }

@@ -24,7 +24,9 @@ absl::StatusOr<InputKind> kindOf(const std::string &path) {
                    "this release does not compile C or C++; compile native code with "
                    "`clang -c -fPIE` and pass the object");
   }
-  return errorIn(path, "an input's name ends in .mlir, .mlirbc, .ll, .bc or .o");
+  return errorIn(
+      path,
+      "an input's name ends in .mlir, .mlirbc, .ll, .bc or .o; name a library with -L and -l");
 }
 
 // The line at which brackets nest past the limit, or 0.
@@ -77,7 +79,9 @@ std::error_code replaceFile(const std::string &path, std::string_view contents, 
 
 absl::StatusOr<Input> readInput(const std::string &path) {
   if (std::error_code error = fs::access(path, fs::AccessMode::Exist)) {
-    return errorIn(path, error.message());
+    bool looksLikeFile = llvm::sys::path::has_extension(path);
+    return errorIn(path, error.message(),
+                   looksLikeFile ? "" : "; a program's arguments go after --");
   }
   absl::StatusOr<InputKind> kind = kindOf(path);
   if (!kind.ok()) return kind.status();

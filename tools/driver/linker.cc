@@ -23,6 +23,7 @@ std::vector<std::string> linkCommand(const std::vector<TemporaryFile> &objects,
       "--no-default-config",
       "--ld-path=" + (installation.llvmBinFolder() / "ld.lld").string(),
       "-pie",
+      kWrapJumpsFlag,
       "-Wl,--gc-sections,--as-needed,--allow-shlib-undefined",
       "-o",
       output};

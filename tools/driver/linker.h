@@ -10,6 +10,10 @@
 
 namespace tenure::driver {
 
+// Sends longjmp through the runtime.
+inline constexpr const char *kWrapJumpsFlag =
+    "-Wl,--wrap=longjmp,--wrap=_longjmp,--wrap=siglongjmp,--wrap=__longjmp_chk";
+
 struct ObjectFacts {
   std::string collector;  // Empty if it has no managed code.
   std::string runtime;

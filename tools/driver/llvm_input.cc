@@ -15,13 +15,6 @@ namespace {
 
 using namespace llvm;
 
-// Front ends often state only part of the layout, such as "ni:1". That is no reason to refuse them.
-bool fitsTarget(const DataLayout &layout) {
-  return layout.isLittleEndian() && layout.getAllocaAddrSpace() == 0 &&
-         layout.getProgramAddressSpace() == 0 && layout.getPointerSize(0) == kWordSize &&
-         layout.getPointerSize(kReferenceAddressSpace) == kWordSize;
-}
-
 // A module of nothing but data has no function to name its collector, and its globals are roots all
 // the same.
 bool holdsOnlyRoots(const Module &module) {
@@ -91,7 +84,16 @@ absl::Status prepareModule(Module &module, const DataLayout &layout) {
   }
   std::string problems;
   raw_string_ostream stream(problems);
-  if (verifyModule(module, &stream)) return errorIn(path, "invalid LLVM IR: ", problems);
+  if (verifyModule(module, &stream)) {
+    auto culprit =
+        find_if(module, [](const Function &function) { return verifyFunction(function); });
+    std::string where = culprit == module.end() ? "" : ": in function " + quote(culprit->getName());
+    return errorIn(path + where, "invalid LLVM IR: ", problems);
+  }
+  const Function *main = module.getFunction("main");
+  if (main && !main->getReturnType()->isVoidTy() && !main->getReturnType()->isIntegerTy()) {
+    return errorIn(path, "'main' must return an integer, or nothing");
+  }
 
   module.setTargetTriple(Triple(kTargetTriple));
   module.setDataLayout(layout);

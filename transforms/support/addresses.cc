@@ -144,13 +144,9 @@ bool ignoresAddress(const Use &use) {
   if (match(user, m_c_And(m_Specific(address), m_APInt(constant)))) {
     return constant->getActiveBits() <= 64 && !(constant->getZExtValue() & kAddressBits);
   }
-  // No one shifts an address by one, or arithmetically by less than its alignment.
-  if (match(user, m_AShr(m_Specific(address), m_APInt(constant)))) {
-    return constant->ule(3) || constant->uge(48);
-  }
-  if (match(user, m_LShr(m_Specific(address), m_APInt(constant)))) {
+  // A shift by one untags an immediate.
+  if (match(user, m_Shr(m_Specific(address), m_APInt(constant))))
     return constant->isOne() || constant->uge(48);
-  }
   if (isa<TruncInst>(user)) return user->getType()->getScalarSizeInBits() <= 3;
   const auto *comparison = dyn_cast<ICmpInst>(user);
   return comparison && isa<Constant>(comparison->getOperand(1 - use.getOperandNo()));
@@ -172,8 +168,8 @@ bool isKnownImmediate(const Value &value, const Description &collector, const Da
 
 // The difference of two addresses is none, which is known only once both operands are. So a first
 // round finds all that may be addresses, and a second leaves out their differences.
-AddressFlow::AddressFlow(Function &function) {
-  SmallVector<Instruction *> sources = collect<Instruction>(function, takesAddress);
+AddressFlow::AddressFlow(Function &function, function_ref<bool(const Value &)> isSource) {
+  SmallVector<Instruction *> sources = collect<Instruction>(function, isSource);
   spread(sources, {});
   spread(sources, std::exchange(addresses_, {}));
 }
@@ -205,9 +201,10 @@ void AddressFlow::spread(ArrayRef<Instruction *> sources,
   }
 }
 
-void promoteLocals(Function &function) {
-  SmallVector<AllocaInst *> slots = collect<AllocaInst>(function, [](const AllocaInst &slot) {
-    return slot.isStaticAlloca() && isOnlyLoadedAndStored(slot);
+void promoteLocals(Function &function, bool onlyPointers) {
+  SmallVector<AllocaInst *> slots = collect<AllocaInst>(function, [&](const AllocaInst &slot) {
+    return (!onlyPointers || slot.getAllocatedType()->isPointerTy()) && slot.isStaticAlloca() &&
+           isOnlyLoadedAndStored(slot);
   });
   if (slots.empty()) return;
   forwardPuns(function, SmallPtrSet<Value *, 16>(slots.begin(), slots.end()));

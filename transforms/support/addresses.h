@@ -32,7 +32,7 @@ class AddressFlow {
     bool isVerbatim;                  // It was offset or tagged at most, not shifted or mixed.
   };
 
-  explicit AddressFlow(llvm::Function &function);
+  AddressFlow(llvm::Function &function, llvm::function_ref<bool(const llvm::Value &)> isSource);
 
   const llvm::MapVector<const llvm::Value *, Address> &all() const { return addresses_; }
   bool contains(const llvm::Value *value) const { return addresses_.contains(value); }
@@ -51,7 +51,7 @@ class AddressFlow {
 // Makes SSA values of the stack slots that unoptimized code keeps its variables in, and a cast of
 // each value that is stored as one type and loaded as another. AddressFlow does not see into
 // memory.
-void promoteLocals(llvm::Function &function);
+void promoteLocals(llvm::Function &function, bool onlyPointers = false);
 
 // Whether the module uses llvm.gcroot, llvm.gcread or llvm.gcwrite, or did before protection. Those
 // take raw pointers, so in such a module a raw pointer may be a reference.

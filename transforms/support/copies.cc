@@ -4,6 +4,7 @@
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "transforms/support/managed_ir.h"
 #include "transforms/support/operations.h"
+#include "transforms/support/untyped_slots.h"
 
 namespace tenure {
 namespace {
@@ -11,7 +12,6 @@ namespace {
 using namespace llvm;
 
 constexpr uint64_t kMaxInlineSize = 128;
-constexpr uint64_t kMaxInspectedSize = 4096;
 
 std::optional<uint64_t> constantSize(const Value *size) {
   const auto *constant = dyn_cast<ConstantInt>(size);
@@ -85,25 +85,26 @@ CallInst *BulkOperation::makeAbstract() const {
   return abstract;
 }
 
-bool coversReferences(const Place &place, const Value *size, const DataLayout &layout) {
-  if (!holdsReferences(place.type)) return false;
-  std::optional<uint64_t> bytes = constantSize(size);
-  if (!bytes || *bytes > kMaxInspectedSize) return true;
-  for (uint64_t distance = -place.offset % kWordSize; distance < *bytes; distance += kWordSize) {
-    if (place.kindAt(distance, layout) != SlotKind::kData) return true;
-  }
-  return false;
+const SmallSetVector<Value *, 8> &ContentAnalysis::untypedSlots() {
+  if (!untypedSlots_) untypedSlots_ = findUntypedSlots(function_);
+  return *untypedSlots_;
 }
 
-bool ContentAnalysis::isPlain(const Value *pointer, const Value *size, const DataLayout &layout) {
-  std::optional<Place> place = declaredPlace(pointer, layout);
-  if (!place || coversReferences(*place, size, layout)) return false;
-  const Value *base = baseOf(pointer);
-  if (!isa<AllocaInst, Argument>(base)) return true;
-  if (isByteBuffer(place->type)) return false;
-  auto [entry, isNew] = hidesReferences_.try_emplace(base);
-  if (isNew) entry->second = hidesReferences(*base, layout);
-  return !entry->second;
+// The collector goes by the types of objects and globals, so those are right. A stack slot's may
+// not be, nor that of a result, which lies in the caller's.
+std::optional<Place> ContentAnalysis::credibleDeclaredPlace(const Value *pointer) {
+  std::optional<Place> place = declaredPlace(pointer, function_.getDataLayout());
+  auto *base = const_cast<Value *>(baseOf(pointer));
+  if (!place || !isa<AllocaInst, Argument>(base)) return place;
+  const auto *argument = dyn_cast<Argument>(base);
+  bool isDoubtful = argument && !argument->hasByValAttr() ? isRawStorage(place->type)
+                                                          : untypedSlots().contains(base);
+  return isDoubtful ? std::nullopt : place;
+}
+
+bool ContentAnalysis::isPlain(const Value *pointer, const Value *size) {
+  std::optional<Place> place = credibleDeclaredPlace(pointer);
+  return place && !coversReferences(*place, size, function_.getDataLayout());
 }
 
 Contents ContentAnalysis::of(const BulkOperation &operation) {
@@ -122,17 +123,17 @@ Contents ContentAnalysis::of(const BulkOperation &operation) {
   if (bytes && *bytes < kWordSize) return {Contents::kPlain};
 
   for (Value *side : sides) {
-    std::optional<Place> place = declaredPlace(side, layout);
+    std::optional<Place> place = credibleDeclaredPlace(side);
     if (place && coversReferences(*place, operation.size, layout))
       return {Contents::kTyped, *place};
   }
-  if (any_of(sides, [&](Value *side) { return isPlain(side, operation.size, layout); })) {
+  if (any_of(sides, [&](Value *side) { return isPlain(side, operation.size); })) {
     return {Contents::kPlain};
   }
   // The type in an address says nothing of what lies past one value of it.
   for (Value *side : sides) {
     std::optional<Place> place = addressedPlace(side, layout);
-    if (!place || !bytes) continue;
+    if (!place || !bytes || isRawStorage(place->type)) continue;
     uint64_t size = layout.getTypeAllocSize(place->type);
     if (size != 0 && *bytes <= size - place->offset % size &&
         coversReferences(*place, operation.size, layout)) {

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "collector/description.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IRBuilder.h"
 #include "transforms/support/places.h"
 
@@ -35,20 +36,22 @@ struct Contents {
 
 class ContentAnalysis {
  public:
+  explicit ContentAnalysis(llvm::Function &function) : function_(function) {}
+
   // By the `elementtype` tag, or else by the types of the two sides.
   Contents of(const BulkOperation &operation);
 
-  // Whether the memory is declared to hold no references, and is not a stack slot used as raw
-  // bytes.
-  bool isPlain(const llvm::Value *pointer, const llvm::Value *size, const llvm::DataLayout &layout);
+  // Whether the memory is declared to hold no references, and that can be believed.
+  bool isPlain(const llvm::Value *pointer, const llvm::Value *size);
+
+  const llvm::SmallSetVector<llvm::Value *, 8> &untypedSlots();
 
  private:
-  llvm::DenseMap<const llvm::Value *, bool> hidesReferences_;
-};
+  std::optional<Place> credibleDeclaredPlace(const llvm::Value *pointer);
 
-// Whether a reference slot starts in the `size` bytes at `place`. It is true if that is too far to
-// look, and the type has references at all.
-bool coversReferences(const Place &place, const llvm::Value *size, const llvm::DataLayout &layout);
+  llvm::Function &function_;
+  std::optional<llvm::SmallSetVector<llvm::Value *, 8>> untypedSlots_;
+};
 
 // How an operation is kept safe from the optimizer, and given its barriers.
 enum class Plan {

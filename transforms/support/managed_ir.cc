@@ -94,7 +94,10 @@ SmallVector<Function *> managedFunctions(Module &module) {
 
 const Instruction *findReferenceUse(const Function &function) {
   for (const Instruction &instruction : instructions(function)) {
-    if (holdsReferences(instruction.getType()) ||
+    const auto *slot = dyn_cast<AllocaInst>(&instruction);
+    const auto *call = dyn_cast<CallBase>(&instruction);
+    if (holdsReferences(slot ? slot->getAllocatedType() : instruction.getType()) ||
+        (call && signatureHasReferences(*call)) ||
         any_of(instruction.operands(),
                [](const Use &use) { return holdsReferences(use->getType()); })) {
       return &instruction;

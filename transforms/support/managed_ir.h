@@ -36,7 +36,7 @@ bool isLowered(const llvm::Module &module);
 // The definitions that have one of Tenure's collectors.
 llvm::SmallVector<llvm::Function *> managedFunctions(llvm::Module &module);
 
-// An instruction that takes or makes a reference, if there is one.
+// An instruction that takes or makes a reference, or a stack slot for one, if there is one.
 const llvm::Instruction *findReferenceUse(const llvm::Function &function);
 
 // A snapshot, for passes that change the function as they go.

@@ -1,7 +1,7 @@
 #include "transforms/support/places.h"
 
 #include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
 #include "transforms/support/managed_ir.h"
@@ -22,8 +22,9 @@ const Value *operandBehind(const Value *pointer) {
   return isThreadLocal ? call->getArgOperand(0) : nullptr;
 }
 
-// Adds the constant part of the step to `offset`, and gives the strides of its variable parts.
-bool addStep(const Value *step, int64_t &offset, SmallVectorImpl<uint64_t> &strides,
+// Adds the constant part of the step to `offset`, and notes the types that its variable indices
+// step over.
+bool addStep(const Value *step, int64_t &offset, SmallVectorImpl<Type *> &stepped,
              const DataLayout &layout) {
   const auto *address = dyn_cast<GEPOperator>(step);
   if (!address) return true;
@@ -34,12 +35,18 @@ bool addStep(const Value *step, int64_t &offset, SmallVectorImpl<uint64_t> &stri
       !address->collectOffset(layout, width, variables, constant)) {
     return false;
   }
-  for (const auto &[index, stride] : variables) strides.push_back(stride.abs().getZExtValue());
+  for (auto index = gep_type_begin(address); index != gep_type_end(address); ++index) {
+    if (!isa<ConstantInt>(index.getOperand())) stepped.push_back(index.getIndexedType());
+  }
   return !AddOverflow(offset, constant.getSExtValue(), offset);
 }
 
-// Whether a step of `stride` from `offset` leads to the same place in another element of an array.
-bool stepsByElements(Type *type, uint64_t offset, uint64_t stride, const DataLayout &layout) {
+// Whether stepping from `offset` by any number of `stepped` leads to the same place in another
+// element of an array. In a record, `offset` may lie in the field before the array that is meant,
+// as it does for `stack[top - 1]`. So there only an array of that very type counts, and only if it
+// holds references.
+bool stepsByElements(Type *type, uint64_t offset, Type *stepped, const DataLayout &layout) {
+  bool isInRecord = false;
   while (type->isAggregateType() && type->getNumContainedTypes() != 0) {
     if (auto *record = dyn_cast<StructType>(type)) {
       const StructLayout *fields = layout.getStructLayout(record);
@@ -47,49 +54,32 @@ bool stepsByElements(Type *type, uint64_t offset, uint64_t stride, const DataLay
       if (offset < fields->getSizeInBytes()) index = fields->getElementContainingOffset(offset);
       offset -= fields->getElementOffset(index);
       type = record->getElementType(index);
+      isInRecord |= record->getNumElements() > 1;
       continue;
     }
     type = type->getArrayElementType();
     uint64_t size = layout.getTypeAllocSize(type);
     if (size == 0) return false;
-    if (stride % size == 0) return true;
+    if (isInRecord ? type == stepped && holdsReferences(type)
+                   : layout.getTypeAllocSize(stepped) % size == 0)
+      return true;
     offset %= size;
   }
   return false;
 }
 
-std::optional<Place> makePlace(Place place, int64_t offset, ArrayRef<uint64_t> strides,
+std::optional<Place> makePlace(Place place, int64_t offset, ArrayRef<Type *> stepped,
                                const DataLayout &layout) {
   if (!place.type || !place.type->isSized() || place.type->isScalableTy() || offset < 0) {
     return std::nullopt;
   }
   place.offset = offset;
   Type *whole = place.repeats ? ArrayType::get(place.type, 0) : place.type;
-  if (holdsReferences(whole) && !all_of(strides, [&](uint64_t stride) {
-        return stepsByElements(whole, offset, stride, layout);
-      })) {
+  if (holdsReferences(whole) &&
+      !all_of(stepped, [&](Type *type) { return stepsByElements(whole, offset, type, layout); })) {
     return std::nullopt;
   }
   return place;
-}
-
-// The type that `use`, of a pointer, shows to be in the memory; or null.
-Type *accessedType(const Use &use) {
-  const User *user = use.getUser();
-  if (isa<LoadInst>(user)) return user->getType();
-  if (const auto *store = dyn_cast<StoreInst>(user)) {
-    return use.getOperandNo() == 1 ? store->getValueOperand()->getType() : nullptr;
-  }
-  if (isa<AtomicRMWInst, AtomicCmpXchgInst>(user)) {
-    return use.getOperandNo() == 0 ? user->getOperand(1)->getType() : nullptr;
-  }
-  const auto *call = dyn_cast<CallBase>(user);
-  if (!call || !call->isArgOperand(&use)) return nullptr;
-  if (call->getIntrinsicID() == Intrinsic::masked_load) return call->getType();
-  if (call->getIntrinsicID() == Intrinsic::masked_store) return call->getArgOperand(0)->getType();
-  if (Type *type = call->getParamByValType(use.getOperandNo())) return type;
-  if (Type *type = call->getParamElementType(use.getOperandNo())) return type;
-  return call->getParamStructRetType(use.getOperandNo());
 }
 
 }  // namespace
@@ -122,24 +112,24 @@ Type *declaredTypeOf(const Value &base) {
 std::optional<Place> declaredPlace(const Value *pointer, const DataLayout &layout) {
   const Value *base = baseOf(pointer);
   int64_t offset = 0;
-  SmallVector<uint64_t> strides;
+  SmallVector<Type *> stepped;
   for (; pointer != base; pointer = operandBehind(pointer)) {
-    if (!addStep(pointer, offset, strides, layout)) return std::nullopt;
+    if (!addStep(pointer, offset, stepped, layout)) return std::nullopt;
   }
   const auto *slot = dyn_cast<AllocaInst>(base);
-  return makePlace({declaredTypeOf(*base), 0, slot && slot->isArrayAllocation()}, offset, strides,
+  return makePlace({declaredTypeOf(*base), 0, slot && slot->isArrayAllocation()}, offset, stepped,
                    layout);
 }
 
 std::optional<Place> addressedPlace(const Value *pointer, const DataLayout &layout) {
   int64_t offset = 0;
-  SmallVector<uint64_t> strides;
+  SmallVector<Type *> stepped;
   const Value *base = baseOf(pointer);
   for (; pointer != base; pointer = operandBehind(pointer)) {
-    if (!addStep(pointer, offset, strides, layout)) break;
+    if (!addStep(pointer, offset, stepped, layout)) break;
     const auto *address = dyn_cast<GEPOperator>(pointer);
     if (address && holdsReferences(address->getSourceElementType())) {
-      return makePlace({address->getSourceElementType(), 0, true}, offset, strides, layout);
+      return makePlace({address->getSourceElementType(), 0, true}, offset, stepped, layout);
     }
   }
   return std::nullopt;
@@ -154,30 +144,13 @@ bool storesReferenceAsData(Type *type, const Place &place, const DataLayout &lay
   });
 }
 
-bool isByteBuffer(const Type *type) {
-  if (!type->isAggregateType()) return type->isIntegerTy(8);
-  return type->getNumContainedTypes() == 1 && isByteBuffer(type->getContainedType(0));
-}
-
-bool hidesReferences(const Value &slot, const DataLayout &layout) {
-  Type *declared = declaredTypeOf(slot);
-  bool isPlain = !holdsReferences(declared);
-  SmallSetVector<const Value *, 16> pointers;
-  pointers.insert(&slot);
-  for (size_t i = 0; i < pointers.size(); ++i) {
-    for (const Use &use : pointers[i]->uses()) {
-      const User *user = use.getUser();
-      if (isa<GetElementPtrInst, AddrSpaceCastInst, PHINode, SelectInst>(user)) {
-        pointers.insert(user);
-        continue;
-      }
-      // A copy stays abstract only if the types on both sides leave open what it moves.
-      if (isByteBuffer(declared) && isCopy(operationOf(*user))) return true;
-      Type *type = accessedType(use);
-      if (!type || !holdsReferences(type)) continue;
-      std::optional<Place> place = declaredPlace(use, layout);
-      if (place ? storesReferenceAsData(type, *place, layout) : isPlain) return true;
-    }
+bool coversReferences(const Place &place, const Value *size, const DataLayout &layout) {
+  if (!holdsReferences(place.type)) return false;
+  const auto *bytes = dyn_cast<ConstantInt>(size);
+  if (!bytes || bytes->getValue().ugt(kMaxInspectedSize)) return true;
+  for (uint64_t distance = -place.offset % kWordSize; distance < bytes->getZExtValue();
+       distance += kWordSize) {
+    if (place.kindAt(distance, layout) != SlotKind::kData) return true;
   }
   return false;
 }

@@ -35,12 +35,11 @@ std::optional<Place> addressedPlace(const llvm::Value *pointer, const llvm::Data
 // Whether some reference of a `type` at `place` lies outside every reference slot.
 bool storesReferenceAsData(llvm::Type *type, const Place &place, const llvm::DataLayout &layout);
 
-// Whether `type` is bytes and nothing else, which is how some front ends declare all stack slots.
-bool isByteBuffer(const llvm::Type *type);
+inline constexpr uint64_t kMaxInspectedSize = 4096;
 
-// Whether references can be seen to enter or leave `slot`, an alloca or a byval argument, where its
-// type has none.
-bool hidesReferences(const llvm::Value &slot, const llvm::DataLayout &layout);
+// Whether a reference slot starts in the `size` bytes at `place`. It is true if those are more than
+// kMaxInspectedSize or unknown, and the type has references at all.
+bool coversReferences(const Place &place, const llvm::Value *size, const llvm::DataLayout &layout);
 
 }  // namespace tenure
 

@@ -21,6 +21,15 @@ Value *asReference(IRBuilderBase &builder, Value *raw) {
                            SmallVector<Value *>(address->indices()), "", address->getNoWrapFlags());
 }
 
+// In a sum or difference of an address and a number, the index of the address.
+std::optional<unsigned> addressTerm(const Value *sum, const AddressFlow &flow) {
+  if (!isa<AddOperator, SubOperator>(sum)) return std::nullopt;
+  bool left = flow.contains(cast<User>(sum)->getOperand(0));
+  bool right = flow.contains(cast<User>(sum)->getOperand(1));
+  if (left == right || (right && isa<SubOperator>(sum))) return std::nullopt;
+  return right;
+}
+
 // An intrinsic's name depends on the types of its pointers.
 void redeclare(IntrinsicInst &call) {
   auto *type = FunctionType::get(
@@ -48,6 +57,30 @@ bool isOffsetFromReference(const Value *raw) {
   }
   const auto *conversion = dyn_cast<AddrSpaceCastInst>(raw);
   return conversion && isReference(conversion->getSrcTy());
+}
+
+bool isSumWithReference(const Value *address, const AddressFlow &flow) {
+  for (int terms = 0; terms < kMaxOffsets; ++terms) {
+    std::optional<unsigned> index = addressTerm(address, flow);
+    if (!index) break;
+    address = cast<User>(address)->getOperand(*index);
+  }
+  const auto *conversion = dyn_cast<PtrToIntInst>(address);
+  return conversion &&
+         (isReference(conversion->getSrcTy()) || isOffsetFromReference(conversion->getOperand(0)));
+}
+
+Value *rebuildReference(IRBuilderBase &builder, Value *address, const AddressFlow &flow) {
+  auto *step = cast<User>(address);
+  std::optional<unsigned> index = addressTerm(address, flow);
+  if (!index) {
+    Value *pointer = step->getOperand(0);
+    return isReference(pointer->getType()) ? pointer : asReference(builder, pointer);
+  }
+  Value *offset = step->getOperand(1 - *index);
+  Value *reference = rebuildReference(builder, step->getOperand(*index), flow);
+  return builder.CreatePtrAdd(reference,
+                              isa<SubOperator>(step) ? builder.CreateNeg(offset) : offset);
 }
 
 void accessThroughReferences(Function &function) {

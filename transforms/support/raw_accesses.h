@@ -3,7 +3,8 @@
 #ifndef TENURE_TRANSFORMS_SUPPORT_RAW_ACCESSES_H_
 #define TENURE_TRANSFORMS_SUPPORT_RAW_ACCESSES_H_
 
-#include "llvm/IR/Function.h"
+#include "llvm/IR/IRBuilder.h"
+#include "transforms/support/addresses.h"
 
 namespace tenure {
 
@@ -12,6 +13,14 @@ bool isAccessedAddress(const llvm::Use &use);
 
 // Whether the raw pointer is a cast reference plus offsets.
 bool isOffsetFromReference(const llvm::Value *raw);
+
+// Whether `address`, an integer, is such a pointer or a cast reference, plus numbers that are no
+// addresses.
+bool isSumWithReference(const llvm::Value *address, const AddressFlow &flow);
+
+// The reference with that address.
+llvm::Value *rebuildReference(llvm::IRBuilderBase &builder, llvm::Value *address,
+                              const AddressFlow &flow);
 
 // Makes each access to such an address use the reference, so that it gets its barrier and may be
 // moved like any other.

@@ -93,6 +93,36 @@ define ptr addrspace(1) @cast_from_raw(ptr %r) gc "tenure" {
   ret ptr addrspace(1) %p
 }
 
+; CHECK: in function 'compressed': error: the address of an object is used after
+define ptr addrspace(1) @compressed(ptr addrspace(1) %p) gc "tenure" {
+  %i = ptrtoint ptr addrspace(1) %p to i64
+  %short = ashr i64 %i, 3
+  call void @safepoint()
+  %long = shl i64 %short, 3
+  %r = inttoptr i64 %long to ptr addrspace(1)
+  ret ptr addrspace(1) %r
+}
+
+@root = global ptr addrspace(1) null
+
+; CHECK: in function 'loaded_as_number': error: the address of an object is used after
+define ptr addrspace(1) @loaded_as_number() gc "tenure" {
+  %i = load i64, ptr @root
+  call void @safepoint()
+  %r = inttoptr i64 %i to ptr addrspace(1)
+  ret ptr addrspace(1) %r
+}
+
+; CHECK: in function 'two_moments': error: these two addresses are from before and after a possible move
+define i64 @two_moments(ptr addrspace(1) %p, ptr addrspace(1) %q) gc "tenure" {
+  %i = ptrtoint ptr addrspace(1) %p to i64
+  %aligned = and i64 %i, -16
+  call void @safepoint()
+  %j = ptrtoint ptr addrspace(1) %q to i64
+  %distance = sub i64 %j, %aligned
+  ret i64 %distance
+}
+
 ; The rest are fine.
 
 define i64 @before_the_safepoint(ptr addrspace(1) %p) gc "tenure" {

@@ -13,6 +13,21 @@ define void @no_collector(ptr %root) {
   ret void
 }
 
+; CHECK: error: 'owns_a_slot' handles references and names no collector
+define void @owns_a_slot() {
+  %slot = alloca { i64, ptr addrspace(1) }
+  call void @use(ptr %slot)
+  ret void
+}
+
+@root = global ptr addrspace(1) null
+
+; CHECK: error: 'copies_a_root' handles references and names no collector
+define void @copies_a_root(ptr %to) {
+  call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr @root, i64 8, i1 false)
+  ret void
+}
+
 ; CHECK: in function 'deopt': error: the operand bundle 'deopt' is not supported
 define void @deopt() gc "tenure" {
   %a = alloca ptr addrspace(1)

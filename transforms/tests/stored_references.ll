@@ -86,6 +86,20 @@ define ptr addrspace(1) @not_a_layout() gc "tenure" {
   ret ptr addrspace(1) %node
 }
 
+; CHECK: in function 'no_tail': error: this layout has no tail, so the count would be ignored
+define ptr addrspace(1) @no_tail() gc "tenure" {
+  %nodes = call ptr addrspace(1) @tenure.alloc(ptr @node, i64 10)
+  ret ptr addrspace(1) %nodes
+}
+
+@literal = addrspace(1) constant i64 1
+
+; CHECK: in function 'into_constant': error: the static object 'literal' is constant
+define void @into_constant() gc "tenure" {
+  store i64 2, ptr addrspace(1) @literal
+  ret void
+}
+
 ; The rest are fine.
 
 define void @marked(ptr addrspace(1) %object, ptr addrspace(1) %p, ptr %out) gc "tenure" {

@@ -8,6 +8,7 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Operator.h"
 #include "transforms/support/managed_ir.h"
 #include "transforms/support/raw_accesses.h"
 #include "transforms/verify/checks.h"
@@ -84,6 +85,7 @@ class Checker {
     for (const auto &[value, address] : flow_.all()) {
       for (const Use &use : value->uses()) {
         if (!isRooted(address.source) && isUsedAsAddress(use)) check(use, address);
+        if (isa<SubOperator>(use.getUser())) checkDifference(use, address);
       }
     }
   }
@@ -114,6 +116,20 @@ class Checker {
                       "\"gc-leaf-function\"",
                       origin);
     }
+  }
+
+  // Protection takes care of the difference of two references plus offsets.
+  void checkDifference(const Use &use, const AddressFlow::Address &address) {
+    const Use &other = use.getUser()->getOperandUse(1 - use.getOperandNo());
+    if (!flow_.contains(other) ||
+        (isSumWithReference(use, flow_) && isSumWithReference(other, flow_)))
+      return;
+    const Instruction *safepoint = findSafepoint(use);
+    if (!safepoint || findSafepoint(other)) return;
+    reporter_.error(
+        use.getUser(),
+        "these two addresses are from before and after a possible move; take both here",
+        {{safepoint, "this may collect"}, {address.source, "the earlier one is taken here"}});
   }
 
   // Searches back through the values that `use` is computed from. What one search has cleared, the

@@ -47,7 +47,8 @@ class Checker {
         flow_(flow),
         collector_(collector),
         reporter_(reporter),
-        hasRawReferences_(usesRawReferences(*function.getParent())) {}
+        hasRawReferences_(usesRawReferences(*function.getParent())),
+        contents_(function) {}
 
   void check(Instruction &instruction) {
     auto operand = [&](unsigned index) { return instruction.getOperand(index); };
@@ -73,6 +74,11 @@ class Checker {
  private:
   void checkStore(const Instruction &store, const Value *value, const Value *address) {
     Type *type = value->getType();
+    const auto *object = dyn_cast<GlobalVariable>(baseOf(address));
+    if (object && object->isConstant() && isReference(object->getType())) {
+      return reporter_.error(&store, "the static object " + quote(object->getName()) +
+                                         " is constant; make it writable");
+    }
     if (holdsReferences(type)) {
       checkTarget(store, type, address);
       checkRawAccess(store, type, address);
@@ -147,7 +153,7 @@ class Checker {
       reporter_.error(
           &store,
           "an interior pointer is stored in a slot that is not marked for one; store the "
-          "object and an offset, or give the slot the type "
+          "object and an offset, or, in LLVM IR, give the slot the type "
           "{ [0 x ptr addrspace(1)], ptr addrspace(1) } and address it through that",
           {{offsetting, "it is made here"}});
     }
@@ -231,7 +237,7 @@ class Checker {
     bool copiesReferences = operation.call->getParamElementType(1) ||
                             (source && coversReferences(*source, operation.size, layout_));
     if (copiesReferences &&
-        (isFromMalloc(operation.to) || contents_.isPlain(operation.to, operation.size, layout_))) {
+        (isFromMalloc(operation.to) || contents_.isPlain(operation.to, operation.size))) {
       reporter_.error(operation.call,
                       "references are stored as plain bytes, by a copy into memory whose type has "
                       "none; give the target the type of the source",
@@ -248,6 +254,13 @@ class Checker {
       reporter_.error(&allocation,
                       "the first argument is not a layout; declare one as a constant of type "
                       "{ ptr, [0 x T] } in the section \"tenure.layout\"");
+    }
+    Type *type = objectTypeOfLayout(*operand);
+    const auto *count = dyn_cast<ConstantInt>(allocation.getOperand(1));
+    if (type && count && count->getZExtValue() > 1 && !shapeOf(type, false, layout_).element) {
+      reporter_.error(&allocation,
+                      "this layout has no tail, so the count would be ignored; an array's layout "
+                      "has the type { ptr, [0 x [0 x T]] }");
     }
   }
 

@@ -16,14 +16,11 @@ using namespace llvm;
 
 void checkTarget(const Module &module, Reporter &reporter) {
   const Triple &triple = module.getTargetTriple();
-  const DataLayout &layout = module.getDataLayout();
   if (!triple.empty() && !isSupportedTarget(triple)) {
     reporter.error(nullptr, "the target is " + quote(triple.str()) +
                                 ", and Tenure's collectors run only on x86-64 Linux");
-  } else if (layout.getPointerSize(0) != kWordSize ||
-             layout.getPointerSize(kReferenceAddressSpace) != kWordSize ||
-             layout.getIndexSize(kReferenceAddressSpace) != kWordSize) {
-    reporter.error(nullptr, "the data layout must give pointers and references 64 bits");
+  } else if (!fitsTarget(module.getDataLayout())) {
+    reporter.error(nullptr, "the data layout is not that of x86-64 Linux; leave it out");
   }
 }
 
@@ -31,20 +28,26 @@ void checkOneCollector(const Module &module, const Description &collector, Repor
   const auto first = find_if(module, [](const Function &each) { return collectorOf(each); });
   for (const Function &function : module) {
     if (!function.hasGC() || function.getGC() == collector.name) continue;
-    std::string note = first == module.end() ? "" : quote(first->getName()) + " uses that one";
-    Reporter::Note notes[] = {{first == module.end() ? nullptr : &*first, note}};
+    bool isImplied = first == module.end();
+    std::string note = isImplied ? "Tenure's layouts and operations imply that one"
+                                 : quote(first->getName()) + " uses that one";
     reporter.error(&function,
                    quote(function.getName()) + " uses the collector " + quote(function.getGC()) +
                        " in a module that uses " + quote(collector.name) +
                        "; a program has one collector",
-                   note.empty() ? ArrayRef<Reporter::Note>() : notes);
+                   {{isImplied ? nullptr : &*first, note}});
   }
 }
 
 void checkOperation(const Function &function, Reporter &reporter) {
   std::optional<Operation> operation = operationNamed(function.getName());
-  if (!operation) return;
   std::string name = quote(function.getName());
+  if (!operation) {
+    if (!function.isDeclaration() || !function.getName().starts_with("tenure.")) return;
+    return reporter.error(&function, name +
+                                         " is no operation; there are tenure.alloc, tenure.layout, "
+                                         "tenure.length and tenure.word");
+  }
   if (FunctionType *type = publicSignature(*operation, function.getContext())) {
     if (function.getFunctionType() != type || function.getName().contains(':')) {
       std::string expected;
@@ -54,18 +57,20 @@ void checkOperation(const Function &function, Reporter &reporter) {
   } else if (!isWellFormedInternal(function, *operation)) {
     return reporter.error(&function, "the name " + name + " is reserved; rename this function");
   }
-  if (!function.isDeclaration() || function.hasAddressTaken()) {
-    reporter.error(&function,
-                   name + " can only be declared, and called directly with its own type");
+  const User *misuse = nullptr;
+  if (!function.isDeclaration() || function.hasAddressTaken(&misuse)) {
+    reporter.error(isa_and_present<Instruction>(misuse) ? misuse : &function,
+                   name + " can only be declared, and called directly with its declared type");
   }
 }
 
 void checkLayout(const GlobalVariable &global, Reporter &reporter) {
   Type *type = declaredObjectType(global);
   std::string name = "the layout " + quote(global.getName());
-  if (!type || isReference(global.getType()) || global.isThreadLocal()) {
+  if (!type || (!global.isConstant() && !global.isDeclaration()) || isReference(global.getType()) ||
+      global.isThreadLocal()) {
     return reporter.error(&global, name +
-                                       " must be an ordinary global of type { ptr, [0 x T] }, "
+                                       " must be an ordinary constant of type { ptr, [0 x T] }, "
                                        "where T is the type of its objects");
   }
   std::string problem = findLayoutProblem(type, global.getDataLayout());

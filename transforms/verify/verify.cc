@@ -5,7 +5,9 @@
 
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "transforms/passes.h"
+#include "transforms/support/copies.h"
 #include "transforms/support/managed_ir.h"
+#include "transforms/support/operations.h"
 #include "transforms/verify/checks.h"
 
 namespace tenure {
@@ -13,10 +15,23 @@ namespace {
 
 using namespace llvm;
 
-void checkUnmanaged(const Function &function, const Description &collector, Reporter &reporter) {
+const Instruction *findCopyOfReferences(Function &function) {
+  ContentAnalysis analysis(function);
+  for (Instruction &instruction : instructions(function)) {
+    std::optional<BulkOperation> bulk = BulkOperation::of(instruction);
+    if (bulk && analysis.of(*bulk).kind == Contents::kTyped) return &instruction;
+  }
+  return nullptr;
+}
+
+void checkUnmanaged(Function &function, const Description &collector, Reporter &reporter) {
   const Instruction *use = findReferenceUse(function);
-  if (!use && none_of(function.getFunctionType()->subtypes(),
-                      [](const Type *type) { return holdsReferences(type); })) {
+  if (!use) use = findCopyOfReferences(function);
+  if (!use && !holdsReferences(function.getReturnType()) &&
+      none_of(function.args(), [](const Argument &argument) {
+        Type *inMemory = argument.getPointeeInMemoryValueType();
+        return holdsReferences(inMemory ? inMemory : argument.getType());
+      })) {
     return;
   }
   Reporter::Note note = {use, "it uses one here"};
@@ -37,6 +52,20 @@ void checkLeaf(const Function &function, Reporter &reporter) {
   }
 }
 
+// A cast, or a load of a global's or an object's reference as something else.
+bool exposesAddress(const Value &value) {
+  const auto *load = dyn_cast<LoadInst>(&value);
+  if (!load) return takesAddress(value);
+  const DataLayout &layout = load->getDataLayout();
+  Type *type = load->getType();
+  if (isReference(type) || !(type->isIntegerTy(64) || type->isPointerTy()) ||
+      isa<AllocaInst, Argument>(baseOf(load->getPointerOperand()))) {
+    return false;
+  }
+  std::optional<Place> place = declaredPlace(load->getPointerOperand(), layout);
+  return place && place->kindAt(0, layout) != SlotKind::kData;
+}
+
 // Unoptimized code keeps its variables in memory, so values are followed in a copy that does not.
 void checkValues(Function &function, const Description &collector, Reporter &reporter) {
   Function *subject = &function;
@@ -53,7 +82,7 @@ void checkValues(Function &function, const Description &collector, Reporter &rep
     }
     promoteLocals(*subject);
   }
-  AddressFlow flow(*subject);
+  AddressFlow flow(*subject, exposesAddress);
   checkHiddenAddresses(*subject, flow, collector, reporter);
   checkMemory(*subject, flow, collector, reporter);
   if (subject != &function) subject->eraseFromParent();
@@ -78,10 +107,12 @@ void checkInput(Module &module, const Description &collector, Reporter &reporter
 void checkOptimized(Module &module, const Description &collector, Reporter &reporter) {
   // The roots that made raw references safe are no longer recognizable.
   bool followsAddresses = !usesRawReferences(module);
+  // A plain cast only read tags or an immediate, whatever the optimizer has made of that.
+  auto isProtected = [](const Value &value) { return operationOf(value) == Operation::kAddress; };
   for (Function *function : managedFunctions(module)) {
     checkConstructs(*function, reporter);
     if (followsAddresses)
-      checkHiddenAddresses(*function, AddressFlow(*function), collector, reporter);
+      checkHiddenAddresses(*function, AddressFlow(*function, isProtected), collector, reporter);
   }
 }
 

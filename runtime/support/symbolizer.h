@@ -1,7 +1,7 @@
 // Printing a stack with names and source lines.
 
-#ifndef TENURE_RUNTIME_CHECKED_SYMBOLIZER_H_
-#define TENURE_RUNTIME_CHECKED_SYMBOLIZER_H_
+#ifndef TENURE_RUNTIME_SUPPORT_SYMBOLIZER_H_
+#define TENURE_RUNTIME_SUPPORT_SYMBOLIZER_H_
 
 #include <span>
 
@@ -16,4 +16,4 @@ void printStack(std::span<void *const> frames, bool firstIsExact);
 
 }  // namespace tenure
 
-#endif  // TENURE_RUNTIME_CHECKED_SYMBOLIZER_H_
+#endif  // TENURE_RUNTIME_SUPPORT_SYMBOLIZER_H_

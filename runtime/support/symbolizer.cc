@@ -1,4 +1,4 @@
-#include "runtime/checked/symbolizer.h"
+#include "runtime/support/symbolizer.h"
 
 #include <elf.h>
 #include <fcntl.h>

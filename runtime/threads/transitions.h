@@ -1,0 +1,16 @@
+// Moving a thread between native and managed code. collector/abi.h declares what compiled code
+// calls.
+
+#ifndef TENURE_RUNTIME_THREADS_TRANSITIONS_H_
+#define TENURE_RUNTIME_THREADS_TRANSITIONS_H_
+
+#include "runtime/support/memory.h"
+
+namespace tenure {
+
+// Gives the thread the state that it had in the frame whose stack pointer is `target`.
+void abandonFramesBelow(Word target);
+
+}  // namespace tenure
+
+#endif  // TENURE_RUNTIME_THREADS_TRANSITIONS_H_
