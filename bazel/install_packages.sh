@@ -23,6 +23,10 @@ install() {
     echo "Install micromamba (one file, no root: https://mamba.readthedocs.io) and run this again." >&2
     exit 1
   fi
+  if [[ $cache != /* || $cache == *[[:space:]]* ]]; then
+    echo "tenure: the toolchain cannot live in '$cache'; set TENURE_CACHE to an absolute path with no spaces" >&2
+    exit 1
+  fi
   while read -r spec hash; do
     specs+=("${spec}[sha256=$hash]")
   done < <(pins)
@@ -30,9 +34,9 @@ install() {
   echo "tenure: first use: installing the ${#specs[@]} packages of $name.lock into $prefix" >&2
   rm -rf "$prefix"
   if ! CONDA_PKGS_DIRS=$cache/packages MAMBA_ROOT_PREFIX=$cache/mamba "$installer" create \
-    --yes --quiet --no-deps --prefix "$prefix" --override-channels --channel conda-forge \
+    --yes --no-deps --prefix "$prefix" --override-channels --channel conda-forge \
     "${specs[@]}" >"$prefix.log" 2>&1; then
-    cat "$prefix.log" >&2
+    tail -n 30 "$prefix.log" >&2
     echo "tenure: $installer could not install the packages of $lock" >&2
     exit 1
   fi

@@ -2,8 +2,9 @@
 
 usage: make_archive.py OUTPUT LLVM_PREFIX PINNED_PREFIX [PATH_IN_ARCHIVE FILE]...
 
-Beside the given files it holds, under lib/tenure/llvm, the LLVM tools that the driver runs or names,
-the libraries of those and of Tenure's own programs, and what a link needs of the pinned libc.
+Beside the given files it holds, under lib/tenure/llvm, the LLVM tools that the driver runs or
+names, the libraries of those and of Tenure's own programs, and what a link needs of the pinned
+libc.
 """
 
 import gzip

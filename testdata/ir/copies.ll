@@ -31,6 +31,8 @@ declare void @md_forward(ptr addrspace(1), ptr addrspace(1), i64)
 declare void @et_merge(ptr addrspace(1), ptr addrspace(1), i64, i1)
 declare void @str_merge(ptr addrspace(1), ptr addrspace(1), i64, i1)
 declare void @md_merge(ptr addrspace(1), ptr addrspace(1), i64, i1)
+declare void @declared(ptr addrspace(1), ptr addrspace(1))
+declare void @unknown_intrinsic(ptr addrspace(1), ptr addrspace(1), i1)
 declare ptr addrspace(1) @gvn_int_to_ref(ptr addrspace(1), ptr)
 declare ptr addrspace(1) @gvn_memcpy8_then_load(ptr addrspace(1), ptr addrspace(1))
 
@@ -98,5 +100,11 @@ define i32 @main() gc "tenure" {
   %young = call ptr addrspace(1) @make(i64 1, i64 2000)
   %loaded = call ptr addrspace(1) @gvn_int_to_ref(ptr addrspace(1) %young, ptr %scratch)
   call void @show(ptr addrspace(1) %loaded)
+
+  call void @run(ptr @declared, i64 1)
+  %old = call ptr addrspace(1) @target(i64 1)
+  %source = call ptr addrspace(1) @make(i64 1, i64 1000)
+  call void @unknown_intrinsic(ptr addrspace(1) %old, ptr addrspace(1) %source, i1 true)
+  call void @report(ptr addrspace(1) %old, i64 1)
   ret i32 0
 }

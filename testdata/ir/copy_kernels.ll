@@ -132,6 +132,25 @@ define void @tagged_atomic(ptr addrspace(1) %d, ptr addrspace(1) %s, i64 %n) gc 
   ret void
 }
 
+; A front end's own copy functions, which arrays.ll defines.
+declare void @llvm.gcx.copy(ptr addrspace(1), ptr addrspace(1), i64) nounwind willreturn memory(argmem: readwrite)
+declare void @gcx_copy(ptr addrspace(1), ptr addrspace(1), i64) nounwind willreturn memory(argmem: readwrite) "gc-leaf-function"
+
+define void @unknown_intrinsic(ptr addrspace(1) %d, ptr addrspace(1) %s, i1 %c) gc "tenure" {
+  br i1 %c, label %a, label %b
+a:
+  call void @llvm.gcx.copy(ptr addrspace(1) elementtype(ptr addrspace(1)) %d, ptr addrspace(1) elementtype(ptr addrspace(1)) %s, i64 8)
+  ret void
+b:
+  call void @llvm.gcx.copy(ptr addrspace(1) elementtype(i64) %d, ptr addrspace(1) elementtype(i64) %s, i64 8)
+  ret void
+}
+
+define void @declared(ptr addrspace(1) %d, ptr addrspace(1) %s) gc "tenure" {
+  call void @gcx_copy(ptr addrspace(1) "gc-elem"="ref" %d, ptr addrspace(1) %s, i64 8)
+  ret void
+}
+
 define void @volatile_memcpy(ptr addrspace(1) noalias %d, ptr addrspace(1) noalias %s) gc "tenure" {
   call void @llvm.memcpy.p1.p1.i64(ptr addrspace(1) elementtype(ptr addrspace(1)) align 8 %d, ptr addrspace(1) elementtype(ptr addrspace(1)) align 8 %s, i64 8, i1 true)
   ret void
