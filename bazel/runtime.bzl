@@ -13,6 +13,8 @@ def runtime_library(name, **kwargs):
     cc_library(
         name = name,
         copts = [
+            # An unoptimized build would otherwise call libstdc++ from its containers.
+            "-D_GLIBCXX_NO_ASSERTIONS",
             "-fno-exceptions",
             "-fno-rtti",
             "-fno-threadsafe-statics",

@@ -12,7 +12,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <string_view>
+#include <initializer_list>
 
 #include "runtime/support/memory.h"
 
@@ -95,10 +95,12 @@ bool sourceLine(const char *tool, const CodeAddress &code, std::span<char> line)
   return colon && colon[1] >= '1' && colon[1] <= '9';
 }
 
-bool isRuntimeFunction(std::string_view name) {
-  return name.starts_with("_ZN6tenure") || name.starts_with("_ZZN6tenure") ||
-         name.starts_with("_ZNK6tenure") || name.starts_with("tenure_checked_") ||
-         name.starts_with("tenure.");
+bool isRuntimeFunction(const char *name) {
+  for (const char *prefix :
+       {"_ZN6tenure", "_ZNK6tenure", "_ZZN6tenure", "tenure.", "tenure_checked_"}) {
+    if (strncmp(name, prefix, strlen(prefix)) == 0) return true;
+  }
+  return false;
 }
 
 }  // namespace
