@@ -76,8 +76,11 @@ class FrameLegalizer {
       } else if (call->getIntrinsicID() == Intrinsic::stackrestore ||
                  call->hasFnAttr(Attribute::ReturnsTwice)) {
         stackResets_.push_back(call);
-      } else {
-        hasTailCalls_ |= call->isTailCall() && !isa<IntrinsicInst>(call);
+      } else if (call->isTailCall() && !isa<IntrinsicInst>(call)) {
+        hasTailCalls_ = true;
+        // In these conventions both kinds are guaranteed, and LLVM 22 drops the stack arguments of
+        // a musttail call.
+        if (mayMoveReturnAddress(function_)) cast<CallInst>(call)->setTailCall();
       }
     }
   }

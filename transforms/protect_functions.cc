@@ -51,7 +51,13 @@ void protectCall(CallBase &call, bool isInManagedCode) {
 
 void ProtectFunctionsPass::transform(Module &module, const Description & /*collector*/) {
   makeReferencesNonIntegral(module);
-  for (Function &function : module) {
+  for (Function &function : make_early_inc_range(module)) {
+    // In upgrading old lifetime markers LLVM 22 leaves a malformed declaration, on which statepoint
+    // rewriting trips.
+    if (function.isIntrinsic() && function.use_empty()) {
+      function.eraseFromParent();
+      continue;
+    }
     if (std::optional<Operation> operation = operationNamed(function.getName())) {
       setOperationAttributes(function, *operation);
     }
