@@ -8,9 +8,11 @@
 // - It cannot find the base of a cast from a raw pointer, nor of some vectors. It is shown a call
 // in
 //   their place, whose result it takes as a base.
+// - It finds bases in cubic time along a chain of phis, unless told which are bases already.
 // - It relocates the arguments of a call even if they are dead after it. Dropping those relocations
 //   frees their objects while the callee runs.
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Statepoint.h"
 #include "llvm/Pass.h"
@@ -84,13 +86,41 @@ SmallVector<GCRelocateInst *> relocationsOf(Instruction &token) {
   return map_to_vector(token.users(), [](User *user) { return cast<GCRelocateInst>(user); });
 }
 
+bool isMerge(const Value &value) {
+  return isa<PHINode, SelectInst>(value) && value.getType() == referenceType(value.getContext());
+}
+
+// A merge of bases is a base. All are taken to be, until one of their inputs is seen not to be.
+void markMergesOfBases(ArrayRef<Instruction *> merges) {
+  auto mayBeDerived = [](const Use &input) {
+    return isReference(input->getType()) && !isMerge(*input) &&
+           !isa<Argument, AtomicRMWInst, CallBase, Constant, ExtractValueInst, IntToPtrInst,
+                LoadInst>(input);
+  };
+  SmallSetVector<User *, 16> derived;
+  for (Instruction *merge : merges) {
+    if (any_of(merge->operands(), mayBeDerived)) derived.insert(merge);
+  }
+  for (size_t i = 0; i < derived.size(); ++i) {
+    for (User *user : derived[i]->users()) {
+      if (isMerge(*user)) derived.insert(user);
+    }
+  }
+  for (Instruction *merge : merges) {
+    if (!derived.contains(merge))
+      merge->setMetadata("is_base_value", MDNode::get(merge->getContext(), {}));
+  }
+}
+
 class FunctionRewrite {
  public:
   explicit FunctionRewrite(Function &function) : function_(function) {
     removeUnreachableBlocks(function);
     SmallVector<LandingPadInst *> pads;
+    SmallVector<Instruction *> merges;
     for (Instruction &instruction : make_early_inc_range(instructions(function))) {
       if (hasUnknownBase(instruction)) hideBase(instruction);
+      if (isMerge(instruction)) merges.push_back(&instruction);
       if (auto *pad = dyn_cast<LandingPadInst>(&instruction)) pads.push_back(pad);
       auto *call = dyn_cast<CallBase>(&instruction);
       if (!call) continue;
@@ -98,6 +128,7 @@ class FunctionRewrite {
       // These would replace the call by no-ops, or clash with the id of the areas.
       for (StringRef key : {"statepoint-id", "statepoint-num-patch-bytes"}) call->removeFnAttr(key);
     }
+    markMergesOfBases(merges);
     for (LandingPadInst *pad : pads) showTokenPads(*pad);
   }
 

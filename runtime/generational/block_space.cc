@@ -14,9 +14,15 @@ void BlockSpace::init(Range range) {
 }
 
 Word BlockSpace::allocateSlowly(size_t size) {
-  // Any hole fits an object of up to a line. A longer one does not throw the current hole away.
+  // Any hole fits an object of up to a line. A longer one does not throw the current hole away, and
+  // gives up on holes after a few.
+  constexpr int kMaxHolesTried = 8;
   Hole &hole = size <= kLineSize ? hole_ : overflow_;
-  if (size > hole.limit - hole.cursor) hole = size <= kLineSize ? nextHole() : takeFreeBlock();
+  for (int tried = 0; size > hole.limit - hole.cursor; ++tried) {
+    if (!marking_ && hole.cursor != hole.limit)
+      blockOf(hole.cursor).liveBytes -= hole.limit - hole.cursor;
+    hole = tried < kMaxHolesTried ? nextHole() : takeFreeBlock();
+  }
   return std::exchange(hole.cursor, hole.cursor + size);
 }
 
@@ -65,13 +71,24 @@ void BlockSpace::beginMarking(double occupancy, size_t headroom) {
   memset(lines_, 0, usedRange().size / kLineSize);
   marking_ = true;
 
-  // From the top, so that the heap settles towards the start of the range.
+  // The sparsest blocks give back the most for what is moved. Each grade of occupancy gets its
+  // share of the headroom before the next gets any.
+  constexpr size_t kGradeSize = 512;
+  size_t shares[kBlockSize / kGradeSize + 1] = {};
   auto sparse = static_cast<size_t>(occupancy * kBlockSize);
+  std::span used(blocks_, blockCount_);
+  for (const Block &block : used) {
+    if (block.liveBytes <= sparse) shares[block.liveBytes / kGradeSize] += block.liveBytes;
+  }
+  for (size_t &share : shares) {
+    share = std::min(share, headroom);
+    headroom -= share;
+  }
+  // From the top, so that the heap settles towards the start of the range.
   for (size_t index = blockCount_; index-- != 0;) {
-    Block &block = blocks_[index];
-    size_t live = std::exchange(block.liveBytes, 0);
-    block.evacuating = live != 0 && live <= sparse && live <= headroom;
-    if (block.evacuating) headroom -= live;
+    size_t live = std::exchange(used[index].liveBytes, 0);
+    used[index].evacuating = live != 0 && live <= sparse && live <= shares[live / kGradeSize];
+    if (used[index].evacuating) shares[live / kGradeSize] -= live;
   }
 }
 

@@ -41,8 +41,8 @@ class BlockSpace {
   // The object that `address` points into or one past, if any.
   Object find(Word address) const;
 
-  // Blocks are evacuated if they are less than `occupancy` full, for as long as their objects fit
-  // in `headroom` bytes.
+  // Blocks are evacuated if they are less than `occupancy` full, the sparsest first, for as long as
+  // their objects fit in `headroom` bytes.
   void beginMarking(double occupancy, size_t headroom);
 
   bool isMarked(Object object) const { return marks_.test(object.headerAddress()); }

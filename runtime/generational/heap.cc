@@ -88,6 +88,7 @@ GenerationalHeap::Grant GenerationalHeap::allocate(const WorldLock &lock,
   if (!isYoung) {
     spaces_.noteOld(Object::create(memory.start, layout, count));
     notePeak();
+    releaseBeyondLimit();
   }
   return {memory, isYoung};
 }
@@ -113,7 +114,8 @@ void GenerationalHeap::collect(const WorldLock &lock, Effort effort) {
   if (effort == Effort::kCompact) {
     collectMajor(world, settings_.stressInterval ? 1.0 : 0.9);
   } else if (effort == Effort::kMajor || spaces_.oldFootprint() > majorThreshold_) {
-    collectMajor(world, 0.5);
+    // Moving fuller blocks pays only when the limit is near.
+    collectMajor(world, freeBytes() < settings_.heapLimit / 4 ? 0.9 : 0.5);
   } else {
     ++statistics_.minorCollections;
   }
@@ -133,8 +135,8 @@ void GenerationalHeap::collectMinor(const StoppedWorld &world) {
     if (moved < used / 256) nurserySize_ /= 2;
   }
   // Growing with the roots keeps a program with a very deep stack from taking quadratic time.
-  nurserySize_ =
-      std::max(std::clamp(nurserySize_, kMinNurserySize, kMaxNurserySize), 16 * roots_.work());
+  nurserySize_ = std::max(std::clamp(nurserySize_, kMinNurserySize, kMaxNurserySize),
+                          16 * roots_.work() + 256 * spaces_.nursery.residents().size());
 }
 
 void GenerationalHeap::collectMajor(const StoppedWorld &world, double occupancy) {
@@ -150,7 +152,16 @@ void GenerationalHeap::collectMajor(const StoppedWorld &world, double occupancy)
   majorThreshold_ = spaces_.oldFootprint() + growth;
   spaces_.nursery.trim(nurseryBudget());
   // Free blocks stay resident only if promotion is about to need them, and the limit allows it.
-  spaces_.blocks.trim(std::min(growth + nurseryBudget(), freeBytes() - nurseryBudget()));
+  residentFreeBytes_ = std::min(growth + nurseryBudget(), freeBytes() - nurseryBudget());
+  spaces_.blocks.trim(residentFreeBytes_);
+}
+
+// A large object takes the place of memory that the other spaces had kept for later.
+void GenerationalHeap::releaseBeyondLimit() {
+  spaces_.nursery.trim(freeBytes() / 2);
+  if (residentFreeBytes_ <= freeBytes() - nurseryBudget()) return;
+  residentFreeBytes_ = freeBytes() / 4;
+  spaces_.blocks.trim(residentFreeBytes_);
 }
 
 void GenerationalHeap::notePeak() {

@@ -40,6 +40,7 @@ class GenerationalHeap {
   void collectMajor(const StoppedWorld &world, double occupancy);
   size_t freeBytes() const;
   size_t nurseryBudget() const;
+  void releaseBeyondLimit();
   void notePeak();
 
   Settings settings_;
@@ -48,9 +49,10 @@ class GenerationalHeap {
   RootSet roots_;
   MinorCollector minor_{spaces_};
   MajorCollector major_{spaces_};
-  size_t nurserySize_ = 0;     // What it would be without the limit.
-  size_t majorThreshold_ = 0;  // The old generation's footprint at which to collect it.
-  size_t liveBytes_ = 0;       // At the last major collection.
+  size_t nurserySize_ = 0;        // What it would be without the limit.
+  size_t majorThreshold_ = 0;     // The old generation's footprint at which to collect it.
+  size_t liveBytes_ = 0;          // At the last major collection.
+  size_t residentFreeBytes_ = 0;  // At most this much of the free blocks takes memory.
   uint64_t allocationsSinceStress_ = 0;
   uint64_t stressesSinceMajor_ = 0;
 };

@@ -13,8 +13,13 @@ void LargeSpace::init(Range range) {
 
 Word LargeSpace::allocate(size_t size, const TenureLayout &layout) {
   size = alignUp(size, kPageSize);
-  for (size_t tried = 0; tried < gaps_.size(); ++tried, nextGap_ = (nextGap_ + 1) % gaps_.size()) {
-    Range &gap = gaps_[nextGap_];
+  // The lowest gap that fits, so that small objects do not break up the long gaps above.
+  size_t pages = size / kPageSize;
+  size_t sizeClass = pages < 64 ? pages : 64 + std::bit_width(pages);
+  size_t least = pages < 64 ? size : std::bit_floor(size);
+  size_t &first = firstGapFor_[sizeClass];
+  while (first < gaps_.size() && gaps_[first].size < least) ++first;
+  for (Range &gap : std::span(gaps_.begin() + first, gaps_.end())) {
     if (gap.size < size) continue;
     Allocation allocation = {{gap.start, size}, Object::placedAt(gap.start, layout)};
     gap = Range::between(allocation.pages.end(), gap.end());
@@ -40,7 +45,7 @@ Object LargeSpace::find(Word address) const {
 void LargeSpace::sweep() {
   std::ranges::sort(allocations_, {}, &Allocation::object);
   gaps_.clear();
-  nextGap_ = 0;
+  std::ranges::fill(firstGapFor_, 0);
   Word gapStart = range_.start;
   Range dead;
   Allocation *kept = allocations_.begin();

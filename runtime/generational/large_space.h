@@ -46,8 +46,8 @@ class LargeSpace {
   size_t footprint_ = 0;
   Page *pages_ = nullptr;
   Vector<Allocation> allocations_;
-  Vector<Range> gaps_;  // By address.
-  size_t nextGap_ = 0;  // Where the last search ended.
+  Vector<Range> gaps_;            // By address.
+  size_t firstGapFor_[128] = {};  // For each size class. The gaps before it are too short.
 };
 
 }  // namespace tenure

@@ -81,7 +81,7 @@ void Nursery::reset(Vector<Object> &pinned) {
 }
 
 void Nursery::trim(size_t size) {
-  Word keep = range_.start + size;
+  Word keep = std::max(range_.start + size, cursor_);
   if (!residents_.empty()) keep = std::max(keep, residents_.back().cell().end());
   keep = alignUp(keep, kPageSize);
   if (keep >= touched_) return;

@@ -35,7 +35,7 @@ class Nursery {
   // Starts afresh around `pinned`, and leaves that empty.
   void reset(Vector<Object> &pinned);
 
-  // Returns to the system what lies past the first `size` bytes. The nursery must be unused.
+  // Returns to the system what lies past the first `size` bytes, and is not in use.
   void trim(size_t size);
 
  private:

@@ -8,7 +8,7 @@ void Spaces::init(Settings &settings) {
   // Each space has more addresses than the limit lets it fill, so that a collection never runs out
   // halfway and the gaps between large objects rarely matter.
   constexpr size_t kSlack = 2 * kHugePageSize;
-  Range all = settings.reserveHeap(5, 8 * kSlack, Access::kReadWrite);
+  Range all = settings.reserveHeap(8, 8 * kSlack, Access::kReadWrite);
   size_t limit = alignUp(settings.heapLimit, kHugePageSize);
   nursery.init({all.start, std::bit_floor(limit + kSlack)});
   blocks.init({nursery.range().end(), alignUp(limit + limit / 2, kHugePageSize) + kSlack});
