@@ -78,9 +78,19 @@ def time_passes(opt: Path, plugin: Path, source: Path) -> tuple[float, float]:
     return own - stock, stock
 
 
-def measure(opt: Path, plugin: Path, folder: Path, safepoints: int, runs: int) -> list[float]:
-    """The medians of what time_passes gives."""
-    source = folder / "large.ll"
-    source.write_text(generate(safepoints))
-    samples = [time_passes(opt, plugin, source) for _ in range(runs)]
-    return [statistics.median(column) for column in zip(*samples, strict=True)]
+def measure(
+    opt: Path, plugin: Path, folder: Path, sizes: list[int], runs: int
+) -> list[list[float]]:
+    """For each count of safepoints, the medians of what time_passes gives in interleaved runs."""
+    samples: dict[Path, list[tuple[float, float]]] = {}
+    for size in sizes:
+        source = folder / f"large_{size}.ll"
+        source.write_text(generate(size))
+        samples[source] = []
+    for _ in range(runs):
+        for source, times in samples.items():
+            times.append(time_passes(opt, plugin, source))
+    return [
+        [statistics.median(column) for column in zip(*times, strict=True)]
+        for times in samples.values()
+    ]

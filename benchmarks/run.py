@@ -73,9 +73,8 @@ def copy_references(folder: Path, _options: argparse.Namespace) -> None:
 def large_function(folder: Path, options: argparse.Namespace) -> None:
     tools, plugin = run(DRIVER, "config", "--llvm-bindir", "--pass-plugin").output.splitlines()
     opt = Path(os.fsdecode(tools)) / "opt"
-    small, large = (
-        compile_time.measure(opt, Path(os.fsdecode(plugin)), folder, safepoints, options.runs)
-        for safepoints in (500, 5000)
+    small, large = compile_time.measure(
+        opt, Path(os.fsdecode(plugin)), folder, [500, 5000], options.runs
     )
     print(f"compiling one function of 500, then 5,000 safepoints: median of {options.runs} runs")
     for name, before, after in zip(

@@ -41,8 +41,10 @@ class FunctionWriter {
                    4);
 
     auto isAreas = [](const CallSite &record) { return record.ID == kAreasStackMapId; };
-    const CallSite *areas = find_if(records, isAreas);
-    writeAreas(areas == records.end() ? ArrayRef<Location>() : ArrayRef(areas->Locations));
+    SmallVector<Location> areas;
+    for (const CallSite &record : make_filter_range(records, isAreas))
+      append_range(areas, record.Locations);
+    writeAreas(areas);
 
     out_.emitULEB128IntValue(records.size() - count_if(records, isAreas));
     const MCExpr *previous = MCSymbolRefExpr::create(&localStart(records), context_);

@@ -9,7 +9,7 @@
 
 namespace tenure {
 
-// A function lists its areas in one llvm.experimental.stackmap with this id. Each takes five
+// A function lists its areas in calls of llvm.experimental.stackmap with this id. Each takes five
 // operands: a stack slot, then as constants the kind, and in words the offset, the stride and the
 // count.
 inline constexpr uint64_t kAreasStackMapId = 0x7465'6e75'7265;

@@ -10,10 +10,9 @@
 // list
 //   as they are made.
 
-#include "collector/stack_table_printer.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/Statepoint.h"
 #include "transforms/passes.h"
+#include "transforms/support/frame_areas.h"
 #include "transforms/support/layouts.h"
 #include "transforms/support/managed_ir.h"
 #include "transforms/support/operations.h"
@@ -54,25 +53,22 @@ class FrameLegalizer {
     }
     if (blockList_) maintainBlockList();
     if (hasSafepoints_ && hasTailCalls_ && mayMoveReturnAddress(function_)) saveReturnAddress();
-    if (areas_.empty()) return;
-    areas_.insert(areas_.begin(), {entry_.getInt64(kAreasStackMapId), entry_.getInt32(0)});
-    entry_.CreateIntrinsic(Intrinsic::experimental_stackmap, {}, areas_);
+    areas_.emit(entry_);
   }
 
  private:
-  // One walk finds all that matters: after statepoint rewriting a function can be very long.
   void survey() {
     for (Instruction &instruction : make_early_inc_range(instructions(function_))) {
       if (auto *slot = dyn_cast<AllocaInst>(&instruction)) slots_.push_back(slot);
       auto *call = dyn_cast<CallBase>(&instruction);
-      if (!call || isa<GCProjectionInst>(call)) continue;
-      if (isa<GCStatepointInst>(call)) {
-        hasSafepoints_ = true;
-      } else if (operationOf(*call) == Operation::kPinSlot) {
+      if (!call) continue;
+      if (operationOf(*call) == Operation::kPinSlot) {
         pins_.insert(baseOf(call->getArgOperand(0)));
         call->eraseFromParent();
       } else if (isa<LifetimeIntrinsic>(call)) {
         lifetimeMarkers_.push_back(call);
+      } else if (becomesStatepoint(*call)) {
+        hasSafepoints_ = true;
       } else if (call->getIntrinsicID() == Intrinsic::stackrestore ||
                  call->hasFnAttr(Attribute::ReturnsTwice)) {
         stackResets_.push_back(call);
@@ -139,11 +135,11 @@ class FrameLegalizer {
     if (!isStatic || isOveraligned) {
       addBlock(builder, address, size, pins ? nullptr : type, isStatic);
     } else if (pins) {
-      addArea(slot, TENURE_AREA_PINS,
-              {0, kWordSize, cast<ConstantInt>(size)->getZExtValue() / kWordSize});
+      areas_.add(slot, TENURE_AREA_PINS,
+                 {0, kWordSize, cast<ConstantInt>(size)->getZExtValue() / kWordSize});
     } else {
       Type *whole = ArrayType::get(type, cast<ConstantInt>(count)->getZExtValue());
-      for (const Run &run : runsOf(whole, layout_)) addArea(slot, TENURE_AREA_REFERENCES, run);
+      for (const Run &run : runsOf(whole, layout_)) areas_.add(slot, TENURE_AREA_REFERENCES, run);
     }
     return address;
   }
@@ -161,17 +157,9 @@ class FrameLegalizer {
     return aligned;
   }
 
-  void addArea(AllocaInst &slot, int kind, const Run &run) {
-    areas_.push_back(&slot);
-    for (uint64_t value :
-         {uint64_t(kind), run.offset / kWordSize, run.stride / kWordSize, run.count}) {
-      areas_.push_back(entry_.getInt32(value));
-    }
-  }
-
   AllocaInst &createListedWord(int kind, const Twine &name) {
     AllocaInst *slot = createSlot(function_, entry_.getPtrTy(), name);
-    addArea(*slot, kind, {0, kWordSize, 1});
+    areas_.add(*slot, kind, {0, kWordSize, 1});
     return *slot;
   }
 
@@ -233,7 +221,7 @@ class FrameLegalizer {
   SmallVector<CallBase *> lifetimeMarkers_;
   SmallVector<CallBase *> stackResets_;
   SmallPtrSet<const Value *, 8> pins_;
-  SmallVector<Value *> areas_;
+  FrameAreas areas_;
   AllocaInst *blockList_ = nullptr;
 };
 

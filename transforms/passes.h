@@ -66,13 +66,13 @@ TENURE_MANAGED_MODULE_PASS(LowerAllocationPass);
 TENURE_MANAGED_MODULE_PASS(WrapEntriesPass);
 TENURE_MANAGED_MODULE_PASS(LegalizeCallsPass);
 TENURE_MANAGED_MODULE_PASS(SplitAggregatesPass);
+TENURE_MANAGED_MODULE_PASS(LegalizeFramesPass);
 
 struct StatepointsPass : llvm::PassInfoMixin<StatepointsPass> {
   llvm::PreservedAnalyses run(llvm::Module &module, llvm::ModuleAnalysisManager &analyses);
   static bool isRequired() { return true; }
 };
 
-TENURE_MANAGED_MODULE_PASS(LegalizeFramesPass);
 TENURE_MANAGED_MODULE_PASS(RegisterImagePass);
 
 #undef TENURE_MANAGED_MODULE_PASS

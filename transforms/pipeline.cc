@@ -41,8 +41,8 @@ constexpr Step kLowering[] = {
     {"tenure-wrap-entries", add<WrapEntriesPass>},
     {"tenure-legalize-calls", add<LegalizeCallsPass>},
     {"tenure-split-aggregates", add<SplitAggregatesPass>},
-    {"tenure-statepoints", add<StatepointsPass>},
     {"tenure-legalize-frames", add<LegalizeFramesPass>},
+    {"tenure-statepoints", add<StatepointsPass>},
     {"tenure-register-image", add<RegisterImagePass>},
 };
 

@@ -4,7 +4,7 @@
 // is
 //   no edge to it at all. So it is shown token pads, and a stand-in call after each setjmp. The
 //   relocations that it makes there say which references are live, and from which bases; those then
-//   go through stack slots, which LegalizeFramesPass makes roots.
+//   go through stack slots that are roots.
 // - It cannot find the base of a cast from a raw pointer, nor of some vectors. It is shown a call
 // in
 //   their place, whose result it takes as a base.
@@ -20,6 +20,7 @@
 #include "llvm/Transforms/Scalar/RewriteStatepointsForGC.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "transforms/passes.h"
+#include "transforms/support/frame_areas.h"
 #include "transforms/support/managed_ir.h"
 #include "transforms/support/operations.h"
 #include "transforms/support/runtime_calls.h"
@@ -31,15 +32,12 @@ using namespace llvm;
 
 constexpr StringLiteral kSecondReturn = "tenure.second_return";
 
-bool becomesStatepoint(const Instruction &instruction) {
-  const auto *call = dyn_cast<CallBase>(&instruction);
-  return call && !isa<IntrinsicInst>(call) && !call->hasFnAttr(kLeafAttribute);
-}
-
 // Stack slots for references on their way past an edge. They are cleared after use, and shared.
 class Carrier {
  public:
-  explicit Carrier(Function &function) : function_(function) {}
+  // It adds each slot that it makes for a base to `roots`.
+  Carrier(Function &function, SmallSetVector<AllocaInst *, 8> &roots)
+      : function_(function), roots_(roots) {}
 
   // Replaces the relocations by loads of what is stored before `start`. Returns the slots of the
   // bases.
@@ -64,6 +62,7 @@ class Carrier {
       Value *base = relocation->getBasePtr();
       Value *derived = relocation->getDerivedPtr();
       bases.push_back(save(base));
+      roots_.insert(bases.back());
       Value *result = restore(bases.back());
       if (derived != base) {
         Type *integer = function_.getDataLayout().getIntPtrType(derived->getType());
@@ -79,6 +78,7 @@ class Carrier {
 
  private:
   Function &function_;
+  SmallSetVector<AllocaInst *, 8> &roots_;
   DenseMap<Type *, SmallVector<AllocaInst *>> slots_;
 };
 
@@ -133,13 +133,10 @@ class FunctionRewrite {
   }
 
   void finish() {
-    for (Instruction &instruction : make_early_inc_range(instructions(function_))) {
-      if (instruction.use_empty() && isa<GCRelocateInst>(instruction))
-        instruction.eraseFromParent();
-    }
-    Carrier padCarrier(function_);
+    Carrier padCarrier(function_, carried_);
     for (const HiddenPad &pad : pads_) restorePad(pad, padCarrier);
     for (CallBase *call : setjmps_) carryPastSetjmp(*call);
+    listCarriedRoots();
     for (CallInst *stand : hiddenBases_) {
       stand->replaceAllUsesWith(stand->getArgOperand(0));
       stand->eraseFromParent();
@@ -226,6 +223,18 @@ class FunctionRewrite {
     pad.result->eraseFromParent();
   }
 
+  void listCarriedRoots() {
+    IRBuilder<> builder(&function_.front(), function_.front().getFirstNonPHIOrDbgOrAlloca());
+    builder.SetCurrentDebugLocation({});
+    FrameAreas areas;
+    for (AllocaInst *slot : carried_) {
+      Type *type = slot->getAllocatedType();
+      builder.CreateAlignedStore(Constant::getNullValue(type), slot, Align(kWordSize));
+      areas.add(*slot, TENURE_AREA_REFERENCES, runsOf(type, function_.getDataLayout()).front());
+    }
+    areas.emit(builder);
+  }
+
   // It goes after the call of tenure_resume, before which no reference may be read.
   void showSecondReturn(CallBase &call) {
     Instruction *resume = call.getNextNode();
@@ -239,15 +248,38 @@ class FunctionRewrite {
   void carryPastSetjmp(CallBase &call) {
     Instruction *stand = &call;
     while (!isa<GCStatepointInst>(stand)) stand = stand->getNextNode();
-    Carrier(function_).carry(relocationsOf(*stand), call);
+    Carrier(function_, carried_).carry(relocationsOf(*stand), call);
     stand->eraseFromParent();
   }
 
   Function &function_;
+  SmallSetVector<AllocaInst *, 8> carried_;
   SmallVector<HiddenPad> pads_;
   SmallVector<CallBase *> setjmps_;
   SmallVector<CallInst *> hiddenBases_;
 };
+
+// Only a call that passes a reference can have one worth dropping, and an invoke, of which each
+// edge relocates what the other needs.
+void dropDeadRelocations(Module &module) {
+  auto drop = [](Instruction &token) {
+    for (User *user : make_early_inc_range(token.users())) {
+      if (user->use_empty() && isa<GCRelocateInst>(user))
+        cast<Instruction>(user)->eraseFromParent();
+    }
+  };
+  for (Function &declaration : module) {
+    if (declaration.getIntrinsicID() != Intrinsic::experimental_gc_statepoint) continue;
+    for (User *user : declaration.users()) {
+      auto &call = cast<GCStatepointInst>(*user);
+      auto *invoke = dyn_cast<InvokeInst>(user);
+      if (invoke) drop(*invoke->getLandingPadInst());
+      if (invoke ||
+          any_of(call.actual_args(), [](const Use &use) { return isReference(use->getType()); }))
+        drop(call);
+    }
+  }
+}
 
 }  // namespace
 
@@ -266,6 +298,7 @@ PreservedAnalyses StatepointsPass::run(Module &module, ModuleAnalysisManager &an
     RewriteStatepointsForGC().run(module, analyses);
   }
 
+  dropDeadRelocations(module);
   for (FunctionRewrite &rewrite : rewrites) rewrite.finish();
   if (Function *stand = module.getFunction(kSecondReturn)) stand->eraseFromParent();
   eraseUnusedOperations(module);

@@ -17,8 +17,8 @@ steps=(
   tenure-lower-layouts tenure-protect-functions OPTIMIZER tenure-define-references
   tenure-pin-untyped-slots
   tenure-lower-operations tenure-scalarize-accesses tenure-insert-barriers tenure-lower-allocation
-  tenure-wrap-entries tenure-legalize-calls tenure-split-aggregates tenure-statepoints
-  tenure-legalize-frames tenure-register-image
+  tenure-wrap-entries tenure-legalize-calls tenure-split-aggregates tenure-legalize-frames
+  tenure-statepoints tenure-register-image
 )
 
 # Usage: passes COLLECTOR PROGRAM FILE STEP EDIT

@@ -26,6 +26,10 @@ CallInst *callRuntime(IRBuilderBase &builder, StringRef name, Type *result,
   return call;
 }
 
+bool becomesStatepoint(const CallBase &call) {
+  return call.getIntrinsicID() == Intrinsic::not_intrinsic && !call.hasFnAttr(kLeafAttribute);
+}
+
 Constant *runtimeVariable(Module &module, StringRef name) {
   if (GlobalValue *declared = module.getNamedValue(name)) return declared;
   return new GlobalVariable(module, Type::getInt64Ty(module.getContext()), false,

@@ -11,6 +11,9 @@ namespace tenure {
 llvm::CallInst *callRuntime(llvm::IRBuilderBase &builder, llvm::StringRef name, llvm::Type *result,
                             llvm::ArrayRef<llvm::Value *> arguments, bool isLeaf = true);
 
+// Once calls are legalized, every call that must not become a statepoint is marked as a leaf.
+bool becomesStatepoint(const llvm::CallBase &call);
+
 // A variable of the runtime.
 llvm::Constant *runtimeVariable(llvm::Module &module, llvm::StringRef name);
 
