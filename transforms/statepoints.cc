@@ -259,24 +259,26 @@ class FunctionRewrite {
   SmallVector<CallInst *> hiddenBases_;
 };
 
-// Only a call that passes a reference can have one worth dropping, and an invoke, of which each
-// edge relocates what the other needs.
+// Each edge of an invoke relocates what the other needs. After a call only arguments and bases can
+// be dead. LLVM relocates those last, so they are the token's newest uses and the search can stop
+// early; one that it missed would only keep an object alive for longer.
 void dropDeadRelocations(Module &module) {
-  auto drop = [](Instruction &token) {
+  auto drop = [](Instruction &token, size_t liveLimit) {
     for (User *user : make_early_inc_range(token.users())) {
-      if (user->use_empty() && isa<GCRelocateInst>(user))
+      if (!isa<GCRelocateInst>(user)) continue;
+      if (user->use_empty()) {
         cast<Instruction>(user)->eraseFromParent();
+      } else if (--liveLimit == 0) {
+        return;
+      }
     }
   };
   for (Function &declaration : module) {
     if (declaration.getIntrinsicID() != Intrinsic::experimental_gc_statepoint) continue;
     for (User *user : declaration.users()) {
-      auto &call = cast<GCStatepointInst>(*user);
       auto *invoke = dyn_cast<InvokeInst>(user);
-      if (invoke) drop(*invoke->getLandingPadInst());
-      if (invoke ||
-          any_of(call.actual_args(), [](const Use &use) { return isReference(use->getType()); }))
-        drop(call);
+      if (invoke) drop(*invoke->getLandingPadInst(), SIZE_MAX);
+      drop(*cast<Instruction>(user), invoke ? SIZE_MAX : 2);
     }
   }
 }

@@ -63,7 +63,8 @@ class Finder {
       if (isSlot(*slot) && (isMarked(declaredTypeOf(*slot)) || showsReferences(*slot)))
         untyped.insert(slot);
     }
-    for (size_t i = 0; i < untyped.size(); ++i) untyped.insert_range(partners_.lookup(untyped[i]));
+    for (size_t done = 0; done < untyped.size();)
+      untyped.insert_range(partners_.lookup(untyped[done++]));
   }
 
   SmallSetVector<Value *, 8> untyped;

@@ -93,6 +93,19 @@ define void @leaves_leaves_alone(ptr addrspace(1) %to, ptr addrspace(1) %from) g
   ret void
 }
 
+declare void @consume(ptr addrspace(1))
+
+; CHECK-LABEL: define {{.*}} @frees_dead_arguments(
+; CHECK-NOT: ; (%dead, %dead)
+; CHECK: ret void
+define void @frees_dead_arguments(ptr addrspace(1) %dead, ptr addrspace(1) %a, ptr addrspace(1) %b, ptr addrspace(1) %c) gc "tenure" {
+  call void @consume(ptr addrspace(1) %dead)
+  store i64 0, ptr addrspace(1) %a
+  store i64 0, ptr addrspace(1) %b
+  store i64 0, ptr addrspace(1) %c
+  ret void
+}
+
 define internal void @managed() alwaysinline gc "tenure" {
   call void @safepoint()
   ret void
