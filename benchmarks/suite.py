@@ -13,13 +13,13 @@ from systems import NEEDS_COLLECTOR, SYSTEMS, Command, Pauses, live_megabytes
 # Each program's argument, and the one for a quick run.
 SIZES = {
     "binary_trees": (20, 15),
-    "mixed_trees": (21, 16),
-    "splay": (200_000, 20_000),
-    "string_map": (1_000_000, 100_000),
-    "persistent_map": (200_000, 20_000),
+    "mixed_trees": (20, 16),
+    "splay": (120_000, 20_000),
+    "string_map": (500_000, 100_000),
+    "persistent_map": (150_000, 20_000),
     "closures": (35, 28),
-    "sorting": (1_000_000, 100_000),
-    "threads": (300_000, 15_000),
+    "sorting": (700_000, 100_000),
+    "threads": (200_000, 15_000),
 }
 
 # A limit is a multiple of at least this, since a JVM needs some for itself.
