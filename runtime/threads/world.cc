@@ -21,7 +21,15 @@ namespace {
 pthread_mutex_t worldMutex = PTHREAD_MUTEX_INITIALIZER;
 constinit Vector<Mutator *> allMutators;
 size_t unusedByExitedThreads = 0;
+std::atomic<bool> hasProcessorsForAll;  // If not, a thread that spins keeps another from running.
 [[gnu::tls_model("initial-exec")]] constinit thread_local Mutator ownMutator;
+
+void countProcessors() {
+  cpu_set_t allowed;
+  hasProcessorsForAll = allMutators.size() > 1 &&
+                        sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
+                        allMutators.size() <= static_cast<size_t>(CPU_COUNT(&allowed));
+}
 
 // Only a thread itself can find its copies.
 void addThreadLocalRoots() {
@@ -52,6 +60,27 @@ void fenceAllThreads() {
   mprotect(page, kPageSize, PROT_NONE);
 }
 
+// Sleeping and waking take longer than most waits for the lock, those for a minor collection too.
+template <typename Condition>
+bool spinUntil(Condition &&condition) {
+  constexpr uint64_t kMaxCycles = 200'000;
+  if (condition()) return true;
+  if (!hasProcessorsForAll.load(std::memory_order_relaxed)) return false;
+  for (uint64_t start = __builtin_ia32_rdtsc(); __builtin_ia32_rdtsc() - start < kMaxCycles;) {
+    for (int pause = 0; pause < 4; ++pause) __builtin_ia32_pause();
+    if (condition()) return true;
+  }
+  return false;
+}
+
+// Whether a thread that has been asked to stop comes for the lock, which the caller holds.
+bool comesForLock(Mutator &mutator) {
+  spinUntil([&] {
+    return std::atomic_ref(mutator.thread->exit_frame).load(std::memory_order_acquire) != 0;
+  });
+  return mutator.waitsForLock.load(std::memory_order_acquire);
+}
+
 Word waitUntilStopped(TenureThread &thread) {
   for (unsigned attempt = 0;; ++attempt) {
     if (Word frame = std::atomic_ref(thread.exit_frame).load(std::memory_order_acquire)) {
@@ -80,7 +109,11 @@ WorldLock::WorldLock(const void *frame) {
   Word before = exitFrame.load(std::memory_order_relaxed);
   frame_ = before ? before : addressOf(frame);
   exitFrame.store(frame_, std::memory_order_release);
-  pthread_mutex_lock(&worldMutex);
+  ownMutator.waitsForLock.store(true, std::memory_order_release);
+  if (!spinUntil([] { return pthread_mutex_trylock(&worldMutex) == 0; })) {
+    pthread_mutex_lock(&worldMutex);
+  }
+  ownMutator.waitsForLock.store(false, std::memory_order_relaxed);
   exitFrame.store(before, std::memory_order_relaxed);
   addThreadLocalRoots();
 }
@@ -89,10 +122,9 @@ WorldLock::~WorldLock() { pthread_mutex_unlock(&worldMutex); }
 
 StoppedWorld::StoppedWorld(const WorldLock &lock) {
   auto isOther = [](Mutator *mutator) { return mutator->thread != &tenure_thread; };
-  if (std::ranges::any_of(allMutators, isOther)) {
-    requestStop(true);
-    fenceAllThreads();
-  }
+  requestStop(true);
+  auto mayRunOn = [&](Mutator *mutator) { return isOther(mutator) && !comesForLock(*mutator); };
+  if (std::ranges::any_of(allMutators, mayRunOn)) fenceAllThreads();
   for (Mutator *mutator : allMutators) {
     mutator->stoppedFrame = isOther(mutator) ? waitUntilStopped(*mutator->thread) : lock.frame();
   }
@@ -117,12 +149,14 @@ const Vector<Mutator *> &mutators() { return allMutators; }
 void addCurrentMutator() {
   ownMutator.thread = &tenure_thread;
   allMutators.push(&ownMutator);
+  countProcessors();
   addThreadLocalRoots();
 }
 
 void removeMutator(Mutator &mutator) {
   unusedByExitedThreads += retireBuffer(*mutator.thread);
   allMutators.removeUnordered(std::ranges::find(allMutators, &mutator));
+  countProcessors();
   abandonStacksOf(*mutator.thread);
   mutator.threadLocalRoots.release();
   mutator.held.release();

@@ -9,11 +9,14 @@
 //
 // Those two sides each store and then load, which needs a fence on both. Returns from native calls
 // are frequent and have none: the collecting thread runs one on their behalf, through membarrier.
+// It can do without that if all others wait for the lock, since none of those can go on.
 //
 // Boehm's collector stops threads itself, and boehm/world.cc has what the services use of this.
 
 #ifndef TENURE_RUNTIME_THREADS_WORLD_H_
 #define TENURE_RUNTIME_THREADS_WORLD_H_
+
+#include <atomic>
 
 #include "collector/abi.h"
 #include "runtime/roots/blocks.h"
@@ -34,6 +37,7 @@ struct HeldRoot {
 struct Mutator {
   TenureThread *thread = nullptr;
   Word stoppedFrame = 0;  // Where a walk of its stack starts, while the world is stopped.
+  std::atomic<bool> waitsForLock = false;  // Set only once its `exit_frame` is.
   Vector<TenureGlobalRoot> threadLocalRoots;
   size_t imagesSeen = 0;  // How many images those cover.
   Vector<HeldRoot> held;
