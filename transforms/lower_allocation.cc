@@ -22,6 +22,10 @@ using namespace llvm;
 // Element sizes have 32 bits, so below this the size cannot overflow.
 constexpr uint64_t kMaxInlineCount = uint64_t{1} << 31;
 
+// Buffers lie one after another, and zeroing a new one stalls unless it is in the second-level
+// cache. The next one may be in use by another thread, so the fast path fetches the one after that.
+constexpr uint64_t kPrefetchDistance = uint64_t{64} << 10;
+
 // These fields follow from the objects' type, so they hold even if the linker replaces the layout.
 Value *layoutField(IRBuilderBase &builder, Value *layout, size_t offset) {
   Value *field = nullptr;
@@ -71,6 +75,11 @@ Value *bump(CallBase &allocation, const Description &collector) {
   builder.SetInsertPoint(fast);
   builder.CreateStore(end, threadField(builder, offsetof(TenureThread, cursor)));
   auto at = [&](Value *address) { return builder.CreateIntToPtr(address, builder.getPtrTy()); };
+  Value *ahead = at(builder.CreateAdd(cursor, builder.getInt64(kPrefetchDistance)));
+  Value *isWrite = builder.getInt32(0), *locality = builder.getInt32(2),
+        *isData = builder.getInt32(1);
+  builder.CreateIntrinsic(Intrinsic::prefetch, ahead->getType(),
+                          {ahead, isWrite, locality, isData});
   // With no tail, the header then overwrites this.
   if (tailWords != builder.getInt64(0)) {
     builder.CreateStore(
