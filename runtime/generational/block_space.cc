@@ -6,10 +6,8 @@ namespace tenure {
 
 void BlockSpace::init(Range range) {
   range_ = range;
-  blocks_ = reserveArray<Block>(range.size / kBlockSize);
-  lines_ = reserveArray<uint8_t>(range.size / kLineSize);
+  tables_.cover(range);
   headers_.cover(range);
-  marks_.cover(range);
   preferHugePages(Range::between(range.start + kHugePageSize, range.end()));
 }
 
@@ -68,7 +66,7 @@ void BlockSpace::beginMarking(double occupancy, size_t headroom) {
   hole_ = overflow_ = {};
   unsearched_ = {};
   blocksWithHoles_.clear();
-  clearTable({addressOf(lines_), usedRange().size / kLineSize});
+  clearTable({addressOf(&lineOf(range_.start)), usedRange().size / kLineSize});
   marking_ = true;
 
   // The sparsest blocks give back the most for what is moved. Each grade of occupancy gets its
@@ -76,7 +74,7 @@ void BlockSpace::beginMarking(double occupancy, size_t headroom) {
   constexpr size_t kGradeSize = 512;
   size_t shares[kBlockSize / kGradeSize + 1] = {};
   auto sparse = static_cast<size_t>(occupancy * kBlockSize);
-  std::span used(blocks_, blockCount_);
+  std::span used(&blockOf(range_.start), blockCount_);
   for (const Block &block : used) {
     if (block.liveBytes <= sparse) shares[block.liveBytes / kGradeSize] += block.liveBytes;
   }
@@ -95,15 +93,15 @@ void BlockSpace::beginMarking(double occupancy, size_t headroom) {
 size_t BlockSpace::sweep() {
   marking_ = false;
   hole_ = overflow_ = {};
-  std::swap(headers_, marks_);
-  marks_.clearGroups(usedRange());
+  std::swap(headers_, tables_.marks);
+  tables_.marks.clearGroups(usedRange());
 
   size_t live = 0;
   freeBlocks_.clear();
   for (size_t index = blockCount_; index-- != 0;) {
     Word start = range_.start + index * kBlockSize;
-    live += blocks_[index].liveBytes;
-    if (blocks_[index].liveBytes == 0) {
+    live += blockOf(start).liveBytes;
+    if (blockOf(start).liveBytes == 0) {
       freeBlocks_.push(start);
     } else if (memchr(&lineOf(start), 0, kBlockSize / kLineSize)) {
       blocksWithHoles_.push(start);

@@ -8,16 +8,15 @@
 #ifndef TENURE_RUNTIME_GENERATIONAL_BLOCK_SPACE_H_
 #define TENURE_RUNTIME_GENERATIONAL_BLOCK_SPACE_H_
 
-#include "runtime/support/bitmap.h"
-#include "runtime/support/object.h"
+#include "runtime/generational/block_tables.h"
 #include "runtime/support/vector.h"
 
 namespace tenure {
 
 class BlockSpace {
  public:
-  static constexpr size_t kBlockSize = 32 * kKiB;
-  static constexpr size_t kLineSize = 256;
+  static constexpr size_t kBlockSize = BlockTables::kBlockSize;
+  static constexpr size_t kLineSize = BlockTables::kLineSize;
   static constexpr size_t kMaxCellSize = 8 * kKiB;
 
   void init(Range range);
@@ -45,18 +44,8 @@ class BlockSpace {
   // their objects fit in `headroom` bytes.
   void beginMarking(double occupancy, size_t headroom);
 
-  bool isMarked(Object object) const { return marks_.test(object.headerAddress()); }
-  void mark(Object object) { marks_.set(object.headerAddress()); }
-  bool isEvacuating(Object object) const { return blockOf(object.headerAddress()).evacuating; }
-
-  // Keeps the memory of a marked object.
-  void retain(Range cell) {
-    blockOf(cell.start).liveBytes += cell.size;
-    uint8_t *line = &lineOf(cell.start);
-    uint8_t *last = &lineOf(cell.end() - 1);
-    *line = *last = 1;
-    if (last - line > 1) memset(line, 1, last - line);
-  }
+  // Valid until the next sweep.
+  const BlockTables &tables() const { return tables_; }
 
   // Frees what was not retained, and returns the size of what was.
   size_t sweep();
@@ -65,19 +54,15 @@ class BlockSpace {
   void trim(size_t size);
 
  private:
-  struct Block {
-    uint32_t liveBytes;  // As of the last marking, plus what was offered for allocation since.
-    bool evacuating;
-    bool resident;  // Whether it takes memory while it is free.
-  };
+  using Block = BlockTables::Block;
 
   struct Hole {
     Word cursor = 0;
     Word limit = 0;
   };
 
-  Block &blockOf(Word address) const { return blocks_[(address - range_.start) / kBlockSize]; }
-  uint8_t &lineOf(Word address) const { return lines_[(address - range_.start) / kLineSize]; }
+  Block &blockOf(Word address) const { return tables_.blocks[address]; }
+  uint8_t &lineOf(Word address) const { return tables_.lines[address]; }
   Range usedRange() const { return {range_.start, blockCount_ * kBlockSize}; }
 
   Word allocateSlowly(size_t size);
@@ -90,10 +75,8 @@ class BlockSpace {
   Range range_;
   size_t blockCount_ = 0;  // Later blocks have never been used.
   bool marking_ = false;
-  Block *blocks_ = nullptr;
-  uint8_t *lines_ = nullptr;
+  BlockTables tables_;
   Bitmap headers_;
-  Bitmap marks_;
   Vector<Word> freeBlocks_;  // Both with the lowest address last.
   Vector<Word> blocksWithHoles_;
 };

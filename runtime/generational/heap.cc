@@ -9,10 +9,6 @@ namespace {
 
 // A buffer is zeroed just before it is filled, and this much stays in the first-level cache.
 constexpr size_t kBufferSize = 32 * kKiB;
-constexpr size_t kMinNurserySize = 2 * kMiB;
-constexpr size_t kMaxNurserySize = 64 * kMiB;
-constexpr size_t kMinOldGrowth = 16 * kMiB;
-constexpr size_t kBytesPerRoot = 16;  // Of allocation, which pays for reading a root once.
 
 // Larger objects are born old. The `tenure` description promises a smaller size than any of these.
 size_t maxYoungSize(size_t heapLimit) { return std::clamp(heapLimit / 64, 16 * kKiB, 256 * kKiB); }
@@ -25,8 +21,7 @@ size_t minFreeBytes(size_t heapLimit) { return heapLimit / 64; }
 void GenerationalHeap::init() {
   settings_ = Settings::fromEnvironment();
   spaces_.init(settings_);
-  nurserySize_ = kMinNurserySize;
-  majorThreshold_ = std::min(kMinOldGrowth, settings_.heapLimit / 2);
+  majorThreshold_ = std::min(sizing_.oldGrowth(), settings_.heapLimit / 2);
 }
 
 size_t GenerationalHeap::freeBytes() const {
@@ -35,7 +30,7 @@ size_t GenerationalHeap::freeBytes() const {
 }
 
 size_t GenerationalHeap::nurseryBudget() const {
-  return alignDown(std::min(nurserySize_, freeBytes() / 2), kWordSize);
+  return alignDown(std::min(sizing_.nurserySize(), freeBytes() / 2), kWordSize);
 }
 
 Range GenerationalHeap::takeYoung(size_t size) {
@@ -125,12 +120,14 @@ void GenerationalHeap::collect(const WorldLock &lock, Effort effort) {
     ++statistics_.minor_collections;
   }
   spaces_.nursery.trim(freeBytes() / 2);
+  spaces_.large.trim(freeBytes() / 2);
 }
 
-// A major collection reads every root again, so with many it waits for more growth.
+// It is due at the minor collection that comes nearest to the threshold. It reads every root again,
+// so with many it waits for more growth.
 bool GenerationalHeap::isMajorDue() const {
-  size_t delay = std::min(kBytesPerRoot * roots_.work(), freeBytes() / 2);
-  return spaces_.oldFootprint() > majorThreshold_ + delay;
+  size_t delay = std::min(Sizing::costOfRoots(roots_.work()), freeBytes() / 2);
+  return spaces_.oldFootprint() + lastPromoted_ / 2 > majorThreshold_ + delay;
 }
 
 void GenerationalHeap::collectMinor(const StoppedWorld &world) {
@@ -140,36 +137,35 @@ void GenerationalHeap::collectMinor(const StoppedWorld &world) {
   statistics_.moved_bytes += moved;
   notePeak(used);
 
-  // A larger nursery gives objects longer to die, and a smaller one stays in the cache.
-  if (used >= nurserySize_ / 2) {
-    if (moved > used / 32) nurserySize_ *= 2;
-    if (moved < used / 256) nurserySize_ /= 2;
-  }
-  // Growing with the roots keeps a program with a very deep stack from taking quadratic time.
-  nurserySize_ = std::max(
-      std::clamp(nurserySize_, kMinNurserySize, kMaxNurserySize),
-      kBytesPerRoot * (roots_.work() + minor_.work()) + 256 * spaces_.nursery.residents().size());
+  lastPromoted_ = moved;
+  constexpr size_t kRootsPerResident = 16;  // Sorting one, and allocating around it.
+  size_t residents = spaces_.nursery.residents().size();
+  sizing_.afterMinor({.usedBytes = used,
+                      .movedBytes = moved,
+                      .threads = mutators().size(),
+                      .rootWork = roots_.work() + minor_.work() + kRootsPerResident * residents});
 }
 
 void GenerationalHeap::collectMajor(const StoppedWorld &world, double occupancy) {
   roots_.gather(world, spaces_.old());
   size_t headroom = std::max(freeBytes() / 2, 4 * BlockSpace::kBlockSize);
-  size_t before = spaces_.oldFootprint();
+  size_t largeGrowth = spaces_.large.footprint() - largeAfterMajor_;
   MajorCollector::Result result = major_.collect(roots_, occupancy, headroom);
   statistics_.live_bytes = result.liveBytes;
   stressesSinceMajor_ = 0;
   statistics_.moved_bytes += result.movedBytes;
   ++statistics_.major_collections;
 
-  // A program that has let go of nearly everything gets its memory back.
-  if (before > 2 * kMaxNurserySize && result.liveBytes < before / 16)
-    nurserySize_ = std::min(nurserySize_, kMinOldGrowth);
-  size_t growth = std::min(std::max(statistics_.live_bytes, kMinOldGrowth), freeBytes() / 4 * 3);
+  sizing_.afterMajor(result.liveBytes);
+  size_t growth = std::min(sizing_.oldGrowth(), freeBytes() / 4 * 3);
   majorThreshold_ = spaces_.oldFootprint() + growth;
   spaces_.nursery.trim(nurseryBudget());
-  // Free blocks stay resident only if promotion is about to need them, and the limit allows it.
+  // Free pages stay resident only if the next cycle is likely to need them, and the limit allows
+  // it.
   residentFreeBytes_ = std::min(growth + nurseryBudget(), freeBytes() - nurseryBudget());
-  spaces_.blocks.trim(residentFreeBytes_);
+  spaces_.large.trim(std::min(largeGrowth, residentFreeBytes_));
+  spaces_.blocks.trim(residentFreeBytes_ - spaces_.large.residentFreeBytes());
+  largeAfterMajor_ = spaces_.large.footprint();
 }
 
 // A large object takes the place of memory that the other spaces had kept for later.
@@ -177,7 +173,8 @@ void GenerationalHeap::releaseBeyondLimit() {
   spaces_.nursery.trim(freeBytes() / 2);
   if (residentFreeBytes_ <= freeBytes() - nurseryBudget()) return;
   residentFreeBytes_ = freeBytes() / 4;
-  spaces_.blocks.trim(residentFreeBytes_);
+  spaces_.blocks.trim(residentFreeBytes_ / 2);
+  spaces_.large.trim(residentFreeBytes_ / 2);
 }
 
 void GenerationalHeap::notePeak(size_t youngBytes) {

@@ -1,10 +1,11 @@
-// The `tenure` collector's policy: when to collect, and how large each generation may grow.
+// The `tenure` collector's policy: when to collect, and how to keep within the limit.
 
 #ifndef TENURE_RUNTIME_GENERATIONAL_HEAP_H_
 #define TENURE_RUNTIME_GENERATIONAL_HEAP_H_
 
 #include "runtime/generational/major_collector.h"
 #include "runtime/generational/minor_collector.h"
+#include "runtime/generational/sizing.h"
 #include "runtime/services/collector.h"
 
 namespace tenure {
@@ -51,9 +52,11 @@ class GenerationalHeap {
   RootSet roots_;
   MinorCollector minor_{spaces_};
   MajorCollector major_{spaces_};
-  size_t nurserySize_ = 0;        // What it would be without the limit.
+  Sizing sizing_;
+  size_t lastPromoted_ = 0;
+  size_t largeAfterMajor_ = 0;    // The large objects' footprint after the last major collection.
   size_t majorThreshold_ = 0;     // The old generation's footprint at which to collect it.
-  size_t residentFreeBytes_ = 0;  // At most this much of the free blocks takes memory.
+  size_t residentFreeBytes_ = 0;  // At most this much of the free pages takes memory.
   uint64_t allocationsSinceStress_ = 0;
   uint64_t stressesSinceMajor_ = 0;
 };

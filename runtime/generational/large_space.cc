@@ -11,6 +11,17 @@ void LargeSpace::init(Range range) {
   sweep();
 }
 
+template <typename Visit>
+void LargeSpace::forEachDirtyRun(Range pages, Visit &&visit) {
+  Word end = std::min(pages.end(), dirtyEnd_);
+  for (Word start = pages.start; start < end;) {
+    Word limit = start;
+    while (limit != end && pageOf(limit).isDirty) limit += kPageSize;
+    if (limit != start) visit(Range::between(start, limit));
+    start = limit + kPageSize;
+  }
+}
+
 Word LargeSpace::allocate(size_t size, const TenureLayout &layout) {
   size = alignUp(size, kPageSize);
   // The lowest gap that fits, so that small objects do not break up the long gaps above.
@@ -23,6 +34,10 @@ Word LargeSpace::allocate(size_t size, const TenureLayout &layout) {
     if (gap.size < size) continue;
     Allocation allocation = {{gap.start, size}, Object::placedAt(gap.start, layout)};
     gap = Range::between(allocation.pages.end(), gap.end());
+    forEachDirtyRun(allocation.pages, [this](Range run) {
+      memset(wordsAt(run.start), 0, run.size);
+      dirtyBytes_ -= run.size;
+    });
     assign(allocation.pages, allocation.object);
     allocations_.push(allocation);
     footprint_ += size;
@@ -32,7 +47,8 @@ Word LargeSpace::allocate(size_t size, const TenureLayout &layout) {
 }
 
 void LargeSpace::assign(Range pages, Object object) {
-  std::fill_n(&pageOf(pages.start), pages.size / kPageSize, Page{object, false});
+  std::fill_n(&pageOf(pages.start), pages.size / kPageSize,
+              Page{.object = object, .isDirty = !object});
 }
 
 Object LargeSpace::find(Word address) const {
@@ -47,7 +63,6 @@ void LargeSpace::sweep() {
   gaps_.clear();
   std::ranges::fill(firstGapFor_, 0);
   Word gapStart = range_.start;
-  Range dead;
   Allocation *kept = allocations_.begin();
   for (Allocation allocation : allocations_) {
     Range pages = allocation.pages;
@@ -59,13 +74,30 @@ void LargeSpace::sweep() {
     }
     assign(pages, Object());
     footprint_ -= pages.size;
-    if (pages.start != dead.end()) discardPages(std::exchange(dead, {pages.start, 0}));
-    dead.size += pages.size;
+    dirtyBytes_ += pages.size;
+    dirtyEnd_ = std::max(dirtyEnd_, pages.end());
   }
-  discardPages(dead);
   allocations_.truncate(kept);
   // The last page stays free, so that a pointer one past an object is still in the range.
   gaps_.push(Range::between(gapStart, range_.end() - kPageSize));
+}
+
+void LargeSpace::trim(size_t size) {
+  if (dirtyBytes_ <= size) return;
+  Word keptEnd = 0;
+  size_t left = alignDown(size, kPageSize);
+  for (Range gap : gaps_) {
+    forEachDirtyRun(gap, [&](Range run) {
+      size_t kept = std::min(run.size, left);
+      left -= kept;
+      if (kept != 0) keptEnd = run.start + kept;
+      Range rest = {run.start + kept, run.size - kept};
+      discardPages(rest);
+      std::fill_n(&pageOf(rest.start), rest.size / kPageSize, Page{});
+      dirtyBytes_ -= rest.size;
+    });
+  }
+  dirtyEnd_ = keptEnd;
 }
 
 }  // namespace tenure

@@ -14,6 +14,7 @@ class LargeSpace {
 
   const Range &range() const { return range_; }
   size_t footprint() const { return footprint_; }
+  size_t residentFreeBytes() const { return dirtyBytes_; }
 
   // Gives zeroed memory for an object of `layout`, which the caller puts there at once; or 0.
   Word allocate(size_t size, const TenureLayout &layout);
@@ -26,18 +27,25 @@ class LargeSpace {
   // Returns whether the object was unmarked.
   bool mark(Object object) { return !std::exchange(firstPageOf(object).marked, true); }
 
-  // Returns the pages of unmarked objects to the system.
+  // Frees the pages of unmarked objects. They stay resident, since clearing a page takes less time
+  // than getting a new one.
   void sweep();
+
+  // Returns free pages to the system, all but the lowest `size` bytes of them.
+  void trim(size_t size);
 
  private:
   struct Page {
     Object object;  // The one that lies on this page, if any.
     bool marked;    // On the page of the object's header.
+    bool isDirty;   // Whether it is free and still holds an object's bytes.
   };
 
   Page &pageOf(Word address) const { return pages_[(address - range_.start) / kPageSize]; }
   Page &firstPageOf(Object object) const { return pageOf(object.headerAddress()); }
   void assign(Range pages, Object object);
+  template <typename Visit>
+  void forEachDirtyRun(Range pages, Visit &&visit);
 
   struct Allocation {
     Range pages;
@@ -46,6 +54,8 @@ class LargeSpace {
 
   Range range_;
   size_t footprint_ = 0;
+  size_t dirtyBytes_ = 0;
+  Word dirtyEnd_ = 0;  // No later page is dirty.
   Page *pages_ = nullptr;
   Vector<Allocation> allocations_;
   Vector<Range> gaps_;            // By address.

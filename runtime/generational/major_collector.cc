@@ -5,23 +5,22 @@
 namespace tenure {
 
 // Returns where the object is from now on.
-[[gnu::always_inline]] inline Object MajorCollector::mark(Object object, bool mayMove) {
-  BlockSpace &blocks = spaces_.blocks;
-  if (!blocks.range().contains(object.headerAddress())) {
+Object MajorCollector::mark(Object object, bool mayMove) {
+  const BlockTables &tables = spaces_.blocks.tables();
+  if (!spaces_.blocks.range().contains(object.headerAddress())) {
     if (!spaces_.large.mark(object)) return object;
     noteLive(object);
     unscanned_.push(object);
     return object;
   }
-  if (blocks.isMarked(object)) return object;
+  if (tables.isMarked(object)) return object;
   Object before = object;
-  if (mayMove && blocks.isEvacuating(object)) [[unlikely]] {
+  if (mayMove && tables.isEvacuating(object)) {
     if (object.isForwarded()) return object.forwardee();
     if (!(object.header() & kFixed)) object = evacuate(object);
   }
   noteLive(before);
-  blocks.mark(object);
-  __builtin_prefetch(&object.header());
+  tables.mark(object);
   unscanned_.push(object);
   return object;
 }
@@ -34,34 +33,58 @@ Object MajorCollector::evacuate(Object object) {
   return copy;
 }
 
-[[gnu::always_inline]] inline void MajorCollector::visit(Word *slot, bool interior) {
+[[gnu::noinline]] void MajorCollector::visitUnusual(Word *slot, bool interior) {
   Word value = *slot;
   Word address = untagged(tagging_, value);
-  if (!heap_.contains(address)) return;
-  if (spaces_.nursery.range().contains(address)) [[unlikely]] {
-    spaces_.remembered.add(addressOf(slot));
-    return;
-  }
-  Object object(address);
-  if (interior) {
-    object = spaces_.findOld(address);
-    if (!object) return;
-  } else if (isImmediate(tagging_, value)) {
-    return;
-  }
+  if (!spaces_.all().contains(address)) return;
+  if (spaces_.nursery.range().contains(address)) return spaces_.remembered.add(addressOf(slot));
+  Object object = interior ? spaces_.findOld(address) : Object(address);
+  if (!object) return;
   Object copy = mark(object, true);
   if (copy != object) *slot = relocated(value, object, copy);
 }
 
-[[gnu::always_inline]] inline void MajorCollector::scan(Object object) {
-  if (spaces_.blocks.range().contains(object.headerAddress())) {
-    const TenureLayout &layout = object.layout();
-    spaces_.blocks.retain(
+// The usual slot is null, or points to the start of an object that stays in its block.
+[[gnu::always_inline]] inline void MajorCollector::visit(const Context &context, Word *slot,
+                                                         bool interior) {
+  Word value = *slot;
+  if (value == 0) return;
+  if (interior) return visitUnusual(slot, true);
+  if (isImmediate(context.tagging, value)) return;
+  Object object(untagged(context.tagging, value));
+  if (!context.blocks.contains(object.headerAddress())) [[unlikely]] {
+    return visitUnusual(slot, false);
+  }
+  if (context.tables.isMarked(object)) return;
+  if (context.tables.isEvacuating(object)) [[unlikely]] {
+    return visitUnusual(slot, false);
+  }
+  context.tables.mark(object);
+  noteLive(object);
+  unscanned_.push(object);
+}
+
+[[gnu::always_inline]] inline void MajorCollector::scan(const Context &context, Object object) {
+  const TenureLayout &layout = object.layout();
+  if (layout.flags != 0 || !context.blocks.contains(object.headerAddress())) {
+    return scanUnusual(object);
+  }
+  context.tables.retain({object.headerAddress(), layout.empty_size});
+  forEachSlotOfMask(object.address(), layout.fixed_mask,
+                    [&](Word *slot, bool interior)
+                        __attribute__((always_inline)) { visit(context, slot, interior); });
+}
+
+[[gnu::noinline]] void MajorCollector::scanUnusual(Object object) {
+  const TenureLayout &layout = object.layout();
+  if (context_.blocks.contains(object.headerAddress())) {
+    context_.tables.retain(
         {object.address() - headerSize(layout), cellSize(layout, object.count())});
   }
-  object.forEachFixedSlot([this](Word *slot, bool interior)
-                              __attribute__((always_inline)) { visit(slot, interior); });
-  if (object.layout().tail_runs != 0) scan({&object.layout(), object.tail(), object.count()});
+  if (layout.fixed_runs != 0) {
+    object.forEachFixedSlot([this](Word *slot, bool interior) { visit(context_, slot, interior); });
+  }
+  if (layout.tail_runs != 0) scan({&layout, object.tail(), object.count()});
 }
 
 // A piece at a time, so that a long array does not put all its elements on the stack at once.
@@ -72,14 +95,15 @@ void MajorCollector::scan(Slice slice) {
         {slice.layout, slice.first + kPiece * slice.layout->element_size, slice.count - kPiece});
   }
   forEachSlotOfElements(*slice.layout, slice.first, std::min(slice.count, kPiece),
-                        [this](Word *slot, bool interior) { visit(slot, interior); });
+                        [this](Word *slot, bool interior)
+                            __attribute__((always_inline)) { visit(context_, slot, interior); });
 }
 
 void MajorCollector::drain() {
-  for (;;) {
-    while (!unscanned_.empty()) scan(unscanned_.pop());
+  for (const Context context = context_;; scan(slices_.pop())) {
+    unscanned_.drain([](Object object) { return object.headerAddress(); },
+                     [&](Object object) __attribute__((always_inline)) { scan(context, object); });
     if (slices_.empty()) return;
-    scan(slices_.pop());
   }
 }
 
@@ -88,7 +112,7 @@ Object MajorCollector::find(Word address) { return spaces_.findOld(address); }
 Object MajorCollector::survivor(Object object) {
   const BlockSpace &blocks = spaces_.blocks;
   bool isInBlock = blocks.range().contains(object.headerAddress());
-  if (isInBlock ? blocks.isMarked(object) : spaces_.large.isMarked(object)) return object;
+  if (isInBlock ? blocks.tables().isMarked(object) : spaces_.large.isMarked(object)) return object;
   return object.isForwarded() ? object.forwardee() : Object();
 }
 
@@ -96,8 +120,8 @@ Object MajorCollector::keepObject(Object object, Cause /*cause*/) { return mark(
 
 MajorCollector::Result MajorCollector::collect(const RootSet &roots, double occupancy,
                                                size_t headroom) {
-  heap_ = spaces_.all();
   begin(spaces_.old(), spaces_.nursery.range(), true);
+  context_ = {tagging_, spaces_.blocks.range(), spaces_.blocks.tables()};
   moved_ = 0;
   // The objects that hold remembered slots may die or move. Marking finds the slots again.
   spaces_.remembered.drain([](Word *) {});

@@ -4,6 +4,7 @@
 #define TENURE_RUNTIME_GENERATIONAL_MAJOR_COLLECTOR_H_
 
 #include "runtime/generational/spaces.h"
+#include "runtime/generational/work_list.h"
 #include "runtime/roots/root_set.h"
 #include "runtime/services/tracer.h"
 
@@ -31,10 +32,19 @@ class MajorCollector final : public Tracer {
     uint64_t count;
   };
 
-  void visit(Word *slot, bool interior);
+  // What marking reads for every object. The main loop has a copy, which can stay in registers.
+  struct Context {
+    TenureTagging tagging;
+    Range blocks;
+    BlockTables tables;
+  };
+
+  void visit(const Context &context, Word *slot, bool interior);
+  void visitUnusual(Word *slot, bool interior);
   Object mark(Object object, bool mayMove);
   Object evacuate(Object object);
-  void scan(Object object);
+  void scan(const Context &context, Object object);
+  void scanUnusual(Object object);
   void scan(Slice slice);
   void drain() override;
   Object find(Word address) override;
@@ -42,9 +52,9 @@ class MajorCollector final : public Tracer {
   Object keepObject(Object object, Cause cause) override;
 
   Spaces &spaces_;
-  Range heap_;
+  Context context_ = {};
   size_t moved_ = 0;
-  Vector<Object> unscanned_;
+  WorkList<Object> unscanned_;
   Vector<Slice> slices_;
 };
 

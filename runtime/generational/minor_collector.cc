@@ -1,6 +1,38 @@
 #include "runtime/generational/minor_collector.h"
 
 namespace tenure {
+namespace {
+
+constexpr Word kInteriorSlot = 1;  // Added to a slot's address in the work list.
+constexpr size_t kPairSize = 2 * kWordSize;
+
+// Objects are a few words long, and a call to memcpy would take longer than this. `size` is at
+// least a pair.
+[[gnu::always_inline]] inline void copyPairs(Word to, Word from, size_t size) {
+  auto copyPair = [&](size_t offset) {
+    __builtin_memcpy_inline(wordsAt(to + offset), wordsAt(from + offset), kPairSize);
+  };
+  copyPair(0);
+  copyPair(size - kPairSize);
+#pragma clang loop vectorize(disable) unroll(disable)
+  for (size_t offset = kPairSize; offset + kPairSize < size; offset += kPairSize) {
+    copyPair(offset);
+    asm("");  // Or the loop becomes that call.
+  }
+}
+
+}  // namespace
+
+[[gnu::always_inline]] inline void MinorCollector::schedule(Word *slot, bool interior) {
+  if (condemned_.contains(untagged(tagging_, *slot))) {
+    slots_.push(addressOf(slot) + (interior ? kInteriorSlot : 0));
+  }
+}
+
+void MinorCollector::scheduleSlotsOf(Object object) {
+  object.forEachSlot([this](Word *slot, bool interior)
+                         __attribute__((always_inline)) { schedule(slot, interior); });
+}
 
 // Returns where the object is from now on.
 [[gnu::always_inline]] inline Object MinorCollector::evacuate(Object object) {
@@ -9,20 +41,28 @@ namespace tenure {
 
   noteLive(object);
   const auto &layout = *reinterpret_cast<const TenureLayout *>(header);
-  size_t size = layout.empty_size;
-  if (layout.flags != 0 || size > BlockSpace::kLineSize) [[unlikely]] {
+  size_t size = layout.empty_size, before = kWordSize;
+  if (layout.flags != 0) {
+    if (layout.flags != TENURE_LAYOUT_TAIL) return promoteUnusual(object);
+    size = cellSize(layout, object.count());
+    before = headerSize(layout);
+  }
+  if (size < kPairSize || size > BlockSpace::kLineSize) [[unlikely]] {
     return promoteUnusual(object);
   }
-  Word *to = wordsAt(spaces_.blocks.allocate(size));
-  const Word *from = &object.header();
-  // Objects are a few words long, and a call to memcpy would take longer than this loop.
-#pragma clang loop vectorize(disable) unroll(disable)
-  for (size_t i = 0; i < size / kWordSize; ++i) to[i] = from[i];
-  Object copy(addressOf(to + 1));
+  Word memory = spaces_.blocks.allocate(size);
+  copyPairs(memory, object.address() - before, size);
+  Object copy(memory + before);
   object.forwardTo(copy);
   spaces_.blocks.add(copy);
   moved_ += size;
-  if (layout.fixed_mask != 0) unscanned_.push(copy);
+  if (layout.tail_runs != 0) {
+    scheduleSlotsOf(copy);
+  } else {
+    forEachSlotOfMask(copy.address(), layout.fixed_mask,
+                      [this](Word *slot, bool interior)
+                          __attribute__((always_inline)) { schedule(slot, interior); });
+  }
   return copy;
 }
 
@@ -40,16 +80,17 @@ Object MinorCollector::promoteUnusual(Object object) {
   }
   spaces_.noteOld(copy);
   moved_ += size;
-  if (hasReferences(layout)) unscanned_.push(copy);
+  scheduleSlotsOf(copy);
   return copy;
 }
 
+// A slot may come here twice, and then no longer points into the nursery.
 [[gnu::always_inline]] inline void MinorCollector::visit(Word *slot, bool interior) {
   Word value = *slot;
   Word address = untagged(tagging_, value);
   if (!condemned_.contains(address)) return;
   Object object(address);
-  if (interior) {
+  if (interior) [[unlikely]] {
     object = spaces_.nursery.find(address);
     if (!object) return;
   } else if (isImmediate(tagging_, value)) {
@@ -67,25 +108,26 @@ void MinorCollector::pin(Object object) {
   if (!object || (object.header() & kPinned)) return;
   object.header() |= kPinned;
   pinned_.push(object);
-  unscanned_.push(object);
+  scheduleSlotsOf(object);
 }
 
-// Depth first, which keeps an object near those that it points to.
 void MinorCollector::drain() {
-  while (!unscanned_.empty()) {
-    unscanned_.pop().forEachSlot([this](Word *slot, bool interior)
-                                     __attribute__((always_inline)) { visit(slot, interior); });
-  }
+  auto slotOf = [](Word item) { return wordsAt(item & ~kInteriorSlot); };
+  slots_.drain([&](Word item) { return untagged(tagging_, *slotOf(item)) - kWordSize; },
+               [&](Word item)
+                   __attribute__((always_inline)) { visit(slotOf(item), item & kInteriorSlot); });
 }
 
-// The slots and their objects are scattered. A batch at a time, their cache misses overlap.
+// The slots are scattered. A batch at a time, their cache misses overlap.
 void MinorCollector::visitRemembered() {
-  Word *batch[64];
+  Word *batch[128];
   size_t count = 0;
   auto visitBatch = [&] {
-    std::span slots(batch, std::exchange(count, 0));
-    for (Word *slot : slots) __builtin_prefetch(wordsAt(untagged(tagging_, *slot) - kWordSize));
-    for (Word *slot : slots) visit(slot, spaces_.isInteriorSlot(addressOf(slot)));
+    while (count != 0) {
+      Word *slot = batch[--count];
+      schedule(slot, spaces_.isInteriorSlot(addressOf(slot)));
+    }
+    drain();
   };
   spaces_.remembered.drain([&](Word *slot) {
     __builtin_prefetch(slot);

@@ -4,6 +4,7 @@
 #define TENURE_RUNTIME_GENERATIONAL_MINOR_COLLECTOR_H_
 
 #include "runtime/generational/spaces.h"
+#include "runtime/generational/work_list.h"
 #include "runtime/roots/root_set.h"
 #include "runtime/services/tracer.h"
 
@@ -19,6 +20,8 @@ class MinorCollector final : public Tracer {
  private:
   void visitRemembered();
   void pin(Object object);
+  void schedule(Word *slot, bool interior);
+  void scheduleSlotsOf(Object object);
   void visit(Word *slot, bool interior);
   Object evacuate(Object object);
   Object promoteUnusual(Object object);
@@ -29,7 +32,7 @@ class MinorCollector final : public Tracer {
 
   Spaces &spaces_;
   size_t moved_ = 0;
-  Vector<Object> unscanned_;
+  WorkList<Word> slots_;  // Those that point into the nursery.
   Vector<Object> pinned_;
 };
 

@@ -5,7 +5,7 @@
 
 #include <bit>
 
-#include "runtime/support/memory.h"
+#include "runtime/support/side_table.h"
 
 namespace tenure {
 
@@ -15,12 +15,9 @@ class Bitmap {
   static constexpr size_t kGroupSize = 64 * kWordSize;
 
   // `range` starts on a multiple of kGroupSize.
-  void cover(Range range) {
-    bias_ = addressOf(reserveArray<Word>(range.size / kGroupSize + 1)) -
-            range.start / kGroupSize * kWordSize;
-  }
+  void cover(Range range) { groups_.cover(range); }
 
-  Word &groupOf(Word address) const { return *wordsAt(bias_ + address / kGroupSize * kWordSize); }
+  Word &groupOf(Word address) const { return groups_[address]; }
   static Word bitOf(Word address) { return Word{1} << (address / kWordSize % 64); }
 
   bool test(Word address) const { return groupOf(address) & bitOf(address); }
@@ -47,7 +44,7 @@ class Bitmap {
   }
 
  private:
-  Word bias_ = 0;  // The address at which the group of address zero would lie.
+  SideTable<Word, kGroupSize> groups_;
 };
 
 }  // namespace tenure

@@ -60,7 +60,18 @@ void forEachSlotOfRuns(Word base, std::span<const TenureRun> runs, Visit &&visit
   }
 }
 
-// The same for `count` tail elements from `first`.
+// Calls visit(Word *slot, false) for each slot that a `fixed_mask` names in the record at `base`.
+// The last comes first, so that a stack gives them back in order.
+template <typename Visit>
+[[gnu::always_inline]] inline void forEachSlotOfMask(Word base, uint64_t mask, Visit &&visit) {
+  while (mask != 0) {
+    int index = std::bit_width(mask) - 1;
+    mask &= ~(uint64_t{1} << index);
+    visit(wordsAt(base) + index, false);
+  }
+}
+
+// As forEachSlotOfRuns, for `count` tail elements from `first`.
 template <typename Visit>
 void forEachSlotOfElements(const TenureLayout &layout, Word first, uint64_t count, Visit &&visit) {
   if (layout.tail_runs == 0) return;
