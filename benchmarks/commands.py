@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import sys
 import tempfile
 import time
 from dataclasses import dataclass
@@ -44,11 +43,19 @@ def attempt(*command: str | Path, **settings: str) -> Run:
         return Run(process.returncode, output.read(), messages, cpu, wall, usage.ru_maxrss / 1024)
 
 
+class ProgramFailed(SystemExit):
+    """Ends the benchmarks, unless it is caught."""
+
+    def __init__(self, program: str | Path, result: Run) -> None:
+        super().__init__(f"{result.errors}benchmarks: {program} failed with status {result.status}")
+        self.result = result
+
+
 def run(*command: str | Path, **settings: str) -> Run:
     """The same, for one that must succeed."""
     result = attempt(*command, **settings)
     if result.status:
-        sys.exit(f"{result.errors}benchmarks: {command[0]} failed with status {result.status}")
+        raise ProgramFailed(command[0], result)
     return result
 
 

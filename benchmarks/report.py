@@ -63,9 +63,14 @@ def minor_pause(result: Result) -> float | None:
 
 
 def floor(result: Result) -> float | None:
-    """The time outside the collector, as a share of the whole."""
-    time = cpu_time(result)
-    return 1 - sum(result.pauses.every) / 1000 / time if time and result.pauses else None
+    """The wall time outside the collector, as a share of the whole."""
+    logged = result.pauses
+    return 1 - sum(logged.every) / logged.whole_run if logged and logged.whole_run else None
+
+
+def mean(column: list[float | None]) -> str:
+    known = list(filter(None, column))
+    return f"{geometric_mean(known):.2f}" + (f" (of {len(known)})" if None in column else "")
 
 
 def ratios(results: list[Result]) -> str:
@@ -84,16 +89,16 @@ def ratios(results: list[Result]) -> str:
         "Boehm": over(cpu_time, "Boehm"),
         "Best HotSpot": over(cpu_time, *HOTSPOT),
         **{peer: over(cpu_time, peer) for peer in ("Go", "OCaml", "mimalloc")},
-        "Peak memory, Boehm": over(large_peak, "Boehm"),
+        "Peak memory over 50 MB live, Boehm": over(large_peak, "Boehm"),
         "Minor pause, Serial": over(minor_pause, "Serial"),
-        "Floor": [max(floor(each) or 0, 0) for each in ours],
+        "Floor": [floor(each) for each in ours],
     }
     columns = {name: column for name, column in columns.items() if any(column)}
     rows = [
         [own.program, f"{own.live_megabytes:.0f}", *(f"{x:.2f}" if x else "" for x in row)]
         for own, *row in zip(ours, *columns.values(), strict=False)
     ]
-    means = [f"{geometric_mean(filter(None, column)):.2f}" for column in columns.values()]
+    means = map(mean, columns.values())
     return table(["Program", "Live, MB", *columns], [*rows, ["Geometric mean", "", *means]])
 
 

@@ -7,7 +7,7 @@ import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from commands import Run, attempt, run
+from commands import ProgramFailed, Run, run
 from systems import NEEDS_COLLECTOR, SYSTEMS, Command, Pauses, live_megabytes
 
 # Each program's argument, and the one for a quick run.
@@ -89,6 +89,13 @@ def record(result: Result, outcome: Run, start_up: tuple[float, float]) -> None:
     result.peak_megabytes.append(outcome.peak_megabytes)
 
 
+def require_full_heap(result: Result, failure: ProgramFailed) -> None:
+    """Only a limit excuses a failure, and on Tenure only one that says the heap is full."""
+    is_full = failure.result.status == 1 and "out of memory" in failure.result.errors
+    if not result.ratio or (result.system == "Tenure" and not is_full):
+        raise failure
+
+
 def measure(plan: Plan, folder: Path) -> list[Result]:
     start_ups = {name: start_up_times(name, folder) for name in plan.systems}
     results = []
@@ -100,9 +107,10 @@ def measure(plan: Plan, folder: Path) -> list[Result]:
         expected = None
         for _ in range(plan.runs):
             for result, command in list(cases):
-                launch = attempt if result.ratio else run
-                outcome = launch(*command.words(size), **command.settings)
-                if outcome.status:
+                try:
+                    outcome = run(*command.words(size), **command.settings)
+                except ProgramFailed as failure:
+                    require_full_heap(result, failure)
                     cases.remove((result, command))
                     result.cpu_seconds, result.wall_seconds, result.peak_megabytes = [], [], []
                     continue
@@ -112,5 +120,8 @@ def measure(plan: Plan, folder: Path) -> list[Result]:
                 record(result, outcome, start_ups[result.system])
         for result, command in cases:
             if observe := SYSTEMS[result.system].pauses:
-                result.pauses = observe(command, size, folder)
+                try:
+                    result.pauses = observe(command, size, folder)
+                except ProgramFailed as failure:
+                    require_full_heap(result, failure)
     return results

@@ -41,6 +41,7 @@ class Pauses:
 
     every: list[float]
     minor: list[float] = field(default_factory=list)
+    whole_run: float | None = None
 
 
 @dataclass
@@ -105,24 +106,25 @@ def build_ocaml(name: str, folder: Path) -> Command:
     return Command(folder / name)
 
 
-def trace_of(command: Command, size: str, folder: Path) -> list[dict[str, Any]]:
-    run(*command.words(size), **command.settings, TENURE_TRACE=str(folder / "trace.json"))
-    events: list[dict[str, Any]] = json.loads((folder / "trace.json").read_text())
-    return events[1:]
+def trace_of(command: Command, size: str, folder: Path) -> tuple[list[dict[str, Any]], float]:
+    """The events of one run on Tenure, and its wall time."""
+    trace = folder / "trace.json"
+    outcome = run(*command.words(size), **command.settings, TENURE_TRACE=str(trace))
+    return json.loads(trace.read_text())[1:], outcome.wall_seconds
 
 
 def tenure_pauses(command: Command, size: str, folder: Path) -> Pauses:
-    events = [(e["name"], e["dur"] / 1000) for e in trace_of(command, size, folder)]
+    trace, seconds = trace_of(command, size, folder)
+    events = [(e["name"], e["dur"] / 1000) for e in trace]
     minor = [time for name, time in events if name == "minor collection"]
-    return Pauses([time for _, time in events], minor)
+    return Pauses([time for _, time in events], minor, seconds * 1000)
 
 
 def live_megabytes(name: str, size: str, folder: Path) -> float:
     """The most that a collection finds alive on Tenure, where the program says that is."""
     command = Command(build(SOURCES / f"c/{name}.c", folder, "-DMEASURES_LIVE"))
-    return (
-        max(int(event["args"]["live_bytes"]) for event in trace_of(command, size, folder)) / 2**20
-    )
+    events, _ = trace_of(command, size, folder)
+    return max(int(event["args"]["live_bytes"]) for event in events) / 2**20
 
 
 def printed_pauses(command: Command, size: str, folder: Path) -> Pauses:
@@ -150,7 +152,10 @@ def hotspot(collector: str) -> System:
 
     return System(
         build_for,
-        lambda command, limit, _: command.plus(f"-Xms{limit}m", f"-Xmx{limit}m"),
+        # Tenure asks for huge pages by default, and whoever sizes a JVM's heap may as well.
+        lambda command, limit, _: command.plus(
+            f"-Xms{limit}m", f"-Xmx{limit}m", "-XX:+UseTransparentHugePages"
+        ),
         java_pauses,
         lambda folder: build_for("empty", folder),
     )

@@ -33,6 +33,11 @@ size_t GenerationalHeap::nurseryBudget() const {
   return alignDown(std::min(sizing_.nurserySize(), freeBytes() / 2), kWordSize);
 }
 
+// Survivors cannot use these pages, so none are kept where survivors might need the room.
+size_t GenerationalHeap::largePagesToKeep() const {
+  return nurseryBudget() <= freeBytes() / 4 ? freeBytes() / 4 : 0;
+}
+
 Range GenerationalHeap::takeYoung(size_t size) {
   size_t used = spaces_.nursery.used();
   if (used + size > nurseryBudget()) return {};
@@ -120,7 +125,7 @@ void GenerationalHeap::collect(const WorldLock &lock, Effort effort) {
     ++statistics_.minor_collections;
   }
   spaces_.nursery.trim(freeBytes() / 2);
-  spaces_.large.trim(freeBytes() / 2);
+  spaces_.large.trim(largePagesToKeep());
 }
 
 // It is due at the minor collection that comes nearest to the threshold. It reads every root again,
@@ -163,7 +168,7 @@ void GenerationalHeap::collectMajor(const StoppedWorld &world, double occupancy)
   // Free pages stay resident only if the next cycle is likely to need them, and the limit allows
   // it.
   residentFreeBytes_ = std::min(growth + nurseryBudget(), freeBytes() - nurseryBudget());
-  spaces_.large.trim(std::min(largeGrowth, residentFreeBytes_));
+  spaces_.large.trim(std::min({largeGrowth, residentFreeBytes_, largePagesToKeep()}));
   spaces_.blocks.trim(residentFreeBytes_ - spaces_.large.residentFreeBytes());
   largeAfterMajor_ = spaces_.large.footprint();
 }
@@ -171,6 +176,7 @@ void GenerationalHeap::collectMajor(const StoppedWorld &world, double occupancy)
 // A large object takes the place of memory that the other spaces had kept for later.
 void GenerationalHeap::releaseBeyondLimit() {
   spaces_.nursery.trim(freeBytes() / 2);
+  spaces_.large.trim(largePagesToKeep());
   if (residentFreeBytes_ <= freeBytes() - nurseryBudget()) return;
   residentFreeBytes_ = freeBytes() / 4;
   spaces_.blocks.trim(residentFreeBytes_ / 2);

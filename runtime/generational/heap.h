@@ -43,6 +43,7 @@ class GenerationalHeap {
   bool isMajorDue() const;
   size_t freeBytes() const;
   size_t nurseryBudget() const;
+  size_t largePagesToKeep() const;
   void releaseBeyondLimit();
   void notePeak(size_t youngBytes);
 

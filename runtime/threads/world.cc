@@ -122,7 +122,8 @@ WorldLock::~WorldLock() { pthread_mutex_unlock(&worldMutex); }
 
 StoppedWorld::StoppedWorld(const WorldLock &lock) {
   auto isOther = [](Mutator *mutator) { return mutator->thread != &tenure_thread; };
-  requestStop(true);
+  // A fork handler may enter managed code while its own thread keeps the world stopped.
+  if (std::ranges::any_of(allMutators, isOther)) requestStop(true);
   auto mayRunOn = [&](Mutator *mutator) { return isOther(mutator) && !comesForLock(*mutator); };
   if (std::ranges::any_of(allMutators, mayRunOn)) fenceAllThreads();
   for (Mutator *mutator : allMutators) {

@@ -75,9 +75,11 @@ define void @stores_an_immediate(ptr addrspace(1) %object, i64 %number) gc "tenu
   ret void
 }
 
-; The size is a constant, and the new object is known to be young.
+; The size is a constant, memory is fetched ahead, and the new object is known to be young.
 ; CHECK-LABEL: {{^}}allocates_by_a_replaceable_layout:
 ; CHECK: leaq 24(%r
+; CHECK-NOT: tenure_young
+; CHECK: prefetcht1 65536(%r
 ; CHECK-NOT: tenure_young
 ; CHECK: .Lfunc_end
 define ptr addrspace(1) @allocates_by_a_replaceable_layout(ptr addrspace(1) %p) gc "tenure" {

@@ -27,6 +27,7 @@ static Array slice(Array items, long start, long count) {
 
 static void sort(Array items, long count) {
   if (count <= kFew) {
+    AT_FIRST_PEAK();
     for (long next = 1; next < count; ++next) {
       Item item = items[next];
       long at = next;
@@ -53,7 +54,6 @@ int main(int argc, char **argv) {
   for (long at = 0; at < size; ++at) items[at] = record(nextRandom(&state), at);
   for (long round = 0; round < kRounds; ++round) {
     Array sorted = slice(items, 0, size);
-    AT_PEAK();
     sort(sorted, size);
     long total = 0;
     for (long at = 0; at < size; at += 16) total = (total * 31 + sorted[at]->serial) & 0x3fffffff;

@@ -71,8 +71,15 @@
 // Marks where the most data is alive, for the one build that measures that.
 #ifdef MEASURES_LIVE
 #define AT_PEAK() tenure_collect()
+#define AT_FIRST_PEAK()                \
+  do {                                 \
+    static bool isMeasured;            \
+    if (!isMeasured) tenure_collect(); \
+    isMeasured = true;                 \
+  } while (0)
 #else
 #define AT_PEAK() ((void)0)
+#define AT_FIRST_PEAK() ((void)0)
 #endif
 
 static inline long argumentAt(int index, int argc, char **argv, long otherwise) {
