@@ -127,6 +127,9 @@ typedef struct TenureImage {
 
 void tenure_register_image(const TenureImage *image);
 
+// For a JIT. No frame may be running the image's code, and it must have no thread-local roots.
+void tenure_unregister_image(const TenureImage *image);
+
 // Threads ----------------------------------------------------------------------------------------
 
 // The value of `exit_frame` in a thread that is in native code with no managed frame under it.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <memory>
+#include <optional>
 
 #include "runtime/boehm/heap.h"
 #include "runtime/boehm/library.h"
@@ -24,6 +25,7 @@ constinit Vector<const TenureImage *> scannedImages;
 namespace {
 
 pthread_key_t exitKey;
+constinit Vector<TenureGlobalRoot> allThreadLocals;  // It needs `tableMutex`.
 
 void forgetKnownFrames(Thread &thread) {
   std::atomic_ref(*thread.knownFrames).store(0, std::memory_order_relaxed);
@@ -72,26 +74,25 @@ void registerThread() {
 }
 
 // Only a thread itself can find its copies, and it may have to wait for the loader to do so.
-void addThreadLocalRoots(const TenureImage &image) {
-  for (TenureGlobalRoot root : globalRoots(image)) {
-    if (!root.is_thread_local) continue;
-    root.address = reinterpret_cast<void *(*)()>(root.address)();
-    TableLock lock;
-    ownThread.threadLocalRoots.push(root);
-  }
+void addThreadLocalRoot(TenureGlobalRoot root) {
+  root.address = reinterpret_cast<void *(*)()>(root.address)();
+  TableLock lock;
+  ownThread.threadLocalRoots.push(root);
 }
 
-// Returns an image that the thread must see first, if there is one.
-const TenureImage *tryToEnter(Word frame) {
+// Returns a thread-local that the thread must see first, if there is one.
+std::optional<TenureGlobalRoot> tryToEnter(Word frame) {
   TableLock lock;
-  if (ownThread.imagesSeen < scannedImages.size()) return scannedImages[ownThread.imagesSeen++];
+  if (ownThread.threadLocalsSeen < allThreadLocals.size()) {
+    return allThreadLocals[ownThread.threadLocalsSeen++];
+  }
   if (ownThread.ownStack.contains(frame)) {
     frame = ownThread.ownStack.end();
   } else if (ownThread.top == ownThread.ownStack.end()) {
     reportUnknownStack();
   }
   tenure_known_frames = ownThread.top = std::max(ownThread.top, frame);
-  return nullptr;
+  return std::nullopt;
 }
 
 // The compiler takes the address of a thread-local to be the same throughout a function.
@@ -156,13 +157,21 @@ using namespace tenure::boehm;
 void tenure::announceImage(const WorldLock & /*lock*/, const TenureImage &image) {
   TableLock lock;
   scannedImages.push(&image);
+  for (const TenureGlobalRoot &root : globalRoots(image)) {
+    if (root.is_thread_local) allThreadLocals.push(root);
+  }
   threads.forEach([](Word /*id*/, Word thread) { forgetKnownFrames(threadAt(thread)); });
+}
+
+void tenure::withdrawImage(const WorldLock & /*lock*/, const TenureImage &image) {
+  TableLock lock;
+  scannedImages.removeUnordered(std::ranges::find(scannedImages, &image));
 }
 
 void tenure_join(uintptr_t frame) {
   KeepErrno keepErrno;
   registerThread();
-  while (const TenureImage *image = tryToEnter(frame)) addThreadLocalRoots(*image);
+  while (std::optional<TenureGlobalRoot> root = tryToEnter(frame)) addThreadLocalRoot(*root);
 }
 
 uintptr_t tenure_end_of_frames() { return ownThread.top; }

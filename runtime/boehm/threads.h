@@ -32,7 +32,7 @@ struct Thread {
   Word top = 0;
   Word *knownFrames = nullptr;  // Its copy of tenure_known_frames.
   Vector<TenureGlobalRoot> threadLocalRoots;
-  size_t imagesSeen = 0;
+  size_t threadLocalsSeen = 0;
   bool mustUnregister = false;
 };
 

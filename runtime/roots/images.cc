@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstring>
 
@@ -16,7 +17,8 @@ namespace tenure {
 namespace {
 
 constinit Vector<const TenureImage *> allImages;
-constinit std::atomic<size_t> publishedCount;
+size_t removals = 0;
+constinit std::atomic<bool> isStarted;
 const char *programCollector = nullptr;
 TenureTagging programTagging;
 
@@ -31,7 +33,8 @@ void keepLoaded(const TenureImage *image) {
 }  // namespace
 
 const Vector<const TenureImage *> &images() { return allImages; }
-size_t imageCount() { return publishedCount.load(std::memory_order_relaxed); }
+size_t imageRemovals() { return removals; }
+bool hasStarted() { return isStarted.load(std::memory_order_relaxed); }
 const char *collectorName() { return programCollector; }
 const TenureTagging &tagging() { return programTagging; }
 
@@ -47,9 +50,9 @@ void tenure_register_image(const TenureImage *image) {
     if (root.is_thread_local) reinterpret_cast<void *(*)()>(root.address)();
   }
   // libc holds a lock of its own while a fork waits for the world's.
-  if (imageCount() == 0) watchForForks();
+  if (!hasStarted()) watchForForks();
   WorldLock lock(nullptr);
-  if (allImages.empty()) {
+  if (!hasStarted()) {
     programCollector = image->collector;
     programTagging = image->tagging;
     startCollector();
@@ -61,6 +64,18 @@ void tenure_register_image(const TenureImage *image) {
           programCollector);
   }
   allImages.push(image);
-  publishedCount.store(allImages.size(), std::memory_order_relaxed);
+  isStarted.store(true, std::memory_order_relaxed);
   announceImage(lock, *image);
+}
+
+void tenure_unregister_image(const TenureImage *image) {
+  WorldLock lock(nullptr);
+  const TenureImage **found = std::ranges::find(allImages, image);
+  if (found == allImages.end()) fatal("tenure_unregister_image is given an unregistered image");
+  if (std::ranges::any_of(globalRoots(*image), &TenureGlobalRoot::is_thread_local)) {
+    fatal("tenure_unregister_image is given an image with thread-local roots");
+  }
+  allImages.removeUnordered(found);
+  ++removals;
+  withdrawImage(lock, *image);
 }

@@ -1,4 +1,4 @@
-// The executable and shared objects that have managed code.
+// The executable, the shared objects and a JIT's modules that have managed code.
 
 #ifndef TENURE_RUNTIME_ROOTS_IMAGES_H_
 #define TENURE_RUNTIME_ROOTS_IMAGES_H_
@@ -10,11 +10,12 @@
 
 namespace tenure {
 
-// In order of registration. It needs the world's lock.
+// A new one goes at the end, and a removal changes the order. These two need the world's lock.
 const Vector<const TenureImage *> &images();
+size_t imageRemovals();
 
-// images().size(), without the lock.
-size_t imageCount();
+// Whether there has ever been an image.
+bool hasStarted();
 
 // The name and tagging of the program's collector, on which all images agree.
 const char *collectorName();

@@ -37,15 +37,7 @@ void RootSet::gather(const StoppedWorld & /*world*/, Range heap, Vector<Origin> 
   tagging_ = tagging();
   work_ = 0;
 
-  // Indexing waits for the first collection, which many programs never reach.
-  for (; imagesIndexed_ < images().size(); ++imagesIndexed_) {
-    const TenureImage &image = *images()[imagesIndexed_];
-    if (!index_.add({image.frames_begin, image.frames_end})) {
-      fatal("cannot collect: a stack table in " TENURE_FRAMES_SECTION
-            " is damaged; build the program again");
-    }
-  }
-
+  updateIndex();
   for (const TenureImage *image : images()) {
     for (const TenureGlobalRoot &root : globalRoots(*image)) {
       if (!root.is_thread_local) addGlobal(root);
@@ -62,6 +54,21 @@ void RootSet::gather(const StoppedWorld & /*world*/, Range heap, Vector<Origin> 
   for (const TenureStack *stack : programStacks()) addStack(stack->exitFrame, stack->entry);
   addBlocks();
   addPins();
+}
+
+// Indexing waits for the first collection, which many programs never reach.
+void RootSet::updateIndex() {
+  if (std::exchange(removalsSeen_, imageRemovals()) != imageRemovals()) {
+    index_.release();
+    imagesIndexed_ = 0;
+  }
+  for (; imagesIndexed_ < images().size(); ++imagesIndexed_) {
+    const TenureImage &image = *images()[imagesIndexed_];
+    if (!index_.add({image.frames_begin, image.frames_end})) {
+      fatal("cannot collect: a stack table in " TENURE_FRAMES_SECTION
+            " is damaged; build the program again");
+    }
+  }
 }
 
 void RootSet::addBlocks() {

@@ -41,6 +41,7 @@ class RootSet {
     Word offset;
   };
 
+  void updateIndex();
   void addBlocks();
   void addPins();
   void addStack(Word exitFrame, const TenureEntry *entry);
@@ -57,6 +58,7 @@ class RootSet {
   Vector<Origin> *origins_ = nullptr;
   FrameIndex index_;
   size_t imagesIndexed_ = 0;
+  size_t removalsSeen_ = 0;
   Range heap_;
   TenureTagging tagging_ = {};
   size_t work_ = 0;

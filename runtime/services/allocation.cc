@@ -116,7 +116,7 @@ TenureOutOfMemoryHandler *tenure_on_out_of_memory(TenureOutOfMemoryHandler *hand
 
 void tenure_collect() {
   WorldLock lock(__builtin_frame_address(0));
-  if (imageCount() != 0) collectAll(lock);
+  if (hasStarted()) collectAll(lock);
 }
 
 #pragma clang attribute pop

@@ -137,5 +137,5 @@ void tenure_get_statistics(TenureStatistics *statistics, size_t size) {
 
 int tenure_write_snapshot(const char *path) {
   tenure::WorldLock lock(__builtin_frame_address(0));
-  return tenure::imageCount() == 0 ? ENODATA : tenure::writeSnapshot(lock, path);
+  return tenure::hasStarted() ? tenure::writeSnapshot(lock, path) : ENODATA;
 }

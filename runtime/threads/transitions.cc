@@ -8,7 +8,6 @@
 #include <atomic>
 
 #include "collector/abi.h"
-#include "runtime/roots/images.h"
 #include "runtime/threads/world.h"
 
 // Before glibc 2.34 these are in libpthread. A program without that library has no other threads,
@@ -84,7 +83,7 @@ void abandonFramesBelow(Word target) {
 using namespace tenure;
 
 void tenure_enter(TenureEntry *entry, uintptr_t frame) {
-  if (currentMutator().imagesSeen != imageCount()) [[unlikely]] {
+  if (currentMutator().epochSeen != threadLocalEpoch()) [[unlikely]] {
     join();
   }
   Word exitFrame = becomeManaged();

@@ -13,6 +13,9 @@
 #include "runtime/roots/images.h"
 #include "runtime/threads/stacks.h"
 
+// Before glibc 2.34 this is in libpthread, which a program with one thread should not need.
+#pragma weak pthread_mutex_trylock
+
 __thread TenureThread tenure_thread = {.exit_frame = TENURE_NO_MANAGED_FRAMES};
 
 namespace tenure {
@@ -20,6 +23,8 @@ namespace {
 
 pthread_mutex_t worldMutex = PTHREAD_MUTEX_INITIALIZER;
 constinit Vector<Mutator *> allMutators;
+constinit Vector<TenureGlobalRoot> allThreadLocals;
+constinit std::atomic<size_t> epoch;
 size_t unusedByExitedThreads = 0;
 std::atomic<bool> hasProcessorsForAll;  // If not, a thread that spins keeps another from running.
 [[gnu::tls_model("initial-exec")]] constinit thread_local Mutator ownMutator;
@@ -33,14 +38,13 @@ void countProcessors() {
 
 // Only a thread itself can find its copies.
 void addThreadLocalRoots() {
-  if (!ownMutator.thread || ownMutator.imagesSeen == images().size()) return;
-  for (; ownMutator.imagesSeen < images().size(); ++ownMutator.imagesSeen) {
-    for (TenureGlobalRoot root : globalRoots(*images()[ownMutator.imagesSeen])) {
-      if (!root.is_thread_local) continue;
-      root.address = reinterpret_cast<void *(*)()>(root.address)();
-      ownMutator.threadLocalRoots.push(root);
-    }
+  if (!ownMutator.thread || ownMutator.epochSeen == threadLocalEpoch()) return;
+  while (ownMutator.threadLocalRoots.size() < allThreadLocals.size()) {
+    TenureGlobalRoot root = allThreadLocals[ownMutator.threadLocalRoots.size()];
+    root.address = reinterpret_cast<void *(*)()>(root.address)();
+    ownMutator.threadLocalRoots.push(root);
   }
+  ownMutator.epochSeen = threadLocalEpoch();
   std::atomic_ref(tenure_thread.stop_requested).store(0, std::memory_order_relaxed);
 }
 
@@ -90,10 +94,13 @@ Word waitUntilStopped(TenureThread &thread) {
   }
 }
 
-// A thread that has yet to see an image keeps its request, and so comes for the lock.
-void requestStop(bool isForAll) {
+// A thread that has yet to see some thread-locals keeps its request, and so comes for the lock. The
+// caller gets none of its own, since a fork handler may enter managed code while the world is
+// stopped.
+void requestStop(bool isForOthers) {
   for (Mutator *mutator : allMutators) {
-    bool requested = isForAll || mutator->imagesSeen != images().size();
+    bool requested =
+        (isForOthers && mutator != &ownMutator) || mutator->epochSeen != threadLocalEpoch();
     std::atomic_ref(mutator->thread->stop_requested).store(requested, std::memory_order_release);
   }
 }
@@ -110,7 +117,8 @@ WorldLock::WorldLock(const void *frame) {
   frame_ = before ? before : addressOf(frame);
   exitFrame.store(frame_, std::memory_order_release);
   ownMutator.waitsForLock.store(true, std::memory_order_release);
-  if (!spinUntil([] { return pthread_mutex_trylock(&worldMutex) == 0; })) {
+  if (&pthread_mutex_trylock == nullptr ||
+      !spinUntil([] { return pthread_mutex_trylock(&worldMutex) == 0; })) {
     pthread_mutex_lock(&worldMutex);
   }
   ownMutator.waitsForLock.store(false, std::memory_order_relaxed);
@@ -122,8 +130,7 @@ WorldLock::~WorldLock() { pthread_mutex_unlock(&worldMutex); }
 
 StoppedWorld::StoppedWorld(const WorldLock &lock) {
   auto isOther = [](Mutator *mutator) { return mutator->thread != &tenure_thread; };
-  // A fork handler may enter managed code while its own thread keeps the world stopped.
-  if (std::ranges::any_of(allMutators, isOther)) requestStop(true);
+  requestStop(true);
   auto mayRunOn = [&](Mutator *mutator) { return isOther(mutator) && !comesForLock(*mutator); };
   if (std::ranges::any_of(allMutators, mayRunOn)) fenceAllThreads();
   for (Mutator *mutator : allMutators) {
@@ -140,10 +147,20 @@ StoppedWorld::~StoppedWorld() {
 // A thread that is in managed code could call into the image without entering it. After a stop,
 // each takes the lock before it goes on.
 void announceImage(const WorldLock &lock, const TenureImage &image) {
-  if (std::ranges::any_of(globalRoots(image), &TenureGlobalRoot::is_thread_local)) {
+  size_t known = allThreadLocals.size();
+  for (const TenureGlobalRoot &root : globalRoots(image)) {
+    if (root.is_thread_local) allThreadLocals.push(root);
+  }
+  epoch.store(1 + allThreadLocals.size(), std::memory_order_relaxed);
+  if (allThreadLocals.size() != known) {
     StoppedWorld world(lock);
   }
 }
+
+// A collection holds the lock.
+void withdrawImage(const WorldLock & /*lock*/, const TenureImage & /*image*/) {}
+
+size_t threadLocalEpoch() { return epoch.load(std::memory_order_relaxed); }
 
 const Vector<Mutator *> &mutators() { return allMutators; }
 
@@ -162,7 +179,7 @@ void removeMutator(Mutator &mutator) {
   mutator.threadLocalRoots.release();
   mutator.held.release();
   mutator.thread = nullptr;
-  mutator.imagesSeen = 0;
+  mutator.epochSeen = 0;
 }
 
 size_t retireBuffer(TenureThread &thread) {

@@ -39,7 +39,7 @@ struct Mutator {
   Word stoppedFrame = 0;  // Where a walk of its stack starts, while the world is stopped.
   std::atomic<bool> waitsForLock = false;  // Set only once its `exit_frame` is.
   Vector<TenureGlobalRoot> threadLocalRoots;
-  size_t imagesSeen = 0;  // How many images those cover.
+  size_t epochSeen = 0;  // The threadLocalEpoch that those are right for.
   Vector<HeldRoot> held;
   Word handlerFrame = 0;  // Of the allocation whose out-of-memory handler is running.
 
@@ -107,6 +107,12 @@ class StoppedWorld {
 
 // Has each thread find its copies of a new image's thread-locals before it uses them.
 void announceImage(const WorldLock &lock, const TenureImage &image);
+
+// After this, no collection reads the image.
+void withdrawImage(const WorldLock &lock, const TenureImage &image);
+
+// Zero until the first image, and greater after each one with thread-locals. It needs no lock.
+size_t threadLocalEpoch();
 
 // These need the lock.
 const Vector<Mutator *> &mutators();
