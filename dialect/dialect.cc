@@ -57,8 +57,10 @@ struct Inlining : DialectInlinerInterface {
   using DialectInlinerInterface::DialectInlinerInterface;
   using DialectInlinerInterface::isLegalToInline;
 
-  // Only a return gives back the stack that a dynamic array took.
+  // Only a return gives back the stack that a dynamic array took, and a tail call would end the
+  // caller.
   bool isLegalToInline(Operation *op, Region *, bool, IRMapping &) const override {
+    if (isa<TailCallOp>(op)) return false;
     auto slot = dyn_cast<AllocaOp>(op);
     return !slot || !slot.getCount();
   }

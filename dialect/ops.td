@@ -4,6 +4,7 @@
 #define TENURE_DIALECT_OPS_TD_
 
 include "dialect/box_ops.td"
+include "dialect/call_ops.td"
 include "dialect/op_base.td"
 include "dialect/reference_ops.td"
 include "dialect/symbol_ops.td"

@@ -26,7 +26,7 @@ struct Field {
   mlir::StringAttr name;
   mlir::Type type;
 
-  bool operator==(const Field &) const = default;
+  bool operator==(const Field &other) const { return name == other.name && type == other.type; }
 };
 
 }  // namespace tenure::gc

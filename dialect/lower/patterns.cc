@@ -132,6 +132,7 @@ void addConversions(LLVMTypeConverter &types, ManagedSymbols *symbols, RewritePa
   addTypeConversions(types);
   Patterns patterns(set, types, symbols);
   addBoxPatterns(patterns);
+  addCallPatterns(patterns);
   addMemoryPatterns(patterns);
   addReferencePatterns(patterns);
   addSymbolPatterns(patterns);

@@ -71,6 +71,7 @@ class Patterns {
 };
 
 void addBoxPatterns(Patterns &patterns);
+void addCallPatterns(Patterns &patterns);
 void addMemoryPatterns(Patterns &patterns);
 void addReferencePatterns(Patterns &patterns);
 void addSymbolPatterns(Patterns &patterns);

@@ -29,3 +29,19 @@ func.func @caller(%object: !gc.ref<i8>, %n: i64) {
   }
   return
 }
+
+func.func private @next()
+
+func.func private @ends_by_a_call() {
+  %next = func.constant @next : () -> ()
+  gc.tail_call %next() : () -> ()
+}
+
+// CHECK: gc.tail_call %{{.+}}() : () -> ()
+// CHECK-LABEL: @goes_on_after
+// CHECK-NEXT: call @ends_by_a_call
+func.func @goes_on_after() {
+  call @ends_by_a_call() : () -> ()
+  call @next() : () -> ()
+  return
+}

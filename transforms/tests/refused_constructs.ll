@@ -65,6 +65,12 @@ define void @tail_to_native() gc "tenure" {
   ret void
 }
 
+; CHECK: in function 'tail_with_four': error: a tail call can return at most three words
+define { i64, [3 x i64] } @tail_with_four() gc "tenure" {
+  %result = musttail call { i64, [3 x i64] } @tail_with_four()
+  ret { i64, [3 x i64] } %result
+}
+
 ; CHECK: in function 'through_dots': error: a reference cannot be passed through '...'
 define void @through_dots(ptr addrspace(1) %p) gc "tenure" {
   call void (i32, ...) @variadic(i32 0, ptr addrspace(1) %p)

@@ -99,6 +99,33 @@ std::string findArgumentProblem(const CallBase &call, unsigned index) {
   return "";
 }
 
+// The registers that a result takes. Counting stops well above what any convention has.
+struct ResultRegisters {
+  uint64_t integer = 0;
+  uint64_t floating = 0;
+
+  void add(Type *type, const DataLayout &layout) {
+    constexpr uint64_t kPlenty = 8;
+    if (type->isArrayTy()) {
+      for (uint64_t left = std::min(type->getArrayNumElements(), kPlenty); left != 0; --left) {
+        if (integer + floating < kPlenty) add(type->getArrayElementType(), layout);
+      }
+    } else if (type->isStructTy()) {
+      for (Type *member : type->subtypes()) add(member, layout);
+    } else if (type->isSized()) {
+      uint64_t bits = layout.getTypeSizeInBits(type).getKnownMinValue();
+      type->isIntOrPtrTy() ? integer += divideCeil(bits, 64) : floating += divideCeil(bits, 128);
+    }
+  }
+};
+
+// The code generator returns a larger result through the caller's frame, and then gives up.
+bool canReturnFromTailCall(const CallBase &call) {
+  ResultRegisters needed;
+  needed.add(call.getType(), call.getDataLayout());
+  return needed.integer <= 3 && needed.floating <= 2;
+}
+
 std::string findCallProblem(const CallBase &call) {
   if (call.hasOperandBundles() && !isa<AssumeInst>(call)) {
     return "the operand bundle " + quote(call.getOperandBundleAt(0).getTagName()) +
@@ -117,6 +144,10 @@ std::string findCallProblem(const CallBase &call) {
     if (call.getFunctionType()->isVarArg()) {
       return "a musttail call cannot pass on variable arguments; pass a va_list";
     }
+  }
+  if (isGuaranteedTailCall(call) && !canReturnFromTailCall(call)) {
+    return "a tail call can return at most three words and two floating-point values; return an "
+           "object that holds them";
   }
   for (unsigned index : seq(call.arg_size())) {
     std::string problem = findArgumentProblem(call, index);
