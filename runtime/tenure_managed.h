@@ -49,7 +49,12 @@
 
 // `T` ends in a flexible array member, which gets `count` elements.
 #define TENURE_NEW_FLEXIBLE(T, count) \
-  ((TENURE_REF(T))tenure_alloc_(TENURE_LAYOUT_NAMED_(tenure_flexible_layout_, T), (long)(count)))
+  ((TENURE_REF(T))tenure_alloc_(TENURE_LAYOUT_NAMED_(tenure_flexible_layout_, 0, T), (long)(count)))
+
+// An object whose layout has the language's `word`: a constant integer, or the address of a global
+// or a function. `count` is that of an array type `E[]`, and otherwise 0.
+#define TENURE_NEW_WITH_WORD(T, word, count) \
+  tenure_alloc_(TENURE_LAYOUT_NAMED_(tenure_layout_, word, T), (long)(count))
 
 // That count, as a long, from the start of an object. It is 0 for any other object.
 #define TENURE_LENGTH(reference) tenure_length_(reference)
@@ -130,12 +135,14 @@ static __inline__ void tenure_unpin_at_(const void *variable) {
   tenure_unpin(address);
 }
 
-// The plugin replaces a variable of either name by the layout of what it points to.
-#define TENURE_LAYOUT_(...) TENURE_LAYOUT_NAMED_(tenure_layout_, __VA_ARGS__)
-#define TENURE_LAYOUT_NAMED_(name, ...)                                      \
-  __extension__({                                                            \
-    static __typeof__(__VA_ARGS__) *const name __attribute__((nodebug)) = 0; \
-    (const void *)&name;                                                     \
+// The plugin replaces a variable of either name by the layout of what it points to. Its value is
+// the layout's word.
+#define TENURE_LAYOUT_(...) TENURE_LAYOUT_NAMED_(tenure_layout_, 0, __VA_ARGS__)
+#define TENURE_LAYOUT_NAMED_(name, word, ...)                             \
+  __extension__({                                                         \
+    static __typeof__(__VA_ARGS__) *const name __attribute__((nodebug)) = \
+        (__typeof__(__VA_ARGS__) *)(word);                                \
+    (const void *)&name;                                                  \
   })
 
 #ifndef __cplusplus

@@ -77,8 +77,11 @@ class TypeAnnotations {
       return reporter_.error(&global,
                              "the annotation of " + quote(global.getName()) + " is malformed");
     }
+    if (isLayout && (!global.hasInitializer() || !global.isConstant())) {
+      return reporter_.error(&global, "the word of TENURE_NEW_WITH_WORD must be a constant");
+    }
     if (isLayout) {
-      global.replaceAllUsesWith(layoutOf(type));
+      global.replaceAllUsesWith(layoutOf(type, global.getInitializer()));
       standIns_.insert(&global);
     } else if (global.hasInitializer()) {
       retype(global, type);
@@ -114,12 +117,15 @@ class TypeAnnotations {
     return global;
   }
 
-  GlobalVariable *layoutOf(Type *type) {
-    GlobalVariable *&layout = layouts_[type];
+  GlobalVariable *layoutOf(Type *type, Constant *word = nullptr) {
+    if (!word || word->isNullValue()) {
+      word = Constant::getNullValue(PointerType::getUnqual(type->getContext()));
+    }
+    GlobalVariable *&layout = layouts_[{type, word}];
     if (layout) return layout;
-    Type *pair =
-        StructType::get(PointerType::getUnqual(type->getContext()), ArrayType::get(type, 0));
-    return layout = addConstant(Constant::getNullValue(pair), "layout", kLayoutSection);
+    Constant *pair =
+        ConstantStruct::getAnon({word, Constant::getNullValue(ArrayType::get(type, 0))});
+    return layout = addConstant(pair, "layout", kLayoutSection);
   }
 
   void retype(GlobalVariable &global, Type *type) {
@@ -141,7 +147,7 @@ class TypeAnnotations {
   Module &module_;
   Reporter &reporter_;
   StringMap<Type *> types_;
-  DenseMap<Type *, GlobalVariable *> layouts_;
+  DenseMap<std::pair<Type *, Constant *>, GlobalVariable *> layouts_;
   SetVector<GlobalVariable *> standIns_;
 };
 
