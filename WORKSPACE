@@ -1,12 +1,32 @@
 workspace(name = "tenure")
 
-load("//bazel:offline.bzl", "tenure_offline_stubs")
-load("//bazel:sdk.bzl", "tenure_linters", "tenure_sdk")
+load("//bazel:sdk.bzl", "pinned_programs")
+load("//bazel:setup.bzl", "tenure_setup")
 
-tenure_offline_stubs()
+tenure_setup(
+    offline = True,
+    toolchain = True,
+)
 
-tenure_sdk(name = "tenure_sdk")
+pinned_programs(
+    name = "tenure_linters",
+    lock = "//bazel:locks/lint.lock",
+    programs = ["clang-tidy"],
+)
 
-tenure_linters(name = "tenure_linters")
+pinned_programs(
+    name = "tenure_build_systems",
+    lock = "//bazel:locks/build_systems.lock",
+    programs = [
+        "cmake",
+        "make",
+        "ninja",
+        "pkgconf",
+    ],
+)
 
-register_toolchains("@tenure_sdk//:toolchain")
+# From here, the example shares this workspace's compiled libraries.
+local_repository(
+    name = "sprig",
+    path = "examples/downstream",
+)

@@ -1,9 +1,9 @@
 """An MLIR dialect that TableGen describes."""
 
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load(":cc.bzl", "cc_library")
 
-_TBLGEN = Label("@tenure_sdk//:bin/mlir-tblgen")
-_MLIR_TD_FILES = Label("@tenure_sdk//:td_files")
+_TBLGEN = Label("//bazel/llvm:mlir_tblgen")
+_MLIR_TD_FILES = Label("//bazel/llvm:mlir_td_files")
 
 # Generated code has unused parameters.
 _NO_WARNINGS = "#pragma GCC system_header"
@@ -31,16 +31,22 @@ def mlir_dialect(name, namespace, td_file, td_includes = [], deps = [], **kwargs
       **kwargs: As for cc_library.
     """
     command = " ".join([
-        "$(execpath {tblgen}) $(execpath {td_file})",
-        "-I . -I $$(dirname $(execpath {tblgen}))/../include",
+        "$(execpath {tblgen}) $(execpath {td_file}) -I {root}",
+        "-I $$(printf '%s\\n' $(execpaths {td_files}) | sed -n 's,/mlir/IR/OpBase.td$$,,p')",
         "-dialect={namespace} -typedefs-dialect={namespace}",
-    ]).format(tblgen = _TBLGEN, td_file = td_file, namespace = namespace)
+    ]).format(
+        namespace = namespace,
+        root = native.package_relative_label(td_file).workspace_root or ".",
+        tblgen = _TBLGEN,
+        td_file = td_file,
+        td_files = _MLIR_TD_FILES,
+    )
     native.genrule(
         name = name + "_tblgen",
         srcs = [td_file, _MLIR_TD_FILES] + td_includes,
         outs = _GENERATORS.keys(),
-        cmd = " && ".join([
-            "(echo '%s' && %s -gen-%s) > $(RULEDIR)/%s" % (_NO_WARNINGS, command, generator, out)
+        cmd = 'generate() { %s "$$1"; } && ' % command + " && ".join([
+            "(echo '%s' && generate -gen-%s) > $(RULEDIR)/%s" % (_NO_WARNINGS, generator, out)
             for out, generator in _GENERATORS.items()
         ]),
         tools = [_TBLGEN],
@@ -56,6 +62,6 @@ def mlir_dialect(name, namespace, td_file, td_includes = [], deps = [], **kwargs
     cc_library(
         name = name,
         textual_hdrs = _GENERATORS.keys(),
-        deps = deps + [Label("@tenure_sdk//:mlir")],
+        deps = deps + [Label("//bazel/llvm:mlir")],
         **kwargs
     )

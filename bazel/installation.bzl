@@ -1,12 +1,23 @@
 """Tenure as an installed tree, and as an archive of that tree."""
 
 load("@tenure_sdk//:facts.bzl", "LLVM_PREFIX", "PINNED_PREFIX")
+load("//bazel/llvm:labels.bzl", "LLVM_LABELS")
 
 InstallationInfo = provider(
     "An installed tree.",
     fields = {
         "files": "Each path in the tree, with its file. The link to LLVM is not among them.",
     },
+)
+
+def _own_llvm_impl(_settings, _attr):
+    return {"//bazel/llvm:" + name: default for name, default in LLVM_LABELS.items()}
+
+# The plugins must fit the clang that the tree links to, whatever LLVM a consumer's libraries use.
+_own_llvm = transition(
+    implementation = _own_llvm_impl,
+    inputs = [],
+    outputs = ["//bazel/llvm:" + name for name in LLVM_LABELS],
 )
 
 def _installation_impl(ctx):
@@ -40,6 +51,7 @@ installation = rule(
         "contents": attr.label_keyed_string_dict(allow_files = True, doc = "Each file, with its path."),
         "program": attr.string(doc = "The path of the one to run."),
     },
+    cfg = _own_llvm,
     executable = True,
 )
 
@@ -56,8 +68,6 @@ def _release_archive_impl(ctx):
         outputs = [ctx.outputs.out],
         mnemonic = "ReleaseArchive",
         use_default_shell_env = True,
-        # At some 200 MB, a copy for each change would soon fill the cache.
-        execution_requirements = {"no-cache": ""},
     )
 
 release_archive = rule(
@@ -67,6 +77,6 @@ release_archive = rule(
         "installation": attr.label(providers = [InstallationInfo]),
         "out": attr.output(),
         "_python": attr.label(default = "@tenure_sdk//:bin/python3", allow_single_file = True),
-        "_script": attr.label(default = "//bazel:make_archive.py", allow_single_file = True),
+        "_script": attr.label(default = "//packaging:make_archive.py", allow_single_file = True),
     },
 )

@@ -1,7 +1,5 @@
 """Tests that LLVM's lit runs."""
 
-load("@rules_shell//shell:sh_test.bzl", "sh_test")
-
 _ALWAYS = ["@tenure_sdk//:bin/" + tool for tool in ["lit", "FileCheck", "not", "split-file"]]
 
 def lit_suite(name, srcs, tools = [], data = [], size = "small"):
@@ -17,7 +15,9 @@ def lit_suite(name, srcs, tools = [], data = [], size = "small"):
     tools = tools + [Label(tool) for tool in _ALWAYS]
     config = Label("//bazel:lit.cfg.py")
     for src in srcs:
-        sh_test(
+        # A consumer loads this file, and need not have rules_shell.
+        # buildifier: disable=native-sh-test
+        native.sh_test(
             name = src + ".test",
             size = size,
             srcs = [Label("//bazel:run_lit.sh")],

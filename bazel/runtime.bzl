@@ -1,8 +1,10 @@
 """Building the runtime, which a C program links without libstdc++."""
 
 load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
-load("@rules_cc//cc:defs.bzl", "cc_library")
-load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
+load("@rules_cc//cc:defs.bzl", "cc_import")
+load(":cc.bzl", "cc_library")
+
+COLLECTORS = ["tenure", "tenure-boehm", "tenure-checked"]
 
 def runtime_library(name, visibility = [], **kwargs):
     """A cc_library of the runtime.
@@ -20,18 +22,20 @@ def runtime_library(name, visibility = [], **kwargs):
             "-fno-threadsafe-statics",
             "-fno-omit-frame-pointer",
             "-fno-semantic-interposition",
+            "-fPIC",
         ],
         visibility = ["//fuzz:__pkg__"] + visibility,
         **kwargs
     )
 
+# buildifier: disable=native-cc-info
 def _runtime_archive_impl(ctx):
     inputs = depset(transitive = [each[CcInfo].linking_context.linker_inputs for each in ctx.attr.libraries])
     objects = [
         object
         for linker_input in inputs.to_list()
         for library in linker_input.libraries
-        for object in library.pic_objects
+        for object in library.pic_objects or library.objects
     ]
     archive = ctx.actions.declare_file(ctx.label.name + ".a")
     ctx.actions.run(
@@ -45,10 +49,38 @@ def _runtime_archive_impl(ctx):
 
 _runtime_archive = rule(
     _runtime_archive_impl,
-    attrs = {"libraries": attr.label_list(providers = [CcInfo])},
+    attrs = {"libraries": attr.label_list()},
     toolchains = use_cpp_toolchain(),
 )
 
-def runtime_archive(name, libraries):
-    """NAME.a, with the objects of `libraries` and of all that they depend on."""
-    _runtime_archive(name = name, libraries = libraries, visibility = ["//:__pkg__", "//fuzz:__pkg__"])
+def whole_runtime(name, libraries, deps = []):
+    """The archive libNAME, and the public library NAME that links all of it.
+
+    Args:
+      name: The runtime's name.
+      libraries: The archive has their objects, and those of all that they depend on.
+      deps: What else a program must link.
+    """
+    _runtime_archive(name = "lib" + name, libraries = libraries, visibility = ["//:__pkg__", "//fuzz:__pkg__"])
+    cc_import(name = name + "_objects", static_library = "lib" + name, alwayslink = True)
+    cc_library(
+        name = name,
+        linkopts = [
+            "-Wl,--wrap=longjmp,--wrap=_longjmp,--wrap=siglongjmp,--wrap=__longjmp_chk",
+            "-pthread",
+            "-ldl",
+        ],
+        visibility = ["//visibility:public"],
+        deps = [name + "_objects", ":api"] + deps,
+    )
+
+def _collector_flag_impl(ctx):
+    if ctx.build_setting_value not in COLLECTORS:
+        fail("the collector is one of %s, not '%s'" % (", ".join(COLLECTORS), ctx.build_setting_value))
+    return [platform_common.TemplateVariableInfo({"TENURE_COLLECTOR": ctx.build_setting_value})]
+
+collector_flag = rule(
+    _collector_flag_impl,
+    doc = "The choice of a collector. In `toolchains` it defines $(TENURE_COLLECTOR).",
+    build_setting = config.string(flag = True),
+)

@@ -1,5 +1,5 @@
 load("@bazel_tools//tools/cpp:unix_cc_toolchain_config.bzl", "cc_toolchain_config")
-load("@rules_cc//cc:defs.bzl", "cc_library", "cc_toolchain")
+load("@rules_cc//cc:defs.bzl", "cc_import", "cc_library", "cc_toolchain")
 load(
     ":facts.bzl",
     "ABSEIL_LIBRARIES",
@@ -19,6 +19,7 @@ package(default_visibility = ["//visibility:public"])
 exports_files(glob([
     "bin/*",
     "lib/*",
+    "share/*",
 ]))
 
 filegroup(
@@ -26,20 +27,22 @@ filegroup(
     srcs = glob(["include/mlir/**/*.td"]),
 )
 
-# Libraries depend on the headers alone. A plugin then takes LLVM from the program that loads it.
+# What a toolchain other than the one below needs, to link these libraries. They may be built for a
+# newer libstdc++ than its own, and that one lies beside them.
+FIND_LIBRARIES = [
+    "-Wl,--allow-shlib-undefined",
+    "-Wl,-rpath," + LLVM_PREFIX + "/lib",
+    "-Wl,-rpath," + PINNED_PREFIX + "/lib",
+]
+
 cc_library(
-    name = "llvm_headers",
+    name = "llvm",
     hdrs = glob([
         "include/llvm/**",
         "include/llvm-c/**",
     ]),
     includes = ["include"],
-)
-
-cc_library(
-    name = "llvm",
-    linkopts = [LIBLLVM],
-    deps = [":llvm_headers"],
+    linkopts = [LIBLLVM] + FIND_LIBRARIES,
 )
 
 cc_library(
@@ -52,29 +55,29 @@ cc_library(
     deps = [":llvm"],
 )
 
-cc_library(
-    name = "clang_headers",
-    hdrs = glob([
-        "include/clang/**",
-        "include/clang-c/**",
-    ]),
-    deps = [":llvm_headers"],
+# The part of MLIR's C API that makes and reads IR. libMLIR does not have it.
+cc_import(
+    name = "mlir_c",
+    static_library = "lib/libMLIRCAPIIR.a",
+    deps = [":mlir"],
+    alwayslink = True,
 )
 
 cc_library(
     name = "clang",
+    hdrs = glob([
+        "include/clang/**",
+        "include/clang-c/**",
+    ]),
     linkopts = [LIBCLANG],
-    deps = [
-        ":clang_headers",
-        ":llvm",
-    ],
+    deps = [":llvm"],
 )
 
 cc_library(
     name = "abseil",
     hdrs = glob(["include/absl/**"]),
     includes = ["include"],
-    linkopts = ABSEIL_LIBRARIES,
+    linkopts = ABSEIL_LIBRARIES + FIND_LIBRARIES,
 )
 
 cc_library(
@@ -96,7 +99,7 @@ cc_library(
     name = "boehm",
     hdrs = glob(["include/gc/**"]),
     includes = ["include"],
-    linkopts = [PINNED_PREFIX + "/lib/libgc.so"],
+    linkopts = [PINNED_PREFIX + "/lib/libgc.so"] + FIND_LIBRARIES,
 )
 
 cc_toolchain_config(

@@ -9,6 +9,7 @@ compile Tenure with, again on the host's libc and libstdc++.
 _LLVM_TOOLS = ["FileCheck", "clang", "ld.lld", "llc", "llvm-as", "llvm-cov", "llvm-dwarfdump", "llvm-profdata", "llvm-readelf", "llvm-symbolizer", "mlir-tblgen", "mlir-translate", "not", "opt", "split-file"]
 _LLVM_HEADERS = ["clang", "clang-c", "llvm", "llvm-c", "mlir", "mlir-c"]
 _OLDEST_LLVM = 21
+_NEWEST_LLVM = 22
 
 def _run(ctx, argv, quiet = True):
     result = ctx.execute(argv, timeout = 3600, quiet = quiet)
@@ -19,9 +20,9 @@ def _run(ctx, argv, quiet = True):
 def _install(ctx):
     """Installs the packages of the repository's lock, and returns their prefix."""
     ctx.getenv("TENURE_CACHE")
-    ctx.watch(ctx.attr._lock)
-    ctx.report_progress("Installing the packages of " + ctx.attr._lock.name)
-    argv = [ctx.path(ctx.attr._installer), ctx.path(ctx.attr._lock)]
+    ctx.watch(ctx.attr.lock)
+    ctx.report_progress("Installing the packages of " + ctx.attr.lock.name)
+    argv = [ctx.path(ctx.attr._installer), ctx.path(ctx.attr.lock)]
     prefix = _run(ctx, argv, quiet = False).stdout.strip()
     ctx.watch(prefix + "/.complete")
     return prefix
@@ -58,6 +59,9 @@ def _sdk_impl(ctx):
     major, minor = version.split(".")[:2]
     if int(major) < _OLDEST_LLVM:
         fail("TENURE_LLVM names LLVM %s, and Tenure needs %d or later." % (version, _OLDEST_LLVM))
+    if int(major) > _NEWEST_LLVM:
+        # buildifier: disable=print
+        print("WARNING: TENURE_LLVM names LLVM %s, and Tenure is tested only up to %d. Run its tests before you rely on it." % (version, _NEWEST_LLVM))
 
     for tool in _LLVM_TOOLS:
         ctx.symlink(_llvm_file(ctx, llvm, ["bin/" + tool, "libexec/llvm/" + tool]), "bin/" + tool)
@@ -68,6 +72,8 @@ def _sdk_impl(ctx):
     for folder in ["absl", "gc", "gmock", "gtest"]:
         ctx.symlink(pinned + "/include/" + folder, "include/" + folder)
     ctx.symlink(pinned + "/lib/libgc.so.1", "lib/libgc.so.1")
+    ctx.symlink(pinned + "/share/doc/gc/README.md", "share/boehm.md")
+    ctx.symlink(_llvm_file(ctx, llvm, ["lib/libMLIRCAPIIR.a"]), "lib/libMLIRCAPIIR.a")
 
     # The packaged clang.cfg would put the headers of every package on every include path.
     flags = ["--no-default-config"]
@@ -98,21 +104,24 @@ tenure_sdk = repository_rule(
     _sdk_impl,
     doc = "The C++ toolchain, with LLVM, MLIR, abseil, googletest and Boehm's collector.",
     attrs = {
+        "lock": attr.label(default = Label("//bazel:locks/sdk.lock")),
         "_build": attr.label(default = Label("//bazel:sdk.BUILD")),
         "_installer": attr.label(default = Label("//bazel:install_packages.sh")),
-        "_lock": attr.label(default = Label("//bazel:locks/sdk.lock")),
     },
 )
 
-def _linters_impl(ctx):
-    ctx.symlink(_install(ctx) + "/bin/clang-tidy", "clang-tidy")
-    ctx.file("BUILD.bazel", 'exports_files(["clang-tidy"])\n')
+def _programs_impl(ctx):
+    prefix = _install(ctx)
+    for program in ctx.attr.programs:
+        ctx.symlink(prefix + "/bin/" + program, program)
+    ctx.file("BUILD.bazel", "exports_files(%r)\n" % ctx.attr.programs)
 
-tenure_linters = repository_rule(
-    _linters_impl,
-    doc = "clang-tidy, installed only when a build asks for it.",
+pinned_programs = repository_rule(
+    _programs_impl,
+    doc = "Programs for Tenure's own checks, installed only when a build asks for one.",
     attrs = {
+        "lock": attr.label(),
+        "programs": attr.string_list(),
         "_installer": attr.label(default = Label("//bazel:install_packages.sh")),
-        "_lock": attr.label(default = Label("//bazel:locks/lint.lock")),
     },
 )

@@ -1,6 +1,5 @@
 """Runs clang-tidy as a cached build action: `./bazelw build --config=tidy //...`."""
 
-load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("@tenure_sdk//:facts.bzl", "CLANG_FLAGS", "CLANG_RESOURCES", "LLVM_PREFIX")
 
 def _check(ctx, source, context):
@@ -24,6 +23,7 @@ def _check(ctx, source, context):
     )
     return stamp
 
+# buildifier: disable=native-cc-info
 def _clang_tidy_impl(target, ctx):
     if CcInfo not in target:
         return []

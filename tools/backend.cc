@@ -1,12 +1,11 @@
 #include "tools/backend.h"
 
 #include "collector/target.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/Module.h"
 #include "llvm/MC/TargetRegistry.h"
-#include "llvm/Passes/PassBuilder.h"
-#include "llvm/Passes/StandardInstrumentations.h"
 #include "llvm/Support/TargetSelect.h"
-#include "transforms/pipeline.h"
 
 namespace tenure {
 
@@ -36,30 +35,6 @@ std::unique_ptr<TargetMachine> createTarget(int optimizationLevel, Triple triple
   return std::unique_ptr<TargetMachine>(target->createTargetMachine(
       triple, triple.isX86() ? "x86-64" : "", features, options, Reloc::PIC_, std::nullopt,
       CodeGenOpt::getLevel(optimizationLevel).value_or(CodeGenOptLevel::Default)));
-}
-
-void runPipeline(Module &module, TargetMachine &target, StringRef pipeline) {
-  LoopAnalysisManager loops;
-  FunctionAnalysisManager functions;
-  CGSCCAnalysisManager components;
-  ModuleAnalysisManager modules;
-  PassInstrumentationCallbacks callbacks;
-  OptNoneInstrumentation optNone(false);
-  optNone.registerCallbacks(callbacks);
-  PipelineTuningOptions tuning;
-  tuning.LoopVectorization = tuning.SLPVectorization =
-      target.getOptLevel() >= CodeGenOptLevel::Default;
-
-  PassBuilder builder(&target, tuning, std::nullopt, &callbacks);
-  registerPasses(builder);
-  builder.registerModuleAnalyses(modules);
-  builder.registerCGSCCAnalyses(components);
-  builder.registerFunctionAnalyses(functions);
-  builder.registerLoopAnalyses(loops);
-  builder.crossRegisterProxies(loops, functions, components, modules);
-  ModulePassManager passes;
-  cantFail(builder.parsePassPipeline(passes, pipeline));
-  passes.run(module, modules);
 }
 
 void emitCode(Module &module, TargetMachine &target, CodeGenFileType type, raw_pwrite_stream &out) {

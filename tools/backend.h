@@ -13,9 +13,6 @@ namespace tenure {
 // this LLVM was built without that processor.
 std::unique_ptr<llvm::TargetMachine> createTarget(int optimizationLevel, llvm::Triple triple = {});
 
-// `pipeline` is valid for `opt -passes`, and may name Tenure's passes.
-void runPipeline(llvm::Module &module, llvm::TargetMachine &target, llvm::StringRef pipeline);
-
 void emitCode(llvm::Module &module, llvm::TargetMachine &target, llvm::CodeGenFileType type,
               llvm::raw_pwrite_stream &out);
 

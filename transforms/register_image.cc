@@ -14,10 +14,10 @@
 #include "llvm/Support/xxhash.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 #include "transforms/passes.h"
+#include "transforms/support/global_roots.h"
 #include "transforms/support/managed_ir.h"
 #include "transforms/support/non_integral.h"
 #include "transforms/support/runtime_calls.h"
-#include "transforms/support/slots.h"
 
 namespace tenure {
 namespace {
@@ -27,43 +27,7 @@ using namespace llvm;
 // Before every constructor of the program, which may be managed code.
 constexpr int kConstructorPriority = 1;
 
-// For a thread-local, a function that gives the calling thread's address.
-Constant *rootAddress(GlobalVariable &global, uint64_t offset) {
-  IRBuilder<> builder(global.getContext());
-  if (!global.isThreadLocal()) {
-    return ConstantExpr::getPointerBitCastOrAddrSpaceCast(
-        ConstantExpr::getGetElementPtr(builder.getInt8Ty(), &global, builder.getInt64(offset)),
-        builder.getPtrTy());
-  }
-  Function *getter =
-      Function::Create(FunctionType::get(builder.getPtrTy(), false), GlobalValue::InternalLinkage,
-                       "tenure.root." + global.getName(), global.getParent());
-  getter->setComdat(global.getComdat());
-  builder.SetInsertPoint(BasicBlock::Create(global.getContext(), "", getter));
-  builder.CreateRet(
-      builder.CreatePtrAdd(builder.CreateThreadLocalAddress(&global), builder.getInt64(offset)));
-  return getter;
-}
-
 using Entries = SmallVector<Constant *>;
-
-Entries rootsOf(GlobalVariable &global) {
-  if (global.isDeclarationForLinker() || global.isConstant() ||
-      global.getName().starts_with("llvm.")) {
-    return {};
-  }
-  const DataLayout &layout = global.getDataLayout();
-  SmallVector<Run> runs = runsOf(global.getValueType(), layout);
-  if (runs.empty()) return {};
-  global.setAlignment(std::max(layout.getPreferredAlign(&global), Align(kWordSize)));
-  if (global.hasCommonLinkage()) global.setLinkage(GlobalValue::WeakAnyLinkage);
-  IRBuilder<> builder(global.getContext());
-  return map_to_vector(runs, [&](const Run &run) {
-    return ConstantStruct::getAnon({rootAddress(global, run.offset), builder.getInt32(run.stride),
-                                    builder.getInt32(run.count),
-                                    builder.getInt64(global.isThreadLocal())});
-  });
-}
 
 GlobalVariable *createTable(Module &module, const Entries &entries, Comdat *group) {
   auto *type = ArrayType::get(entries.front()->getType(), entries.size());
@@ -124,7 +88,7 @@ GlobalVariable *addImage(Module &module, const Description &collector, const Twi
 void registerSections(Module &module, const Description &collector) {
   SmallVector<GlobalValue *> tables;
   for (GlobalVariable *global : to_vector(make_pointer_range(module.globals()))) {
-    Entries entries = rootsOf(*global);
+    Entries entries = globalRootsOf(*global);
     if (entries.empty()) continue;
     GlobalVariable *table = createTable(module, entries, global->getComdat());
     table->setSection(TENURE_ROOTS_SECTION);
@@ -150,7 +114,7 @@ void registerModule(Module &module, const Description &collector) {
   MapVector<Comdat *, Entries> groups;
   groups[nullptr] = {};
   for (GlobalVariable *global : to_vector(make_pointer_range(module.globals()))) {
-    Entries entries = rootsOf(*global);
+    Entries entries = globalRootsOf(*global);
     if (!entries.empty()) append_range(groups[global->getComdat()], entries);
   }
   IRBuilder<> builder(module.getContext());
@@ -170,8 +134,10 @@ void registerModule(Module &module, const Description &collector) {
 }  // namespace
 
 void RegisterImagePass::transform(Module &module, const Description &collector) {
-  collector.isConservative ? registerModule(module, collector)
-                           : registerSections(module, collector);
+  if (!module.getModuleFlag(kRegisteredByHostFlag)) {
+    collector.isConservative ? registerModule(module, collector)
+                             : registerSections(module, collector);
+  }
   // A function's areas and its test on entry are its own: they would be wrong in a caller's frame.
   for (Function *function : managedFunctions(module)) {
     function->removeFnAttr(Attribute::AlwaysInline);

@@ -10,6 +10,7 @@
 #include "fuzz/support/llvm_support.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "tools/backend.h"
+#include "transforms/run_pipeline.h"
 #include "transforms/support/slots.h"
 
 namespace tenure::fuzz {

@@ -19,6 +19,7 @@
 #include "tools/backend.h"
 #include "transforms/from_clang.h"
 #include "transforms/pipeline.h"
+#include "transforms/run_pipeline.h"
 #include "translate/export.h"
 
 namespace tenure::fuzz {

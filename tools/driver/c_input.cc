@@ -28,6 +28,9 @@ absl::StatusOr<Input> compileToIr(const Input &source, const Options &options) {
   for (llvm::StringRef flag : options.compileFlags) {
     if (!flag.starts_with("-std=") || flag.contains("++") == isCxx) command.emplace_back(flag);
   }
+  if (!options.dependencyFile.empty()) {
+    llvm::append_values(command, "-MD", "-MF", options.dependencyFile, "-MQ", options.output);
+  }
   // The host's other headers, after those of the pinned libc. libstdc++ would find features of the
   // host's libc among them.
   if (!isCxx && isForHost) {

@@ -3,7 +3,6 @@
 #include "collector/target.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Support/SourceMgr.h"
 #include "tools/backend.h"
@@ -15,19 +14,6 @@ namespace tenure::driver {
 namespace {
 
 using namespace llvm;
-
-// A module of nothing but data has no function to name its collector, and its globals are roots all
-// the same.
-bool holdsOnlyRoots(const Module &module) {
-  return any_of(module.globals(),
-                [](const GlobalVariable &global) {
-                  return !global.isDeclaration() &&
-                         (isReference(global.getType()) || holdsReferences(global.getValueType()));
-                }) &&
-         none_of(module, [](const Function &function) {
-           return function.hasGC() || findReferenceUse(function);
-         });
-}
 
 // What a `main` with no result leaves in the result register must not be the exit status.
 void giveMainAResult(Module &module) {
@@ -97,35 +83,18 @@ absl::StatusOr<std::unique_ptr<Module>> parseLlvm(const Input &input, const Opti
   return failure(text);
 }
 
-absl::Status prepareModule(Module &module, const TargetMachine &target, bool isShared) {
+absl::Status prepareForLinking(Module &module, bool isShared) {
   const std::string &path = module.getModuleIdentifier();
-  if (!fitsTarget(module.getDataLayout())) {
-    return errorIn(path, "the data layout is not the target's; leave it out");
-  }
-  std::string problems;
-  raw_string_ostream stream(problems);
-  if (verifyModule(module, &stream)) {
-    auto culprit =
-        find_if(module, [](const Function &function) { return verifyFunction(function); });
-    std::string where = culprit == module.end() ? "" : ": in function " + quote(culprit->getName());
-    return errorIn(path + where, "invalid LLVM IR: ", problems);
-  }
   const Function *main = module.getFunction("main");
   if (main && !main->getReturnType()->isVoidTy() && !main->getReturnType()->isIntegerTy()) {
     return errorIn(path, "'main' must return an integer, or nothing");
   }
 
-  module.setTargetTriple(target.getTargetTriple());
-  module.setDataLayout(target.createDataLayout());
   module.setModuleFlag(Module::Min, "PIC Level", PICLevel::BigPIC);
   module.setModuleFlag(Module::Max, "PIE Level", isShared ? PIELevel::Default : PIELevel::Large);
   for (GlobalValue &value : module.global_values()) {
     if (!isShared && !value.isDeclarationForLinker() && !isa<GlobalIFunc>(value))
       value.setDSOLocal(true);
-  }
-  if (!isLowered(module) && !collectorOf(module) && holdsOnlyRoots(module)) {
-    module.setModuleFlag(Module::Error, kCollectorFlag,
-                         MDString::get(module.getContext(), kDefaultCollector));
   }
   giveMainAResult(module);
   return absl::OkStatus();

@@ -18,9 +18,8 @@ absl::StatusOr<std::unique_ptr<llvm::TargetMachine>> chooseTarget(const std::str
 absl::StatusOr<std::unique_ptr<llvm::Module>> parseLlvm(const Input &input, const Options &options,
                                                         llvm::LLVMContext &context);
 
-// Refuses a module that is invalid, and makes the rest part of a
-// position-independent executable, or else of a shared library.
-absl::Status prepareModule(llvm::Module &module, const llvm::TargetMachine &target, bool isShared);
+// Makes a valid module part of a position-independent executable, or else of a shared library.
+absl::Status prepareForLinking(llvm::Module &module, bool isShared);
 
 }  // namespace tenure::driver
 

@@ -38,6 +38,7 @@ Options:
   --collector-file=FILE  register the collector that FILE describes
   -L FOLDER, -l LIBRARY  passed to the linker, as is -Wl,FLAG
   -I FOLDER, -D MACRO    passed to clang for C and C++, as are -isystem, -U, -std= and -W
+  --depfile=FILE         list the headers of the one C or C++ input, as a rule for make
   -Rpass=REGEX           say what the matching passes optimized
   -Rpass-missed=REGEX    say what they did not, and why
 
@@ -157,6 +158,8 @@ class Parser {
       options_.compileFlags.push_back(absl::StrCat(argument.substr(0, 2), value_));
     } else if (matches(argument, "-isystem")) {
       options_.compileFlags.push_back("-isystem" + value_);
+    } else if (matches(argument, "--depfile")) {
+      options_.dependencyFile = value_;
     } else if (argument.starts_with("-std=") || argument == "-w" ||
                (argument.starts_with("-W") && argument.find(',') == std::string_view::npos)) {
       options_.compileFlags.emplace_back(argument);
@@ -214,6 +217,10 @@ class Parser {
     }
     if (options_.command == Command::kRun && options_.isShared) {
       return usageError("a shared library cannot be run; use `build`");
+    }
+    if (!options_.dependencyFile.empty() &&
+        (options_.inputs.size() > 1 || options_.output.empty())) {
+      return usageError("--depfile takes one input, and -o");
     }
     if (options_.command != Command::kBuild) return {};
     if (!isLinked && options_.inputs.size() > 1) {

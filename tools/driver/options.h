@@ -27,6 +27,7 @@ struct Options {
   std::string collector;  // Empty: as the inputs say.
   std::vector<std::string> collectorFiles;
   std::vector<std::string> compileFlags;  // For C and C++.
+  std::string dependencyFile;
   std::vector<std::string> linkFlags;
   std::string passedRemarks;  // Regular expressions for the names of passes.
   std::string missedRemarks;

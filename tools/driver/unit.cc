@@ -10,8 +10,8 @@
 #include "tools/driver/errors.h"
 #include "tools/driver/llvm_input.h"
 #include "tools/driver/mlir_input.h"
-#include "transforms/from_clang.h"
-#include "transforms/pipeline.h"
+#include "transforms/compile.h"
+#include "transforms/run_pipeline.h"
 #include "transforms/support/diagnostics.h"
 #include "transforms/support/managed_ir.h"
 #include "translate/llvm_io.h"
@@ -82,12 +82,11 @@ absl::Status Unit::load() {
   auto target = chooseTarget(input_.path, module_->getTargetTriple().str(), options_);
   if (!target.ok()) return target.status();
   target_ = *std::move(target);
-  if (absl::Status status = prepareModule(*module_, *target_, options_.isShared); !status.ok())
-    return status;
-  lowerClangAnnotations(*module_);
+  if (Error error = prepareModule(*module_, *target_, options_.collector)) {
+    return failure(toString(std::move(error)));
+  }
   if (!errors_.empty()) return failure(errors_);
-  if (!options_.collector.empty()) retargetCollector(*module_, options_.collector);
-  return absl::OkStatus();
+  return prepareForLinking(*module_, options_.isShared);
 }
 
 std::string Unit::collectorName() const {

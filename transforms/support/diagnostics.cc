@@ -43,7 +43,60 @@ std::string declarationLine(const Value &subject) {
   return infos.empty() ? "" : lineOf(infos[0]->getVariable());
 }
 
+class GatheringHandler : public DiagnosticHandler {
+ public:
+  GatheringHandler(const Module &module, DiagnosticHandler &outer, Error &errors)
+      : module_(module), outer_(outer), errors_(errors) {}
+
+  bool isAnalysisRemarkEnabled(StringRef pass) const override {
+    return outer_.isAnalysisRemarkEnabled(pass);
+  }
+  bool isMissedOptRemarkEnabled(StringRef pass) const override {
+    return outer_.isMissedOptRemarkEnabled(pass);
+  }
+  bool isPassedOptRemarkEnabled(StringRef pass) const override {
+    return outer_.isPassedOptRemarkEnabled(pass);
+  }
+  bool isAnyRemarkEnabled() const override { return outer_.isAnyRemarkEnabled(); }
+
+  bool handleDiagnostics(const DiagnosticInfo &info) override {
+    const auto *remark = dyn_cast<DiagnosticInfoOptimizationBase>(&info);
+    if (remark && !remark->isEnabled()) return true;
+    if (info.getSeverity() != DS_Error) return outer_.handleDiagnostics(info);
+    errors_ = joinErrors(std::move(errors_), toError(info));
+    return true;
+  }
+
+ private:
+  Error toError(const DiagnosticInfo &info) const {
+    if (const auto *ours = dyn_cast<Diagnostic>(&info)) return createStringError(ours->format());
+    std::string text;
+    raw_string_ostream stream(text);
+    DiagnosticPrinterRawOStream printer(stream);
+    info.print(printer);
+    return errorIn(module_, text);
+  }
+
+  const Module &module_;
+  DiagnosticHandler &outer_;
+  Error &errors_;
+};
+
 }  // namespace
+
+Error errorIn(const Module &module, const Twine &message) {
+  return createStringError(module.getModuleIdentifier() + ": error: " + message);
+}
+
+Error gatherErrors(Module &module, function_ref<void()> action) {
+  LLVMContext &context = module.getContext();
+  Error errors = Error::success();
+  std::unique_ptr<DiagnosticHandler> outer = context.getDiagnosticHandler();
+  context.setDiagnosticHandler(std::make_unique<GatheringHandler>(module, *outer, errors));
+  action();
+  context.setDiagnosticHandler(std::move(outer));
+  return errors;
+}
 
 int Diagnostic::kind() {
   static const int kKind = getNextAvailablePluginDiagnosticKind();

@@ -9,6 +9,7 @@
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ValueMap.h"
+#include "llvm/Support/Error.h"
 
 namespace tenure {
 
@@ -75,6 +76,12 @@ class Reporter {
   std::vector<Diagnostic> errors_;
   Originals originals_;
 };
+
+// "module: error: message".
+llvm::Error errorIn(const llvm::Module &module, const llvm::Twine &message);
+
+// The errors that `action` reports to the module's context, whose handler gets only the rest.
+llvm::Error gatherErrors(llvm::Module &module, llvm::function_ref<void()> action);
 
 // 'name', escaped.
 std::string quote(llvm::StringRef name);

@@ -18,9 +18,12 @@ from pathlib import Path
 
 TOP = Path("tenure")
 LLVM = Path("lib/tenure/llvm")
-LLVM_TOOLS = ["clang", "ld.lld", "llc", "llvm-addr2line", "opt"]
+LLVM_TOOLS = ["clang", "ld.lld", "llc", "llvm-addr2line", "llvm-ar", "llvm-ranlib", "opt"]
 SYSROOT = Path("x86_64-conda-linux-gnu/sysroot")
 COMPILE_AND_LINK_INPUTS = [
+    "include/llvm-c/**/*",
+    "include/llvm/Config/*",
+    "include/mlir-c/**/*",
     "lib/clang/*/include/**/*",
     "lib/gcc/*/*/include/c++/**/*",
     f"{SYSROOT}/usr/include/**/*",
@@ -33,7 +36,7 @@ COMPILE_AND_LINK_INPUTS = [
     f"{SYSROOT}/usr/lib64/lib*.so",
     f"{SYSROOT}/lib64/*.so.*",
 ]
-GLIBC = re.compile(r"(ld-linux-x86-64|libc|libdl|libm|libpthread|librt)\.so")
+NOT_BORROWED = re.compile(r"(ld-linux-x86-64|libc|libdl|libm|libpthread|librt|libtenure-.*)\.so")
 
 
 def is_linked(file: Path) -> bool:
@@ -43,16 +46,16 @@ def is_linked(file: Path) -> bool:
 
 
 def libraries_of(file: Path) -> dict[str, Path]:
-    """The shared libraries that the file loads, other than the host's libc, by name."""
+    """The shared libraries that the file loads, other than libc and Tenure's, by name."""
     listing = subprocess.run(["ldd", file.resolve()], check=True, capture_output=True, text=True)
     found = re.findall(r"^\s*(\S+) => (/.*) \(0x", listing.stdout, re.MULTILINE)
-    return {name: Path(path) for name, path in found if not GLIBC.match(name)}
+    return {name: Path(path) for name, path in found if not NOT_BORROWED.match(name)}
 
 
 def relocate(contents: bytes, path: Path, prefixes: list[Path]) -> bytes:
     """Points the toolchain's absolute library path at the archive's own folder."""
     built = ":".join(dict.fromkeys(f"{prefix}/lib" for prefix in prefixes))
-    wanted = "$ORIGIN/" + os.path.relpath(LLVM / "lib", path.parent)
+    wanted = "$ORIGIN:$ORIGIN/" + os.path.relpath(LLVM / "lib", path.parent)
     pattern = re.escape(built.encode()) + rb"[^\0]*"
     assert len(wanted) <= len(built)
     return re.sub(pattern, lambda old: wanted.encode().ljust(len(old[0]), b"\0"), contents)
@@ -85,6 +88,10 @@ def main() -> None:
             add(archive, path, relocate(contents, path, [llvm, pinned]))
         for path, file in sorted(borrowed.items()):
             add(archive, path, file.read_bytes())
+        # clang reads this by itself, so it needs no flag to find its libc.
+        if (llvm / SYSROOT).exists():
+            flags = f"--sysroot=<CFGDIR>/../{SYSROOT}\n"
+            add(archive, LLVM / f"bin/{SYSROOT.parent}.cfg", flags.encode())
 
 
 if __name__ == "__main__":

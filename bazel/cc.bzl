@@ -1,0 +1,36 @@
+"""The C++ rules for all that a consumer may build, with a toolchain that need not be Tenure's."""
+
+load("@rules_cc//cc:defs.bzl", _cc_binary = "cc_binary", _cc_library = "cc_library")
+
+_STANDARD = ["-std=c++20"]
+
+def cc_library(name, copts = [], **kwargs):
+    # The collectors register themselves, so a program must hold one copy of each library.
+    _cc_library(name = name, copts = _STANDARD + copts, linkstatic = True, **kwargs)
+
+def cc_binary(name, copts = [], **kwargs):
+    _cc_binary(name = name, copts = _STANDARD + copts, **kwargs)
+
+# buildifier: disable=native-cc-info
+# buildifier: disable=native-cc-common
+def _without_libraries_impl(ctx):
+    whole = cc_common.merge_cc_infos(cc_infos = [each[CcInfo] for each in ctx.attr.deps])
+    omitted = {
+        linker_input.owner: True
+        for each in ctx.attr.omit
+        for linker_input in each[CcInfo].linking_context.linker_inputs.to_list()
+    }
+    kept = [each for each in whole.linking_context.linker_inputs.to_list() if each.owner not in omitted]
+    return [CcInfo(
+        compilation_context = whole.compilation_context,
+        linking_context = cc_common.create_linking_context(linker_inputs = depset(kept)),
+    )]
+
+without_libraries = rule(
+    _without_libraries_impl,
+    doc = "`deps`, but linking nothing of `omit`: a plugin takes that from the program that loads it.",
+    attrs = {
+        "deps": attr.label_list(),
+        "omit": attr.label_list(),
+    },
+)

@@ -1,0 +1,8 @@
+"""The module extension behind MODULE.bazel."""
+
+load(":sdk.bzl", "tenure_sdk")
+
+def _sdk_impl(_ctx):
+    tenure_sdk(name = "tenure_sdk")
+
+sdk = module_extension(_sdk_impl)

@@ -1,0 +1,25 @@
+"""The rules that Bazel has built in."""
+
+def cc_binary(**kwargs):
+    # buildifier: disable=native-cc-binary
+    native.cc_binary(**kwargs)
+
+def cc_import(**kwargs):
+    # buildifier: disable=native-cc-import
+    native.cc_import(**kwargs)
+
+def cc_library(**kwargs):
+    # buildifier: disable=native-cc-library
+    native.cc_library(**kwargs)
+
+def cc_test(**kwargs):
+    # buildifier: disable=native-cc-test
+    native.cc_test(**kwargs)
+
+def cc_toolchain(**kwargs):
+    # buildifier: disable=native-cc-toolchain
+    native.cc_toolchain(**kwargs)
+
+def cc_toolchain_suite(**kwargs):
+    # buildifier: disable=native-cc-toolchain-suite
+    native.cc_toolchain_suite(**kwargs)

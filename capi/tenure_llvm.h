@@ -1,0 +1,25 @@
+// Tenure's pipeline, for a front end that uses LLVM's C API. docs/c-api.md is the guide.
+
+#ifndef TENURE_LLVM_H_
+#define TENURE_LLVM_H_
+
+#include <llvm-c/Error.h>
+#include <llvm-c/TargetMachine.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Checks, optimizes and lowers a module of managed IR, at `target`'s optimization level. That same
+// target machine then emits it, through LLVMTargetMachineEmitToFile or its like.
+//
+// Unless `collector` is null, all that names "tenure" gets that collector instead. Returns null, or
+// an error with the place and the remedy of each fault; the module is useless after one.
+LLVMErrorRef tenure_compile_module(LLVMModuleRef module, LLVMTargetMachineRef target,
+                                   const char *collector);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif
+
+#endif  // TENURE_LLVM_H_

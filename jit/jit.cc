@@ -1,0 +1,181 @@
+#include "jit/jit.h"
+
+#include "collector/target.h"
+#include "jit/host.h"
+#include "jit/registrar.h"
+#include "llvm/ExecutionEngine/Orc/IRTransformLayer.h"
+#include "llvm/ExecutionEngine/Orc/ObjectLinkingLayer.h"
+#include "transforms/compile.h"
+#include "transforms/support/diagnostics.h"
+#include "transforms/support/global_roots.h"
+#include "transforms/support/managed_ir.h"
+
+namespace tenure {
+namespace {
+
+using namespace llvm;
+using namespace llvm::orc;
+using namespace tenure::jit;
+
+Error checkModule(const Module &module, const Description &collector) {
+  if (!hostHasRuntimeOf(collector)) {
+    return errorIn(module, "this is for the collector " + quote(collector.name) +
+                               ", and the process does not export its runtime; link that, with "
+                               "-rdynamic");
+  }
+  for (const GlobalVariable &global : module.globals()) {
+    if (global.isThreadLocal() && holdsReferences(global.getValueType())) {
+      return errorIn(module, "the thread-local " + quote(global.getName()) +
+                                 " holds references, which a JIT cannot make roots; keep a handle "
+                                 "in it, from tenure_new_handle");
+    }
+  }
+  return Error::success();
+}
+
+// The JIT has promised these symbols to other modules, so the optimizer must not delete one.
+void keepDefinitions(Module &module) {
+  for (GlobalValue &value : module.global_values()) {
+    if (value.hasLinkOnceLinkage()) {
+      value.setLinkage(GlobalValue::getWeakLinkage(value.hasLinkOnceODRLinkage()));
+    }
+  }
+}
+
+// The JIT marks a weak definition that another has replaced as available externally, which tells
+// the optimizer that the two are the same. A layout's word, for one, may differ.
+//
+// A layout keeps its definition, since the other module may be removed before this one is linked.
+// Returns the names of those.
+std::vector<std::string> dropReplacedDefinitions(Module &module) {
+  std::vector<std::string> layouts;
+  for (GlobalVariable &global : module.globals()) {
+    if (!global.hasAvailableExternallyLinkage()) continue;
+    if (global.getSection() == kLayoutSection) {
+      global.setLinkage(GlobalValue::WeakAnyLinkage);
+      layouts.push_back(global.getName().str());
+    } else {
+      global.setInitializer(nullptr);
+      global.setLinkage(GlobalValue::ExternalLinkage);
+    }
+  }
+  for (Function &function : module) {
+    if (function.hasAvailableExternallyLinkage() &&
+        !function.hasFnAttribute(Attribute::AlwaysInline)) {
+      function.deleteBody();
+    }
+  }
+  return layouts;
+}
+
+// Code compiled for an executable takes the rest of the program to be within 2 GiB.
+void allowAnyDistance(Module &module) {
+  module.setModuleFlag(Module::Min, "PIC Level", PICLevel::BigPIC);
+  module.setModuleFlag(Module::Max, "PIE Level", PIELevel::Default);
+  for (GlobalValue &value : module.global_values()) {
+    if (value.hasLocalLinkage() || (!value.isDeclarationForLinker() && !value.isWeakForLinker())) {
+      continue;
+    }
+    value.setVisibility(GlobalValue::DefaultVisibility);
+    value.setDSOLocal(false);
+  }
+}
+
+void addTable(Module &module, ArrayRef<Constant *> entries, StringRef section) {
+  if (entries.empty()) return;
+  auto *type = ArrayType::get(entries.front()->getType(), entries.size());
+  auto *table = new GlobalVariable(module, type, false, GlobalValue::PrivateLinkage,
+                                   ConstantArray::get(type, entries), section);
+  table->setAlignment(Align(kWordSize));
+  table->setSection(section);
+}
+
+// Takes a lowered module, and leaves in it the tables that the registrar reads.
+Expected<LastingData> separateByLifetime(Module &module, LayoutTable &layouts,
+                                         ArrayRef<std::string> replacedLayouts) {
+  SetVector<GlobalVariable *> lasting = findLastingVariables(module, layouts);
+  SmallVector<Constant *> ownRoots, lastingRoots;
+  for (GlobalVariable &global : module.globals()) {
+    append_range(lasting.contains(&global) ? lastingRoots : ownRoots, globalRootsOf(global));
+  }
+  addTable(module, ownRoots, TENURE_ROOTS_SECTION);
+  addTable(module, lastingRoots, kLastingRootsSection);
+  Expected<LastingData> data = LastingData::extract(module, lasting.getArrayRef(), layouts);
+  SmallVector<Constant *> values(lasting.begin(), lasting.end());
+  // These bring in the modules that may have those layouts' words.
+  for (const std::string &name : replacedLayouts) {
+    values.push_back(new GlobalVariable(module, Type::getInt8Ty(module.getContext()), true,
+                                        GlobalValue::ExternalWeakLinkage, nullptr, name));
+  }
+  values.push_back(Constant::getNullValue(PointerType::getUnqual(module.getContext())));
+  addTable(module, values, kInitialValuesSection);
+  return data;
+}
+
+class Compiler {
+ public:
+  Compiler(JITTargetMachineBuilder host, std::shared_ptr<Registrar> registrar)
+      : host_(std::move(host)), registrar_(std::move(registrar)) {}
+
+  Expected<ThreadSafeModule> operator()(ThreadSafeModule module,
+                                        MaterializationResponsibility &link) const {
+    if (Error error = module.withModuleDo([&](Module &locked) { return compile(locked, link); })) {
+      return error;
+    }
+    return module;
+  }
+
+ private:
+  Error compile(Module &module, MaterializationResponsibility &link) const {
+    if (isLowered(module)) {
+      return errorIn(module, "this is lowered already; give the JIT the IR that it came from");
+    }
+    // Several threads may compile at once, and a target machine serves only one.
+    auto target = JITTargetMachineBuilder(host_).createTargetMachine();
+    if (!target) return target.takeError();
+    if (Error error = prepareModule(module, **target, hostCollector())) return error;
+    const Description *collector = collectorOf(module);
+    if (collector) {
+      if (Error error = checkModule(module, *collector)) return error;
+      module.setModuleFlag(Module::Error, kRegisteredByHostFlag, 1U);
+    }
+    keepDefinitions(module);
+    std::vector<std::string> replacedLayouts = dropReplacedDefinitions(module);
+    allowAnyDistance(module);
+    if (Error error = compileModule(module, **target)) return error;
+    wrapLongJumps(module);
+    if (!collector) return Error::success();
+
+    bindRuntimeThreadLocals(module);
+    Expected<LastingData> lasting =
+        separateByLifetime(module, registrar_->layouts(), replacedLayouts);
+    if (!lasting) return lasting.takeError();
+    registrar_->expect(link, *collector, std::move(*lasting));
+    return Error::success();
+  }
+
+  JITTargetMachineBuilder host_;
+  std::shared_ptr<Registrar> registrar_;
+};
+
+}  // namespace
+
+Error enableManagedCode(LLJIT &jit, const JitOptions &options) {
+  auto *linker = dyn_cast<ObjectLinkingLayer>(&jit.getObjLinkingLayer());
+  if (!linker || !isSupportedTarget(jit.getTargetTriple())) {
+    return createStringError(
+        "managed code needs a JIT for x86-64 Linux that links with an ObjectLinkingLayer");
+  }
+  Expected<JITTargetMachineBuilder> host = JITTargetMachineBuilder::detectHost();
+  if (!host) return host.takeError();
+  // Only the optimizer sees this. With the small model, it would make tables of 32-bit distances to
+  // data that is then put elsewhere.
+  host->setRelocationModel(Reloc::PIC_).setCodeModel(CodeModel::Medium);
+  host->setCodeGenOptLevel(options.optimizationLevel);
+  auto registrar = std::make_shared<Registrar>();
+  linker->addPlugin(registrar);
+  jit.getIRTransformLayer().setTransform(Compiler(std::move(*host), std::move(registrar)));
+  return Error::success();
+}
+
+}  // namespace tenure

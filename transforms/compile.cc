@@ -1,0 +1,87 @@
+#include "transforms/compile.h"
+
+#include "collector/strategy.h"
+#include "collector/target.h"
+#include "llvm/IR/Verifier.h"
+#include "transforms/from_clang.h"
+#include "transforms/pipeline.h"
+#include "transforms/run_pipeline.h"
+#include "transforms/support/diagnostics.h"
+#include "transforms/support/managed_ir.h"
+
+namespace tenure {
+namespace {
+
+using namespace llvm;
+
+// A module of nothing but data has no function to name its collector, and its globals are roots all
+// the same.
+bool holdsOnlyRoots(const Module &module) {
+  return any_of(module.globals(),
+                [](const GlobalVariable &global) {
+                  return !global.isDeclaration() &&
+                         (isReference(global.getType()) || holdsReferences(global.getValueType()));
+                }) &&
+         none_of(module, [](const Function &function) {
+           return function.hasGC() || findReferenceUse(function);
+         });
+}
+
+Error checkTarget(const Module &module, const TargetMachine &target) {
+  const Triple &stated = module.getTargetTriple(), &wanted = target.getTargetTriple();
+  Triple normal(stated.normalize());
+  if (!stated.empty() && !normal.isCompatibleWith(wanted) &&
+      !(isSupportedTarget(normal) && isSupportedTarget(wanted))) {
+    return errorIn(module, "the target is " + quote(stated.str()) +
+                               ", and the target machine is for " + quote(wanted.str()));
+  }
+  if (fitsTarget(module.getDataLayout())) return Error::success();
+  return errorIn(module, "the data layout is not the target's; leave it out");
+}
+
+Error checkValid(const Module &module, StringRef lead) {
+  std::string problems;
+  raw_string_ostream stream(problems);
+  if (!verifyModule(module, &stream)) return Error::success();
+  auto culprit = find_if(module, [](const Function &function) { return verifyFunction(function); });
+  std::string where = culprit == module.end() ? "" : ": in function " + quote(culprit->getName());
+  return createStringError(module.getModuleIdentifier() + where + ": error: " + lead +
+                           StringRef(problems).rtrim());
+}
+
+}  // namespace
+
+Error prepareModule(Module &module, const TargetMachine &target, StringRef collector) {
+  if (!collector.empty() && !findCollector(collector)) {
+    return errorIn(module, "no collector is named " + quote(collector) +
+                               "; use tenure, tenure-checked or tenure-boehm");
+  }
+  if (Error error = checkTarget(module, target)) return error;
+  if (Error error = checkValid(module, "invalid LLVM IR: ")) return error;
+  module.setTargetTriple(target.getTargetTriple());
+  module.setDataLayout(target.createDataLayout());
+  if (!isLowered(module) && !collectorOf(module) && holdsOnlyRoots(module)) {
+    module.setModuleFlag(Module::Error, kCollectorFlag,
+                         MDString::get(module.getContext(), kDefaultCollector));
+  }
+  if (Error error = gatherErrors(module, [&] { lowerClangAnnotations(module); })) return error;
+  if (!collector.empty()) retargetCollector(module, collector);
+  return Error::success();
+}
+
+Error compileModule(Module &module, TargetMachine &target, StringRef collector) {
+  if (Error error = prepareModule(module, target, collector)) return error;
+  // Today's start-up code ignores .ctors, LLVM's default, so the tables would go unregistered.
+  target.Options.UseInitArray = true;
+  // ORC's builder of target machines turns this on, and the runtime's thread-locals are real ones.
+  if (isSupportedTarget(target.getTargetTriple())) target.Options.EmulatedTLS = false;
+  std::string pipeline = "tenure<O" + std::to_string(static_cast<int>(target.getOptLevel())) + ">";
+  if (isLowered(module)) pipeline = "tenure-verify";
+  if (Error error = gatherErrors(module, [&] { runPipeline(module, target, pipeline); })) {
+    return error;
+  }
+  // A release build of LLVM would generate wrong code from invalid IR, and say nothing.
+  return checkValid(module, "a fault in Tenure or LLVM made invalid IR; please report it: ");
+}
+
+}  // namespace tenure
