@@ -35,6 +35,7 @@ def pauses(result: Result) -> str:
 
 def details(results: list[Result]) -> str:
     head = ["Program", "System", "CPU, s", "Wall, s", "Peak, MB", "Pauses, ms: median / 99% / most"]
+    head.append("Minor pauses alone: 99%")
     rows = [
         [
             each.program,
@@ -43,6 +44,7 @@ def details(results: list[Result]) -> str:
             spread(each.wall_seconds, 2),
             spread(each.peak_megabytes, 0),
             pauses(each),
+            f"{minor:.2f}" if (minor := minor_pause(each)) else "",
         ]
         for each in results
     ]
@@ -112,7 +114,6 @@ def tables(results: list[Result]) -> str:
 
 
 def write(results: list[Result], folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
     (folder / "results.md").write_text(tables(results))
     records = [dataclasses.asdict(each) for each in results]
     (folder / "results.json").write_text(json.dumps({"version": 1, "results": records}) + "\n")

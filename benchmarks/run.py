@@ -20,7 +20,7 @@ STOCK_TRANSLATOR = Path("external/tenure_sdk/bin/mlir-translate").absolute()
 
 def peers(folder: Path, options: argparse.Namespace) -> None:
     plan = suite.Plan(
-        programs=options.program or list(suite.SIZES),
+        programs=list(dict.fromkeys(options.program or suite.SIZES)),
         systems=list(dict.fromkeys(["Tenure", *(options.peer or systems.SYSTEMS)])),
         ratios=[] if options.quick else options.ratios,
         runs=1 if options.quick else options.runs,
@@ -29,7 +29,7 @@ def peers(folder: Path, options: argparse.Namespace) -> None:
     results = suite.measure(plan, folder)
     print(report.tables(results))
     if options.output:
-        report.write(results, Path(os.environ.get("BUILD_WORKING_DIRECTORY", ""), options.output))
+        report.write(results, options.output)
 
 
 def binary_trees(folder: Path, options: argparse.Namespace) -> None:
@@ -188,7 +188,9 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=3, help="of each program; the default is 3")
     parser.add_argument("--size", type=int, default=10**7, help="of scaling's largest cases")
     parser.add_argument(
-        "--quick", action="store_true", help="run just `peers`, once, at small sizes"
+        "--quick",
+        action="store_true",
+        help="run just `peers`, once, at small sizes and with no limits",
     )
     parser.add_argument("--program", choices=suite.SIZES, action="append", help="for `peers`")
     parser.add_argument("--peer", choices=systems.SYSTEMS, action="append", help="for `peers`")
@@ -197,7 +199,7 @@ def main() -> None:
         type=int,
         nargs="*",
         default=[2, 3, 5],
-        help="of the heap limits to the live data",
+        help="of the heap limits to the live data; the default is 2 3 5, and no value means none",
     )
     parser.add_argument("--output", help="a folder for the tables, JSON and chart of `peers`")
     options = parser.parse_args()
@@ -207,8 +209,20 @@ def main() -> None:
         parser.error("--runs must be at least 1")
     if options.size < 100:
         parser.error("--size must be at least 100")
+    if options.depth < 1:
+        parser.error("--depth must be at least 1")
+    is_for_peers = options.quick or options.program or options.peer
+    names = options.only or (["peers"] if is_for_peers else list(benchmarks))
+    if options.output:
+        if "peers" not in names:
+            parser.error("--output is only for `peers`")
+        options.output = Path(os.environ.get("BUILD_WORKING_DIRECTORY", ""), options.output)
+        try:
+            options.output.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            parser.error(f"--output: {error}")
     with tempfile.TemporaryDirectory() as folder:
-        for name in options.only or (["peers"] if options.quick else benchmarks):
+        for name in names:
             benchmarks[name](Path(folder), options)
             sys.stdout.flush()
 

@@ -23,6 +23,13 @@ cl::opt<std::string> output("o", cl::desc("Compile FILE to this object"), cl::ca
 cl::opt<std::string> collector("collector", cl::desc("The object's collector"), cl::cat(category));
 cl::opt<bool> emitsMlir("emit-mlir", cl::desc("Print FILE in the gc dialect"), cl::cat(category));
 
+const char *findUsageProblem() {
+  if (input.empty() && (emitsMlir || !output.empty())) return "no file was given";
+  if (output.empty()) return collector.empty() ? nullptr : "--collector goes with -o";
+  if (emitsMlir) return "--emit-mlir prints, and takes no -o";
+  return llvm::sys::fs::equivalent(input, output) ? "the output is the input" : nullptr;
+}
+
 void printDiagnostic(mlir::Diagnostic &diagnostic) {
   if (auto at = llvm::dyn_cast<mlir::FileLineColLoc>(diagnostic.getLocation())) {
     llvm::errs() << at.getFilename().getValue() << ":" << at.getLine() << ":" << at.getColumn()
@@ -97,8 +104,8 @@ int main(int argc, char **argv) {
   using namespace sprig;
   cl::HideUnrelatedOptions(category);
   cl::ParseCommandLineOptions(argc, argv, "Runs or compiles FILE. With none, it is a REPL.\n");
-  if (input.empty() && (emitsMlir || !output.empty())) {
-    llvm::errs() << "sprig: error: no file was given\n";
+  if (const char *problem = findUsageProblem()) {
+    llvm::errs() << "sprig: error: " << problem << "\n";
     return 2;
   }
   llvm::InitializeNativeTarget();

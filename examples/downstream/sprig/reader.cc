@@ -4,16 +4,8 @@
 #include "mlir/IR/Diagnostics.h"
 
 namespace sprig {
-namespace {
 
-constexpr int kMaxDepth = 500;
-
-std::nullopt_t fail(const Node &node, const llvm::Twine &message) {
-  mlir::emitError(node.place, message);
-  return std::nullopt;
-}
-
-}  // namespace
+constexpr size_t kMaxDepth = 500;
 
 Reader::Reader(std::istream &in, mlir::StringAttr file) : in_(in), file_(file) {}
 
@@ -35,33 +27,40 @@ bool Reader::isAtEnd() {
   return true;
 }
 
+void Reader::fail(const Node &node, const llvm::Twine &message) {
+  if (!std::exchange(hasFailed_, true)) mlir::emitError(node.place, message);
+}
+
 std::optional<Node> Reader::read() {
-  std::optional<Node> node = readNode(0);
-  while (!node && in_.peek() != EOF && in_.peek() != '\n') take();
-  return node;
-}
-
-std::optional<Node> Reader::readNode(int depth) {
-  Node node = {Node::kName, mlir::FileLineColLoc::get(file_, line_, column_)};
-  if (depth == kMaxDepth) return fail(node, "this is nested too deeply");
-  if (in_.peek() == ')') return fail(node, "this closes nothing");
-  if (in_.peek() == '(') return readList(node, depth);
-  return in_.peek() == '"' ? readString(node) : readWord(node);
-}
-
-std::optional<Node> Reader::readList(Node list, int depth) {
-  list.kind = Node::kList;
-  take();
-  while (!isAtEnd() && in_.peek() != ')') {
-    std::optional<Node> item = readNode(depth + 1);
-    if (!item) return std::nullopt;
-    list.items.push_back(std::move(*item));
+  hasFailed_ = false;
+  for (std::vector<Node> open;;) {
+    bool isCutShort = isAtEnd();
+    Node node = {Node::kName, mlir::FileLineColLoc::get(file_, line_, column_)};
+    if (isCutShort) {
+      fail(open.empty() ? node : open.back(), "this is never closed");
+      return std::nullopt;
+    }
+    if (in_.peek() == '(') {
+      take();
+      node.kind = Node::kList;
+      if (open.size() == kMaxDepth) fail(node, "this is nested too deeply");
+      open.push_back(std::move(node));
+      continue;
+    }
+    if (in_.peek() != ')') {
+      in_.peek() == '"' ? readString(node) : readWord(node);
+    } else if (take(); open.empty()) {
+      fail(node, "this closes nothing");
+    } else {
+      node = std::move(open.back());
+      open.pop_back();
+    }
+    if (open.empty()) return hasFailed_ ? std::nullopt : std::optional(std::move(node));
+    if (!hasFailed_) open.back().items.push_back(std::move(node));
   }
-  if (take() == EOF) return fail(list, "this is never closed");
-  return list;
 }
 
-std::optional<Node> Reader::readString(Node string) {
+void Reader::readString(Node &string) {
   string.kind = Node::kString;
   take();
   for (int letter = take(); letter != '"'; letter = take()) {
@@ -69,27 +68,28 @@ std::optional<Node> Reader::readString(Node string) {
     if (letter == '\\') {
       letter = take();
       if (letter != 'n' && letter != '"' && letter != '\\') {
-        return fail(string, R"(the only escapes are \n, \" and \\)");
+        fail(string, R"(the only escapes are \n, \" and \\)");
       }
       if (letter == 'n') letter = '\n';
     }
     string.text += static_cast<char>(letter);
   }
-  return string;
 }
 
-std::optional<Node> Reader::readWord(Node word) {
+void Reader::readWord(Node &word) {
   while (in_.peek() != EOF && !std::isspace(in_.peek()) &&
          !llvm::is_contained({'(', ')', '"', ';'}, in_.peek())) {
     word.text += static_cast<char>(take());
   }
-  if (word.text.find('\0') != std::string::npos) return fail(word, "this is not text");
+  if (word.text.find('\0') != std::string::npos) fail(word, "this is not text");
+  if (word.text[0] == '\'') fail(word, "Sprig has no quotation; use (list ...)");
   llvm::StringRef digits = word.text;
   digits.consume_front("-");
-  if (digits.empty() || !llvm::all_of(digits, llvm::isDigit)) return word;
+  if (digits.empty() || !llvm::all_of(digits, llvm::isDigit)) return;
   word.kind = Node::kInteger;
-  if (llvm::to_integer(word.text, word.integer, 10) && llvm::isInt<63>(word.integer)) return word;
-  return fail(word, "an integer has at most 63 bits");
+  if (!llvm::to_integer(word.text, word.integer, 10) || !llvm::isInt<63>(word.integer)) {
+    fail(word, "an integer has at most 63 bits");
+  }
 }
 
 }  // namespace sprig

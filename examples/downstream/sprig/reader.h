@@ -33,20 +33,20 @@ class Reader {
 
   bool isAtEnd();
 
-  // After an error it gives nothing, and has skipped the rest of the line.
+  // After an error it gives nothing, but has read to the end of the form all the same.
   std::optional<Node> read();
 
  private:
   int take();
-  std::optional<Node> readNode(int depth);
-  std::optional<Node> readList(Node list, int depth);
-  std::optional<Node> readString(Node string);
-  std::optional<Node> readWord(Node word);
+  void fail(const Node &node, const llvm::Twine &message);
+  void readString(Node &string);
+  void readWord(Node &word);
 
   std::istream &in_;
   mlir::StringAttr file_;
   unsigned line_ = 1;
   unsigned column_ = 1;
+  bool hasFailed_ = false;
 };
 
 }  // namespace sprig

@@ -143,7 +143,7 @@ void ValueBuilder::checkStack(Value closure) {
   Value address = create<LLVM::PtrToIntOp>(getI64Type(), pointer);
   Value limit = create<gc::LoadOp>(variable("sprig_stack_limit", getI64Type()));
   require(create<arith::CmpIOp>(arith::CmpIPredicate::ugt, address, limit),
-          "the stack is full, in this ", closure);
+          "the stack is full, in a call to ", closure);
 }
 
 Value ValueBuilder::callLibrary(StringRef symbol, ValueRange arguments) {
