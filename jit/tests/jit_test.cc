@@ -197,17 +197,26 @@ TEST_F(Jit, NewCodeInThePlaceOfOldHasItsOwnStackTable) {
   }
 }
 
+// On Boehm's collector, a stray word may keep a few of the arrays.
 TEST_F(Jit, ARemovedGlobalIsNoRoot) {
   orc::ResourceTrackerSP tracker = add(R"(
     @bytes = private constant { ptr, [0 x [0 x i8]] } zeroinitializer, section "tenure.layout"
-    @large = global ptr addrspace(1) null
+    @arrays = global [80 x ptr addrspace(1)] zeroinitializer
     define i64 @once() gc "tenure" {
-      %array = call ptr addrspace(1) @tenure.alloc(ptr @bytes, i64 8000000)
-      store ptr addrspace(1) %array, ptr @large
+    entry:
+      br label %loop
+    loop:
+      %index = phi i64 [ 0, %entry ], [ %next, %loop ]
+      %array = call ptr addrspace(1) @tenure.alloc(ptr @bytes, i64 100000)
+      %slot = getelementptr ptr addrspace(1), ptr @arrays, i64 %index
+      store ptr addrspace(1) %array, ptr %slot
+      %next = add i64 %index, 1
+      %more = icmp ult i64 %next, 80
+      br i1 %more, label %loop, label %done
+    done:
       ret i64 0
     })");
-  // That thread's stack goes with it, and no stale word there can look like a reference.
-  std::thread([&] { call("once"); }).join();
+  call("once");
   auto liveBytes = [] {
     tenure_collect();
     TenureStatistics statistics;
