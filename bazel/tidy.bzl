@@ -3,7 +3,7 @@
 load("@tenure_sdk//:facts.bzl", "CLANG_FLAGS", "CLANG_RESOURCES", "LLVM_PREFIX")
 
 def _check(ctx, source, context):
-    stamp = ctx.actions.declare_file("%s.tidy/%s.ok" % (ctx.label.name, source.short_path))
+    stamp = ctx.actions.declare_file("%s.tidy/%s.ok" % (ctx.label.name, source.short_path.removeprefix("../")))
     args = ctx.actions.args()
     args.add_all([stamp, ctx.file._clang_tidy, "--quiet", source, "--"])
     args.add_all(CLANG_FLAGS + ["-ccc-install-dir", LLVM_PREFIX + "/bin", "-resource-dir", CLANG_RESOURCES])
