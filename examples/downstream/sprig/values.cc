@@ -32,7 +32,7 @@ Type ValueBuilder::record(StringRef name, ArrayRef<std::pair<StringRef, Type>> f
 
 // The table renames a symbol whose name is taken.
 template <typename Op, typename... Arguments>
-Op ValueBuilder::addSymbol(Arguments... arguments) {
+Op ValueBuilder::addSymbol(const Arguments &...arguments) {
   Op symbol = OpBuilder(getContext()).create<Op>(getLoc(), arguments...);
   symbols_.insert(symbol);
   return symbol;

@@ -58,7 +58,7 @@ class ValueBuilder : public mlir::ImplicitLocOpBuilder {
   mlir::Type record(llvm::StringRef name,
                     llvm::ArrayRef<std::pair<llvm::StringRef, mlir::Type>> fields);
   template <typename Op, typename... Arguments>
-  Op addSymbol(Arguments... arguments);
+  Op addSymbol(const Arguments &...arguments);
   Value variable(llvm::StringRef symbol, mlir::Type type);
   Value text(llvm::StringRef bytes);
   Value call(llvm::StringRef symbol, mlir::TypeRange results, mlir::ValueRange arguments);
