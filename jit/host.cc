@@ -8,10 +8,13 @@
 #include "llvm/IR/IntrinsicInst.h"
 
 namespace tenure::jit {
+namespace {
 
 using namespace llvm;
 
 void *findInHost(const std::string &name) { return dlsym(RTLD_DEFAULT, name.c_str()); }
+
+}  // namespace
 
 TenureLayout *findLayoutInHost(const GlobalVariable &layout) {
   auto *memory = static_cast<char *>(findInHost(layout.getName().str()));

@@ -10,9 +10,6 @@
 
 namespace tenure::jit {
 
-// What the process exports by that name, or null.
-void *findInHost(const std::string &name);
-
 // The process's own layout by that name and of that shape, or null.
 TenureLayout *findLayoutInHost(const llvm::GlobalVariable &layout);
 

@@ -133,7 +133,7 @@ class Compiler {
     // Several threads may compile at once, and a target machine serves only one.
     auto target = JITTargetMachineBuilder(host_).createTargetMachine();
     if (!target) return target.takeError();
-    if (Error error = prepareModule(module, **target, hostCollector())) return error;
+    if (Error error = prepareModule(module, **target, hostCollector_)) return error;
     const Description *collector = collectorOf(module);
     if (collector) {
       if (Error error = checkModule(module, *collector)) return error;
@@ -155,6 +155,7 @@ class Compiler {
   }
 
   JITTargetMachineBuilder host_;
+  std::string hostCollector_ = hostCollector();
   std::shared_ptr<Registrar> registrar_;
 };
 

@@ -56,9 +56,9 @@ LayoutTable::Entry &LayoutTable::entryOf(const GlobalVariable &layout) {
   std::scoped_lock lock(mutex_);
   Entry &entry = entries_[keyOf(layout)];
   if (entry.layout) return entry;
-  void *memory = findLayoutInHost(layout);
-  entry.isInHost = entry.isFilled = memory != nullptr;
-  entry.layout = static_cast<TenureLayout *>(memory ? memory : allocateForGood(layout));
+  entry.layout = findLayoutInHost(layout);
+  entry.isInHost = entry.isFilled = entry.layout != nullptr;
+  if (!entry.isInHost) entry.layout = reinterpret_cast<TenureLayout *>(allocateForGood(layout));
   return entry;
 }
 

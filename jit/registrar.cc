@@ -9,8 +9,6 @@ namespace {
 using namespace llvm;
 using namespace llvm::jitlink;
 
-using Places = std::vector<std::pair<Block *, orc::ExecutorAddr>>;
-
 // Nothing refers to a table, so the linker would drop it.
 void keepTables(LinkGraph &graph) {
   constexpr StringLiteral kTables[] = {TENURE_FRAMES_SECTION, TENURE_ROOTS_SECTION,
@@ -35,7 +33,6 @@ void keepAddedSymbolsPrivate(LinkGraph &graph, const orc::SymbolFlagsMap &promis
 }
 
 // Each symbol gets an empty block, which can have dependencies as an absolute symbol cannot.
-// Returns the address that each block is to be moved to.
 Places defineLastingSymbols(LinkGraph &graph, const LastingData &lasting,
                             const orc::SymbolFlagsMap &promised) {
   Places places;
@@ -109,16 +106,15 @@ void Registrar::modifyPassConfig(Link &link, LinkGraph &graph, PassConfiguration
   }
   Pending &module = *found->second;
   // This goes before the layer's own pass, which shares weak symbols.
-  auto places = std::make_shared<Places>();
-  passes.PrePrunePasses.insert(passes.PrePrunePasses.begin(), [&, places](LinkGraph &graph) {
+  passes.PrePrunePasses.insert(passes.PrePrunePasses.begin(), [&](LinkGraph &graph) {
     keepTables(graph);
     keepAddedSymbolsPrivate(graph, link.getSymbols());
-    *places = defineLastingSymbols(graph, module.lasting, link.getSymbols());
+    module.lastingSymbols = defineLastingSymbols(graph, module.lasting, link.getSymbols());
     dependOnLastingData(graph);
     return Error::success();
   });
-  passes.PostAllocationPasses.emplace_back([&module, places](LinkGraph &graph) {
-    for (auto [block, address] : *places) block->setAddress(address);
+  passes.PostAllocationPasses.emplace_back([&module](LinkGraph &graph) {
+    for (auto [block, address] : module.lastingSymbols) block->setAddress(address);
     TenureImage &own = module.image;
     std::tie(own.frames_begin, own.frames_end) = boundsOf<uint8_t>(graph, TENURE_FRAMES_SECTION);
     std::tie(own.thunks_begin, own.thunks_end) = boundsOf<uint8_t>(graph, TENURE_THUNKS_SECTION);

@@ -18,6 +18,9 @@ namespace tenure::jit {
 inline constexpr llvm::StringLiteral kLastingRootsSection = "tenure_lasting_roots";
 inline constexpr llvm::StringLiteral kInitialValuesSection = "tenure_initial_values";
 
+// Blocks, each with the address that it is to be moved to.
+using Places = std::vector<std::pair<llvm::jitlink::Block *, llvm::orc::ExecutorAddr>>;
+
 class Registrar : public llvm::orc::LinkGraphLinkingLayer::Plugin {
  public:
   using Link = llvm::orc::MaterializationResponsibility;
@@ -40,6 +43,7 @@ class Registrar : public llvm::orc::LinkGraphLinkingLayer::Plugin {
     TenureImage image;
     TenureImage lastingImage;
     const char *const *initialValues = nullptr;
+    Places lastingSymbols;
   };
 
   std::unique_ptr<Pending> take(Link &link);
