@@ -1,15 +1,27 @@
 """The C++ rules for all that a consumer may build, with a toolchain that need not be Tenure's."""
 
-load("@rules_cc//cc:defs.bzl", _cc_binary = "cc_binary", _cc_library = "cc_library")
+load("@rules_cc//cc:defs.bzl", _cc_binary = "cc_binary", _cc_library = "cc_library", _cc_test = "cc_test")
+load("//bazel/precompiled:rule.bzl", "STANDARD")
 
-_STANDARD = ["-std=c++20"]
+def _compiling(dependencies, precompiled = None, copts = [], **kwargs):
+    """A rule's attributes. `precompiled` is "llvm", "mlir" or "clang", which it must depend on."""
+    kwargs["copts"] = STANDARD + copts
+    if precompiled:
+        header = Label("//bazel/precompiled:" + precompiled)
+        kwargs["copts"].append("$(PRECOMPILED_HEADER)")
+        kwargs["toolchains"] = [header]
+        kwargs[dependencies] = kwargs.get(dependencies, []) + [header]
+    return kwargs
 
-def cc_library(name, copts = [], **kwargs):
+def cc_library(name, **kwargs):
     # The collectors register themselves, so a program must hold one copy of each library.
-    _cc_library(name = name, copts = _STANDARD + copts, linkstatic = True, **kwargs)
+    _cc_library(name = name, linkstatic = True, **_compiling("implementation_deps", **kwargs))
 
-def cc_binary(name, copts = [], **kwargs):
-    _cc_binary(name = name, copts = _STANDARD + copts, **kwargs)
+def cc_binary(name, **kwargs):
+    _cc_binary(name = name, **_compiling("deps", **kwargs))
+
+def cc_test(name, **kwargs):
+    _cc_test(name = name, **_compiling("deps", **kwargs))
 
 # buildifier: disable=native-cc-info
 # buildifier: disable=native-cc-common

@@ -61,6 +61,7 @@ def mlir_dialect(name, namespace, td_file, td_includes = [], deps = [], **kwargs
     )
     cc_library(
         name = name,
+        precompiled = "mlir",
         textual_hdrs = _GENERATORS.keys(),
         deps = deps + [Label("//bazel/llvm:mlir")],
         **kwargs

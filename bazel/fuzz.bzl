@@ -1,7 +1,7 @@
 """A fuzzer, with its replay tool and its test. docs/fuzzing.md says how to use them."""
 
-load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
 load("@rules_shell//shell:sh_test.bzl", "sh_test")
+load(":cc.bzl", "cc_binary", "cc_library")
 
 # Lines are counted in every build, so that measuring coverage needs no second one. The counts go
 # nowhere unless LLVM_PROFILE_FILE is set.
@@ -68,7 +68,7 @@ _instrumented = rule(
     executable = True,
 )
 
-def fuzzer(name, deps, cases, folder = None, seeds = [], max_length = 1024, links_llvm = True, data = [], local_defines = []):
+def fuzzer(name, deps, cases, folder = None, seeds = [], max_length = 1024, links_llvm = True, **kwargs):
     """Makes NAME_fuzzer, NAME_replay and NAME_test.
 
     Args:
@@ -80,8 +80,7 @@ def fuzzer(name, deps, cases, folder = None, seeds = [], max_length = 1024, link
       seeds: More seeds.
       max_length: Of an input, in bytes.
       links_llvm: If not, it is quick to build: it gets UBSan too, and its test runs under both.
-      data: Programs that it runs.
-      local_defines: As for a cc_library.
+      **kwargs: For the cc_library of its sources.
     """
     folder = folder or name
     seeds = native.glob([folder + "/seeds/*"]) + seeds
@@ -94,10 +93,9 @@ def fuzzer(name, deps, cases, folder = None, seeds = [], max_length = 1024, link
     cc_library(
         name = name + "_harness",
         srcs = native.glob([folder + "/*.cc", folder + "/*.h"], allow_empty = True),
-        data = data,
-        local_defines = local_defines,
         deps = deps + [":harness"] + ([":llvm_support"] if links_llvm else []),
         alwayslink = True,
+        **kwargs
     )
 
     cc_binary(

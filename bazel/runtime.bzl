@@ -4,6 +4,9 @@ load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_c
 load("@rules_cc//cc:defs.bzl", "cc_import")
 load(":cc.bzl", "cc_library")
 
+# The functions are kLongJumps, of collector/managed_names.h.
+WRAP_LONG_JUMPS = "-Wl,--wrap=longjmp,--wrap=_longjmp,--wrap=siglongjmp,--wrap=__longjmp_chk"
+
 COLLECTORS = ["tenure", "tenure-boehm", "tenure-checked"]
 
 def runtime_library(name, visibility = [], **kwargs):
@@ -66,7 +69,7 @@ def whole_runtime(name, libraries, deps = []):
     cc_library(
         name = name,
         linkopts = [
-            "-Wl,--wrap=longjmp,--wrap=_longjmp,--wrap=siglongjmp,--wrap=__longjmp_chk",
+            WRAP_LONG_JUMPS,
             "-pthread",
             "-ldl",
         ],

@@ -114,7 +114,8 @@ cc_toolchain_config(
     ],
     compiler = "clang",
     cpu = "k8",
-    cxx_builtin_include_directories = BUILTIN_INCLUDES,
+    # A precompiled header names its sources by the second.
+    cxx_builtin_include_directories = BUILTIN_INCLUDES + ["/proc/self/cwd"],
     cxx_flags = ["-std=c++20"],
     dbg_compile_flags = ["-g"],
     host_system_name = "local",

@@ -39,6 +39,10 @@ inline constexpr llvm::StringLiteral kLoweredFlag = "tenure.lowered";
 // and a hash of its tagging, with '.' between them.
 inline constexpr llvm::StringLiteral kImageSymbolPrefix = "tenure.image.";
 
+// The runtime must see each call of these, so every link wraps them.
+inline constexpr llvm::StringLiteral kLongJumps[] = {"longjmp", "_longjmp", "siglongjmp",
+                                                     "__longjmp_chk"};
+
 }  // namespace tenure
 
 #endif  // TENURE_COLLECTOR_MANAGED_NAMES_H_

@@ -20,6 +20,11 @@ inline bool isSupportedTarget(const llvm::Triple &triple) {
          !triple.isAndroid();
 }
 
+// Whether code for one can be compiled as code for the other.
+inline bool isSameTarget(const llvm::Triple &one, const llvm::Triple &other) {
+  return one.isCompatibleWith(other) || (isSupportedTarget(one) && isSupportedTarget(other));
+}
+
 inline constexpr llvm::StringLiteral kConservativeTargets =
     "a 64-bit target for aarch64, powerpc64le, riscv64 or x86_64 that is not Windows";
 

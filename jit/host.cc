@@ -78,9 +78,9 @@ void wrapLongJumps(Module &module) {
         module.getOrInsertFunction(to, function->getFunctionType()).getCallee());
     function->eraseFromParent();
   };
-  for (const std::string name : {"longjmp", "_longjmp", "siglongjmp", "__longjmp_chk"}) {
-    rename(name, "__wrap_" + name);
-    rename("__real_" + name, name);
+  for (StringRef name : kLongJumps) {
+    rename(name.str(), "__wrap_" + name.str());
+    rename("__real_" + name.str(), name.str());
   }
 }
 

@@ -82,12 +82,7 @@ void allowAnyDistance(Module &module) {
 }
 
 void addTable(Module &module, ArrayRef<Constant *> entries, StringRef section) {
-  if (entries.empty()) return;
-  auto *type = ArrayType::get(entries.front()->getType(), entries.size());
-  auto *table = new GlobalVariable(module, type, false, GlobalValue::PrivateLinkage,
-                                   ConstantArray::get(type, entries), section);
-  table->setAlignment(Align(kWordSize));
-  table->setSection(section);
+  if (!entries.empty()) createTable(module, entries, section)->setSection(section);
 }
 
 // Takes a lowered module, and leaves in it the tables that the registrar reads.
@@ -142,7 +137,7 @@ class Compiler {
     keepDefinitions(module);
     std::vector<std::string> replacedLayouts = dropReplacedDefinitions(module);
     allowAnyDistance(module);
-    if (Error error = compileModule(module, **target)) return error;
+    if (Error error = compilePreparedModule(module, **target)) return error;
     wrapLongJumps(module);
     if (!collector) return Error::success();
 

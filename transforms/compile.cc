@@ -29,9 +29,7 @@ bool holdsOnlyRoots(const Module &module) {
 
 Error checkTarget(const Module &module, const TargetMachine &target) {
   const Triple &stated = module.getTargetTriple(), &wanted = target.getTargetTriple();
-  Triple normal(stated.normalize());
-  if (!stated.empty() && !normal.isCompatibleWith(wanted) &&
-      !(isSupportedTarget(normal) && isSupportedTarget(wanted))) {
+  if (!stated.empty() && !isSameTarget(Triple(stated.normalize()), wanted)) {
     return errorIn(module, "the target is " + quote(stated.str()) +
                                ", and the target machine is for " + quote(wanted.str()));
   }
@@ -69,8 +67,7 @@ Error prepareModule(Module &module, const TargetMachine &target, StringRef colle
   return Error::success();
 }
 
-Error compileModule(Module &module, TargetMachine &target, StringRef collector) {
-  if (Error error = prepareModule(module, target, collector)) return error;
+Error compilePreparedModule(Module &module, TargetMachine &target) {
   // Today's start-up code ignores .ctors, LLVM's default, so the tables would go unregistered.
   target.Options.UseInitArray = true;
   // ORC's builder of target machines turns this on, and the runtime's thread-locals are real ones.
@@ -82,6 +79,11 @@ Error compileModule(Module &module, TargetMachine &target, StringRef collector) 
   }
   // A release build of LLVM would generate wrong code from invalid IR, and say nothing.
   return checkValid(module, "a fault in Tenure or LLVM made invalid IR; please report it: ");
+}
+
+Error compileModule(Module &module, TargetMachine &target, StringRef collector) {
+  if (Error error = prepareModule(module, target, collector)) return error;
+  return compilePreparedModule(module, target);
 }
 
 }  // namespace tenure

@@ -17,8 +17,11 @@ namespace tenure {
 llvm::Error prepareModule(llvm::Module &module, const llvm::TargetMachine &target,
                           llvm::StringRef collector = "");
 
-// Does that, and then optimizes and lowers the module at `target`'s level. The result is ready for
-// that target's code generator, which this sets to use .init_array and the system's thread-locals.
+// Optimizes and lowers a prepared module at `target`'s level. The result is ready for that target's
+// code generator, which this sets to use .init_array and the system's thread-locals.
+llvm::Error compilePreparedModule(llvm::Module &module, llvm::TargetMachine &target);
+
+// Does both.
 llvm::Error compileModule(llvm::Module &module, llvm::TargetMachine &target,
                           llvm::StringRef collector = "");
 

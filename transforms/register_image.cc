@@ -29,11 +29,8 @@ constexpr int kConstructorPriority = 1;
 
 using Entries = SmallVector<Constant *>;
 
-GlobalVariable *createTable(Module &module, const Entries &entries, Comdat *group) {
-  auto *type = ArrayType::get(entries.front()->getType(), entries.size());
-  auto *table = new GlobalVariable(module, type, false, GlobalValue::PrivateLinkage,
-                                   ConstantArray::get(type, entries), "tenure.roots");
-  table->setAlignment(Align(kWordSize));
+GlobalVariable *createRoots(Module &module, const Entries &entries, Comdat *group) {
+  GlobalVariable *table = createTable(module, entries, "tenure.roots");
   table->setComdat(group);
   return table;
 }
@@ -90,7 +87,7 @@ void registerSections(Module &module, const Description &collector) {
   for (GlobalVariable *global : to_vector(make_pointer_range(module.globals()))) {
     Entries entries = globalRootsOf(*global);
     if (entries.empty()) continue;
-    GlobalVariable *table = createTable(module, entries, global->getComdat());
+    GlobalVariable *table = createRoots(module, entries, global->getComdat());
     table->setSection(TENURE_ROOTS_SECTION);
     table->setMetadata(LLVMContext::MD_associated,
                        MDNode::get(module.getContext(), ValueAsMetadata::get(global)));
@@ -122,7 +119,7 @@ void registerModule(Module &module, const Description &collector) {
   for (const auto &[group, entries] : groups) {
     Constant *begin = null, *end = null;
     if (!entries.empty()) {
-      GlobalVariable *table = createTable(module, entries, group);
+      GlobalVariable *table = createRoots(module, entries, group);
       begin = table;
       end = ConstantExpr::getGetElementPtr(table->getValueType(), table, builder.getInt64(1));
     }

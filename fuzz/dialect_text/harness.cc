@@ -8,22 +8,19 @@
 #include "dialect/lowering.h"
 #include "fuzz/support/llvm_support.h"
 #include "fuzz/support/mlir_support.h"
-#include "llvm/Config/llvm-config.h"
 #include "tools/input_text.h"
+#include "transforms/support/llvm_versions.h"
 #include "translate/export.h"
 
 namespace tenure::fuzz {
 namespace {
 
-// MLIR 21 reads the second of these as the first.
 bool confusesTheParser(const std::string &text) {
-  return LLVM_VERSION_MAJOR < 22 &&
-         llvm::any_of(
-             std::array{"fastmath<", "overflow<"},
-             [&](const char *name) {
-               return absl::StrContains(text, absl::StrCat("#arith.", name)) &&
-                      absl::StrContains(text, absl::StrCat("#llvm.", name));
-             });
+  return kMlirConfusesFlagAttributes &&
+         llvm::any_of(std::array{"fastmath<", "overflow<"}, [&](const char *name) {
+           return absl::StrContains(text, absl::StrCat("#arith.", name)) &&
+                  absl::StrContains(text, absl::StrCat("#llvm.", name));
+         });
 }
 
 // Records are known by name, so each module has a context of its own.

@@ -6,7 +6,7 @@
 #include "clang/Lex/PreprocessorOptions.h"
 #include "collector/target.h"
 #include "fuzz/support/llvm_support.h"
-#include "llvm/Support/VirtualFileSystem.h"
+#include "transforms/support/llvm_versions.h"
 
 namespace tenure::fuzz {
 
@@ -18,12 +18,7 @@ Compiled runClang(const std::string &source, bool isCxx, const std::vector<std::
   llvm::raw_string_ostream stream(result.messages);
   TextDiagnosticPrinter printer(stream, compiler.getDiagnosticOpts());
   compiler.setVerboseOutputStream(stream);
-#if LLVM_VERSION_MAJOR >= 22
-  compiler.createVirtualFileSystem();
-  compiler.createDiagnostics(&printer, false);
-#else
-  compiler.createDiagnostics(*llvm::vfs::getRealFileSystem(), &printer, false);
-#endif
+  createDiagnostics(compiler, printer);
   std::vector<const char *> arguments = {"-triple", kTargetTriple.data(),
                                          isCxx ? "-std=c++23" : "-std=gnu23", file};
   for (const std::string &flag : flags) arguments.push_back(flag.c_str());

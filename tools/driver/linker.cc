@@ -39,7 +39,7 @@ std::vector<std::string> linkCommand(const std::vector<TemporaryFile> &objects,
 }  // namespace
 
 std::vector<std::string> runtimeFlags(const std::string &runtime, const Options &options) {
-  std::string jumps = "-Wl,--wrap=longjmp,--wrap=_longjmp,--wrap=siglongjmp,--wrap=__longjmp_chk";
+  std::string jumps = "-Wl,--wrap=" + llvm::join(llvm::ArrayRef(kLongJumps), ",--wrap=");
   if (options.isShared) return {"-shared", jumps};
   Installation installation;
   std::string library = installation.runtimeLibrary(runtime);

@@ -3,7 +3,6 @@
 #include "llvm/ADT/SmallString.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
-#include "llvm/IR/Verifier.h"
 #include "llvm/Support/Regex.h"
 #include "tools/backend.h"
 #include "tools/driver/backend_limits.h"
@@ -85,7 +84,6 @@ absl::Status Unit::load() {
   if (Error error = prepareModule(*module_, *target_, options_.collector)) {
     return failure(toString(std::move(error)));
   }
-  if (!errors_.empty()) return failure(errors_);
   return prepareForLinking(*module_, options_.isShared);
 }
 
@@ -106,21 +104,19 @@ bool Unit::definesMain() const {
   return main && !main->isDeclaration() && !main->hasLocalLinkage();
 }
 
-absl::Status Unit::check() { return runPasses("tenure-verify"); }
+absl::Status Unit::check() {
+  runPipeline(*module_, *target_, "tenure-verify");
+  return errors_.empty() ? absl::OkStatus() : failure(errors_);
+}
 
 absl::StatusOr<std::string> Unit::compile(Emit emit) {
-  absl::Status status =
-      isLowered() ? check() : runPasses(absl::StrCat("tenure<O", options_.optimizationLevel, ">"));
-  if (!status.ok()) return status;
+  if (Error error = compilePreparedModule(*module_, *target_)) {
+    return failure(toString(std::move(error)));
+  }
   if (input_.kind != InputKind::kLlvm && !options_.debugInfo) StripDebugInfo(*module_);
 
   SmallString<0> output;
   raw_svector_ostream stream(output);
-  // A release build of LLVM would generate wrong code from invalid IR, and say nothing.
-  if (verifyModule(*module_, &stream)) {
-    return errorIn(input_.path,
-                   "a fault in Tenure or LLVM made invalid IR; please report it: ", output.c_str());
-  }
   if (emit == Emit::kLlvm) {
     printLlvm(*module_, stream);
     return output.str().str();
@@ -132,11 +128,6 @@ absl::StatusOr<std::string> Unit::compile(Emit emit) {
            stream);
   if (!errors_.empty()) return failure(errors_);
   return output.str().str();
-}
-
-absl::Status Unit::runPasses(const std::string &pipeline) {
-  runPipeline(*module_, *target_, pipeline);
-  return errors_.empty() ? absl::OkStatus() : failure(errors_);
 }
 
 }  // namespace tenure::driver

@@ -34,8 +34,6 @@ class Unit {
   absl::StatusOr<std::string> compile(Emit emit);
 
  private:
-  absl::Status runPasses(const std::string &pipeline);
-
   CrashGuard guard_;
   const Input &input_;
   const Options &options_;

@@ -47,4 +47,12 @@ SmallVector<Constant *> globalRootsOf(GlobalVariable &global) {
   });
 }
 
+GlobalVariable *createTable(Module &module, ArrayRef<Constant *> entries, StringRef name) {
+  auto *type = ArrayType::get(entries.front()->getType(), entries.size());
+  auto *table = new GlobalVariable(module, type, false, GlobalValue::PrivateLinkage,
+                                   ConstantArray::get(type, entries), name);
+  table->setAlignment(Align(kWordSize));
+  return table;
+}
+
 }  // namespace tenure

@@ -4,6 +4,7 @@
 #define TENURE_TRANSFORMS_SUPPORT_LLVM_VERSIONS_H_
 
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
 #if LLVM_VERSION_MAJOR >= 22
@@ -14,11 +15,24 @@
 
 namespace tenure {
 
+// MLIR's parser may read #llvm.fastmath as #arith.fastmath, and likewise for overflow.
+inline constexpr bool kMlirConfusesFlagAttributes = LLVM_VERSION_MAJOR < 22;
+
 inline llvm::SCEVExpander makeExpander(llvm::ScalarEvolution &evolution, const char *name) {
 #if LLVM_VERSION_MAJOR >= 22
   return llvm::SCEVExpander(evolution, name);
 #else
   return llvm::SCEVExpander(evolution, evolution.getDataLayout(), name);
+#endif
+}
+
+// `compiler` is a clang::CompilerInstance. It reads real files, and does not own `consumer`.
+void createDiagnostics(auto &compiler, auto &consumer) {
+#if LLVM_VERSION_MAJOR >= 22
+  compiler.createVirtualFileSystem();
+  compiler.createDiagnostics(&consumer, false);
+#else
+  compiler.createDiagnostics(*llvm::vfs::getRealFileSystem(), &consumer, false);
 #endif
 }
 

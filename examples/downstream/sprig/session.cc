@@ -25,18 +25,19 @@ void Session::add(Module &module, llvm::orc::ResourceTrackerSP tracker) {
 
 bool Session::run(llvm::ArrayRef<Node> forms, bool shows) {
   Module data(start_), code(start_);
-  Names globals = globals_;
-  for (const std::string &name : namesDefinedBy(forms)) {
-    if (globals.insert(name).second) data.builder.defineGlobal(name);
-  }
+  Names added = namesDefinedBy(forms);
+  std::erase_if(added, [&](const std::string &name) { return !globals_.insert(name).second; });
+  for (const std::string &name : added) data.builder.defineGlobal(name);
   std::string entry = "entry." + std::to_string(++entries_);
-  Emitted emitted = emitEntry(code.builder, entry, forms, globals);
-  if (!emitted.isValid) return false;
+  Emitted emitted = emitEntry(code.builder, entry, forms, globals_);
+  if (!emitted.isValid) {
+    for (const std::string &name : added) globals_.erase(name);
+    return false;
+  }
 
   // New globals have a module of their own, since they outlive the code that sets them.
   llvm::orc::JITDylib &library = jit_->getMainJITDylib();
-  if (globals.size() != globals_.size()) add(data, library.getDefaultResourceTracker());
-  globals_ = std::move(globals);
+  if (!added.empty()) add(data, library.getDefaultResourceTracker());
   llvm::orc::ResourceTrackerSP tracker = library.createResourceTracker();
   add(code, tracker);
   bool succeeded = sprig_run(check(jit_->lookup(entry)).toPtr<void *>(), shows);
