@@ -1,12 +1,11 @@
 #include "tools/driver/llvm_input.h"
 
 #include "collector/target.h"
-#include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IRReader/IRReader.h"
-#include "llvm/Support/SourceMgr.h"
 #include "tools/backend.h"
 #include "tools/driver/errors.h"
+#include "tools/driver/older_text.h"
+#include "tools/driver/stated_layout.h"
 #include "transforms/support/diagnostics.h"
 #include "transforms/support/managed_ir.h"
 
@@ -45,8 +44,7 @@ absl::StatusOr<std::unique_ptr<TargetMachine>> chooseTarget(const std::string &p
                                                             StringRef stated,
                                                             const Options &options) {
   Triple triple(stated.empty() ? options.target : Triple::normalize(stated));
-  if (!options.target.empty() && !triple.isCompatibleWith(Triple(options.target)) &&
-      !(isSupportedTarget(triple) && isSupportedTarget(Triple(options.target)))) {
+  if (!options.target.empty() && !isSameTarget(triple, Triple(options.target))) {
     return errorIn(path, "the target is ", quote(stated), ", and --target names another");
   }
   if (!triple.empty() && !isSupportedTarget(triple)) {
@@ -66,21 +64,20 @@ absl::StatusOr<std::unique_ptr<TargetMachine>> chooseTarget(const std::string &p
 
 absl::StatusOr<std::unique_ptr<Module>> parseLlvm(const Input &input, const Options &options,
                                                   LLVMContext &context) {
+  std::string replacedLayout;
   // The parser needs the final layout, for the alignments that the text leaves out.
   auto chooseLayout = [&](StringRef triple, StringRef stated) -> std::optional<std::string> {
     std::optional<DataLayout> parsed = expectedToStdOptional(DataLayout::parse(stated));
     auto target = chooseTarget(input.path, triple, options);
     if (!parsed || !fitsTarget(*parsed) || !target.ok()) return std::nullopt;
+    replacedLayout = stated;
     return (*target)->createDataLayout().getStringRepresentation();
   };
-  SMDiagnostic error;
-  std::unique_ptr<Module> module =
-      parseIR(*input.contents, error, context, ParserCallbacks(chooseLayout));
-  if (module) return module;
-  std::string text;
-  raw_string_ostream stream(text);
-  error.print(nullptr, stream, false);
-  return failure(text);
+  auto module = parseAnyVersion(*input.contents, context, ParserCallbacks(chooseLayout));
+  if (!module.ok()) return module;
+  absl::Status status = checkStatedLayout(**module, replacedLayout, *input.contents);
+  if (!status.ok()) return status;
+  return module;
 }
 
 absl::Status prepareForLinking(Module &module, bool isShared) {

@@ -1,0 +1,10 @@
+; LLVM 16 puts the second field at offset 8, and its front end may count on that.
+
+target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-f80:128-n8:16:32:64-S128"
+target triple = "x86_64-pc-linux-gnu"
+
+define i128 @second(ptr %pair) {
+  %field = getelementptr { i64, i128 }, ptr %pair, i64 0, i32 1
+  %value = load i128, ptr %field
+  ret i128 %value
+}
