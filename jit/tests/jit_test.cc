@@ -7,12 +7,16 @@
 #include <atomic>
 #include <thread>
 
+#include "collector/abi.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/TargetSelect.h"
+
+// Stands for a layout in the program's own managed code.
+TenureLayout hostLayout;
 
 namespace tenure {
 namespace {
@@ -40,10 +44,10 @@ constexpr StringLiteral kKeeper = R"(
 
 class Jit : public testing::Test {
  protected:
-  Jit() {
+  explicit Jit(unsigned threads = 0) {
     InitializeNativeTarget();
     InitializeNativeTargetAsmPrinter();
-    jit = cantFail(orc::LLJITBuilder().create());
+    jit = cantFail(orc::LLJITBuilder().setNumCompileThreads(threads).create());
     cantFail(enableManagedCode(*jit));
     jit->getExecutionSession().setErrorReporter(
         [this](Error error) { errors += toString(std::move(error)); });
@@ -148,6 +152,18 @@ TEST_F(Jit, ANamedLayoutKeepsItsAddress) {
   EXPECT_EQ(runOnce(text), first);
 }
 
+TEST_F(Jit, SharesALayoutWithTheHostIfItsShapeIsTheSame) {
+  auto addressOf = [&](StringRef name, StringRef type) {
+    return reinterpret_cast<TenureLayout *>(runOnce(formatv(R"(
+      @{0} = linkonce constant {{ ptr, [0 x {1}] } zeroinitializer, section "tenure.layout"
+      define i64 @once() gc "tenure" {{ ret i64 ptrtoint (ptr @{0} to i64) })",
+                                                            name, type)));
+  };
+  hostLayout = *addressOf("model", "i64");
+  EXPECT_EQ(addressOf("hostLayout", "i64"), &hostLayout);
+  EXPECT_NE(addressOf("hostLayout", "[2 x i64]"), &hostLayout);
+}
+
 TEST_F(Jit, ALayoutThatTwoDefineSurvivesTheFirst) {
   orc::ResourceTrackerSP first = add("define i64 @first() gc \"tenure\" { ret i64 1 }");
   add(holdAcrossCollection(2));
@@ -244,6 +260,27 @@ TEST_F(Jit, ModulesComeAndGoWhileAnotherThreadCollects) {
   }
   isDone = true;
   other.join();
+}
+
+class ConcurrentJit : public Jit {
+ protected:
+  ConcurrentJit() : Jit(2) {}
+};
+
+// Only static objects lead from the first module to the last, which takes longer to compile.
+TEST_F(ConcurrentJit, CodeWaitsForAllThatItsStaticObjectsReach) {
+  add(R"(
+    @far = external addrspace(1) global ptr
+    @near = private addrspace(1) global ptr addrspace(1) @far
+    define i64 @through() gc "tenure" {
+      %far = load volatile ptr addrspace(1), ptr addrspace(1) @near
+      %function = load ptr, ptr addrspace(1) %far
+      %result = call i64 %function()
+      ret i64 %result
+    })");
+  add("@far = addrspace(1) global ptr @once  declare i64 @once() gc \"tenure\"");
+  add(holdAcrossCollection(60));
+  EXPECT_EQ(call("through"), 60 * 61 / 2);
 }
 
 TEST_F(Jit, ReportsWhatItCannotCompileAndGoesOn) {
