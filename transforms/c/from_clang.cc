@@ -151,14 +151,6 @@ class TypeAnnotations {
   SetVector<GlobalVariable *> standIns_;
 };
 
-bool copiesReferences(Function &function) {
-  ContentAnalysis contents(function);
-  return any_of(instructions(function), [&](Instruction &instruction) {
-    std::optional<BulkOperation> bulk = BulkOperation::of(instruction);
-    return bulk && contents.of(*bulk).kind == Contents::kTyped;
-  });
-}
-
 // The plugin has checked each function that the user wrote. The rest are templates, lambdas,
 // thunks, implicit members and the initializers of globals.
 void completeManagedModule(Module &module, const DenseSet<GlobalValue *> &marked) {
@@ -174,8 +166,8 @@ void completeManagedModule(Module &module, const DenseSet<GlobalValue *> &marked
   for (Function &function : module) {
     if (function.isDeclaration()) continue;
     if (!function.hasGC() &&
-        (marked.contains(&function) || findReferenceUse(function) || copiesReferences(function) ||
-         any_of(function.args(), isReferenceArgument))) {
+        (marked.contains(&function) || findReferenceUse(function) ||
+         findCopyOfReferences(function) || any_of(function.args(), isReferenceArgument))) {
       function.setGC(collector);
     }
     if (function.hasGC()) retypeAtomics(function);

@@ -143,6 +143,15 @@ Contents ContentAnalysis::of(const BulkOperation &operation) {
   return {Contents::kUnknown};
 }
 
+const Instruction *findCopyOfReferences(Function &function) {
+  ContentAnalysis analysis(function);
+  for (Instruction &instruction : instructions(function)) {
+    std::optional<BulkOperation> bulk = BulkOperation::of(instruction);
+    if (bulk && analysis.of(*bulk).kind == Contents::kTyped) return &instruction;
+  }
+  return nullptr;
+}
+
 Plan planFor(const BulkOperation &operation, const Contents &contents,
              const Description &collector) {
   if (contents.kind == Contents::kPlain) return Plan::kKeep;

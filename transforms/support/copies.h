@@ -53,6 +53,9 @@ class ContentAnalysis {
   std::optional<llvm::SmallSetVector<llvm::Value *, 8>> untypedSlots_;
 };
 
+// A bulk operation whose contents are known to hold references, if there is one.
+const llvm::Instruction *findCopyOfReferences(llvm::Function &function);
+
 // How an operation is kept safe from the optimizer, and given its barriers.
 enum class Plan {
   kKeep,

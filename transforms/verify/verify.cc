@@ -15,15 +15,6 @@ namespace {
 
 using namespace llvm;
 
-const Instruction *findCopyOfReferences(Function &function) {
-  ContentAnalysis analysis(function);
-  for (Instruction &instruction : instructions(function)) {
-    std::optional<BulkOperation> bulk = BulkOperation::of(instruction);
-    if (bulk && analysis.of(*bulk).kind == Contents::kTyped) return &instruction;
-  }
-  return nullptr;
-}
-
 void checkUnmanaged(Function &function, const Description &collector, Reporter &reporter) {
   std::string remedy = " and names no collector; give it gc \"" + collector.name +
                        "\" (in MLIR, the attribute garbageCollector = \"" + collector.name + "\")";
