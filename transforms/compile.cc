@@ -59,8 +59,7 @@ Error prepareModule(Module &module, const TargetMachine &target, StringRef colle
   module.setTargetTriple(target.getTargetTriple());
   module.setDataLayout(target.createDataLayout());
   if (!isLowered(module) && !collectorOf(module) && holdsOnlyRoots(module)) {
-    module.setModuleFlag(Module::Error, kCollectorFlag,
-                         MDString::get(module.getContext(), kDefaultCollector));
+    setCollectorFlag(module, kDefaultCollector);
   }
   if (Error error = gatherErrors(module, [&] { lowerClangAnnotations(module); })) return error;
   if (!collector.empty()) retargetCollector(module, collector);

@@ -117,8 +117,7 @@ void lowerLayout(GlobalVariable &declared, Type *type) {
 
 void LowerLayoutsPass::transform(Module &module, const Description &collector) {
   // The evidence for the module's collector may be about to go, here or in the optimizer.
-  module.setModuleFlag(Module::Error, kCollectorFlag,
-                       MDString::get(module.getContext(), collector.name));
+  setCollectorFlag(module, collector.name);
   lowerStaticObjects(module);
   for (GlobalVariable &global : make_early_inc_range(module.globals())) {
     if (Type *type = declaredObjectType(global)) lowerLayout(global, type);

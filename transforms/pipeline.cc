@@ -108,7 +108,7 @@ void retargetCollector(Module &module, StringRef name) {
   for (Function &function : module) {
     if (function.hasGC() && function.getGC() == kDefaultCollector) function.setGC(name.str());
   }
-  module.setModuleFlag(Module::Error, kCollectorFlag, MDString::get(module.getContext(), name));
+  setCollectorFlag(module, name);
 }
 
 }  // namespace tenure

@@ -156,10 +156,7 @@ class TypeAnnotations {
 void completeManagedModule(Module &module, const DenseSet<GlobalValue *> &marked) {
   const auto named = find_if(module, [](const Function &function) { return function.hasGC(); });
   std::string collector = named == module.end() ? kDefaultCollector.str() : named->getGC();
-  if (named == module.end()) {
-    module.setModuleFlag(Module::Error, kCollectorFlag,
-                         MDString::get(module.getContext(), collector));
-  }
+  if (named == module.end()) setCollectorFlag(module, collector);
   auto isReferenceArgument = [](const Argument &argument) {
     return holdsReferences(argument.getType());
   };

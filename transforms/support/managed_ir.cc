@@ -95,6 +95,10 @@ const Description *collectorOf(const Module &module) {
   return usesTenure ? findCollector(kDefaultCollector) : nullptr;
 }
 
+void setCollectorFlag(Module &module, StringRef name) {
+  module.setModuleFlag(Module::Error, kCollectorFlag, MDString::get(module.getContext(), name));
+}
+
 bool isLowered(const Module &module) { return module.getModuleFlag(kLoweredFlag) != nullptr; }
 
 SmallVector<Function *> managedFunctions(Module &module) {

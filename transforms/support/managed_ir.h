@@ -34,6 +34,9 @@ bool holdsReferences(const llvm::Type *type);
 const Description *collectorOf(const llvm::Function &function);
 const Description *collectorOf(const llvm::Module &module);
 
+// States the module's collector, for when no function names it.
+void setCollectorFlag(llvm::Module &module, llvm::StringRef name);
+
 bool isLowered(const llvm::Module &module);
 
 // The definitions that have one of Tenure's collectors.
