@@ -8,8 +8,8 @@
 #include "llvm/Support/Allocator.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 #include "transforms/support/diagnostics.h"
-#include "transforms/support/layouts.h"
 #include "transforms/support/managed_ir.h"
+#include "transforms/support/slots.h"
 
 namespace tenure::jit {
 namespace {

@@ -15,10 +15,10 @@ class Finder : public DynamicRecursiveASTVisitor {
 
   bool TraverseDecl(Decl *decl) override {
     if (!decl || decl->isInvalidDecl() || decl->isTemplated()) return true;
-    if (auto *function = dyn_cast<FunctionDecl>(decl)) consumer_.handle(*function);
+    auto *function = dyn_cast<FunctionDecl>(decl);
+    if (function) consumer_.handle(*function);
     if (auto *variable = dyn_cast<VarDecl>(decl)) consumer_.handle(*variable);
     // clang's own traversal leaves out the bodies of instantiations.
-    auto *function = dyn_cast<FunctionDecl>(decl);
     if (!function || !function->isTemplateInstantiation()) {
       return DynamicRecursiveASTVisitor::TraverseDecl(decl);
     }

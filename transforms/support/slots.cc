@@ -10,6 +10,16 @@ using namespace llvm;
 
 constexpr size_t kMaxRuns = 1 << 16;
 
+// Whether `type` is `{ [0 x ptr addrspace(1)], ptr addrspace(1) }`, the mark of an interior slot.
+// The mark is structural because linking merges named types of the same shape.
+bool isInteriorSlotType(const Type *type) {
+  const auto *record = dyn_cast<StructType>(type);
+  if (!record || record->getNumElements() != 2) return false;
+  PointerType *reference = referenceType(type->getContext());
+  return record->getElementType(0) == ArrayType::get(reference, 0) &&
+         record->getElementType(1) == reference;
+}
+
 // Adds `run`, as part of the last one if it continues that.
 void append(SmallVectorImpl<Run> &runs, Run run) {
   if (run.count == 1) run.stride = kWordSize;
@@ -71,14 +81,6 @@ double leastSize(Type *type, DenseMap<Type *, double> &known) {
 }
 
 }  // namespace
-
-bool isInteriorSlotType(const Type *type) {
-  const auto *record = dyn_cast<StructType>(type);
-  if (!record || record->getNumElements() != 2) return false;
-  PointerType *reference = referenceType(type->getContext());
-  return record->getElementType(0) == ArrayType::get(reference, 0) &&
-         record->getElementType(1) == reference;
-}
 
 std::string findSlotProblem(Type *type, const DataLayout &layout) {
   if (!type->isSized() || type->isScalableTy()) return "has no fixed size; give it a complete type";

@@ -20,10 +20,6 @@ struct Run {
   bool interior;
 };
 
-// Whether `type` is `{ [0 x ptr addrspace(1)], ptr addrspace(1) }`, the mark of an interior slot.
-// The mark is structural because linking merges named types of the same shape.
-bool isInteriorSlotType(const llvm::Type *type);
-
 // Why the slots of `type` cannot be described to the runtime, or an empty string.
 std::string findSlotProblem(llvm::Type *type, const llvm::DataLayout &layout);
 

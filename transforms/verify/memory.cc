@@ -233,12 +233,11 @@ class Checker {
           operation.call, "this may move references, and the collector " + quote(collector_.name) +
                               " has no function for that; give both pointers an elementtype");
     }
-    if (contents.kind == Contents::kPlain || !operation.from) return;
+    if (contents.kind != Contents::kTyped || !operation.from) return;
     for (const Value *side : {operation.to, operation.from}) {
-      if (contents.kind == Contents::kTyped)
-        checkRawAccess(*operation.call, contents.place.type, side);
+      checkRawAccess(*operation.call, contents.place.type, side);
     }
-    if (contents.kind != Contents::kTyped || isOnStack(operation.to)) return;
+    if (isOnStack(operation.to)) return;
     // Only the source's own type is evidence that references are in fact copied.
     std::optional<Place> source = declaredPlace(operation.from, layout_);
     bool copiesReferences = operation.call->getParamElementType(1) ||
