@@ -1,7 +1,8 @@
 // Tenure's LLVM passes, in the order of the pipeline. docs/passes/ has a page for each.
 //
-// Each is defined in the file, and the Bazel target, that is named after it. All but the loop idiom
-// pass and the verifier leave a module alone unless it uses one of Tenure's collectors.
+// Each is defined in the file, and the Bazel target, that is named after it. The other passes are
+// in from_clang.h, insert_polls.h and loop_idiom.h. All here but the verifier leave a module alone
+// unless it uses one of Tenure's collectors.
 
 #ifndef TENURE_TRANSFORMS_PASSES_H_
 #define TENURE_TRANSFORMS_PASSES_H_

@@ -9,7 +9,7 @@ namespace tenure {
 
 bool allows(const AttributeArgument &argument, llvm::StringRef value);
 
-// Such as "argument 'level' of 'name' must be an integer from 0 to 3".
+// Such as "argument 'level' of 'name' must be an integer constant from 0 to 3".
 std::string requirementOf(const FunctionAttribute &attribute, const AttributeArgument &argument);
 
 IrAttribute lowerValues(const FunctionAttribute &attribute, llvm::ArrayRef<std::string> values);

@@ -10,7 +10,7 @@ namespace {
 
 using namespace llvm;
 
-// It also ends a cycle in unreachable code.
+// Keeps the work for one address constant. It also ends a cycle in unreachable code.
 constexpr int kMaxOffsets = 64;
 
 Value *asReference(IRBuilderBase &builder, Value *raw) {

@@ -10,7 +10,7 @@
 
 namespace tenure {
 
-// Every `gc` name is known. This one applies to any module.
+// Every `gc` name is known, and a lowered module is for this ABI. This one applies to any module.
 void checkCollectorNames(const llvm::Module &module, Reporter &reporter);
 
 // The target, the one collector, layouts, static objects, global roots and the declared operations.

@@ -118,9 +118,8 @@ class Checker {
     } else if (isSafepoint(*user) && !takesRawReferences(cast<CallBase>(*user))) {
       reporter_.error(user,
                       "the address of an object is passed to a call that may collect; pin the "
-                      "object (in C, with TENURE_PIN), pass the "
-                      "reference to a function marked \"tenure-native\", or mark the callee "
-                      "\"gc-leaf-function\"",
+                      "object (in C, with TENURE_PIN), pass the reference to a function marked "
+                      "\"tenure-native\", or mark the callee \"gc-leaf-function\"",
                       origin);
     }
   }

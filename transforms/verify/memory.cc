@@ -159,8 +159,7 @@ class Checker {
           &store,
           "an interior pointer is stored in a slot that is not marked for one; store the "
           "object and an offset, a !gc.box or a TENURE_INTERIOR, or, in LLVM IR, give the slot the "
-          "type "
-          "{ [0 x ptr addrspace(1)], ptr addrspace(1) } and address it through that",
+          "type { [0 x ptr addrspace(1)], ptr addrspace(1) } and address it through that",
           {{offsetting, "it is made here"}});
     }
   }
