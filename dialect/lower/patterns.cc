@@ -76,9 +76,7 @@ Type Lowering::referentTypeOf(Value address) const {
   return types.convertType(referentOf(address.getType()));
 }
 
-Type Lowering::pointerType(unsigned addressSpace) const {
-  return LLVM::LLVMPointerType::get(rewriter.getContext(), addressSpace);
-}
+Type Lowering::pointerType() const { return LLVM::LLVMPointerType::get(rewriter.getContext()); }
 
 Value Lowering::constant(int64_t value) const {
   return create<LLVM::ConstantOp>(rewriter.getI64Type(), value);

@@ -24,7 +24,7 @@ struct Lowering {
 
   mlir::Type typeOf(mlir::Value value) const { return types.convertType(value.getType()); }
   mlir::Type referentTypeOf(mlir::Value address) const;
-  mlir::Type pointerType(unsigned addressSpace = 0) const;
+  mlir::Type pointerType() const;
 
   mlir::Value constant(int64_t value) const;
   mlir::Value widen(mlir::Value integer) const;

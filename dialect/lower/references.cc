@@ -1,6 +1,5 @@
 // Lowers the operations on immediates, layouts and pins.
 
-#include "collector/description.h"
 #include "collector/managed_names.h"
 #include "dialect/lower/patterns.h"
 
