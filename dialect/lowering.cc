@@ -9,6 +9,7 @@
 #include "dialect/lower/math.h"
 #include "dialect/lower/patterns.h"
 #include "dialect/passes.h"
+#include "dialect/upstream/attribute_names.h"
 #include "dialect/upstream/extensions.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
@@ -48,16 +49,16 @@ LogicalResult checkAttribute(func::FuncOp function, StringRef name, StringRef ex
 }
 
 LogicalResult prepareFunction(func::FuncOp function) {
-  if (failed(checkAttribute<StringAttr>(function, "garbageCollector", "a string")) ||
-      failed(checkAttribute<ArrayAttr>(function, "passthrough", "a list"))) {
+  if (failed(checkAttribute<StringAttr>(function, kCollectorAttribute, "a string")) ||
+      failed(checkAttribute<ArrayAttr>(function, kPassthroughAttribute, "a list"))) {
     return failure();
   }
   // Upstream drops the func dialect's own mark.
   if (function.getNoInline()) {
-    auto given = function->getAttrOfType<ArrayAttr>("passthrough");
+    auto given = function->getAttrOfType<ArrayAttr>(kPassthroughAttribute);
     SmallVector<Attribute> marks(given ? given.getValue() : ArrayRef<Attribute>());
     marks.push_back(StringAttr::get(function.getContext(), "noinline"));
-    function->setAttr("passthrough", ArrayAttr::get(function.getContext(), marks));
+    function->setAttr(kPassthroughAttribute, ArrayAttr::get(function.getContext(), marks));
   }
   constexpr llvm::StringLiteral kLinkage = "llvm.linkage";
   if (function.isPrivate() && !function.isExternal() && !function->hasAttr(kLinkage)) {

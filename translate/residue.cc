@@ -114,7 +114,8 @@ bool changeAssembly(Instruction &instruction, bool keepSideEffects, bool addUnwi
 }
 
 constexpr Flag kFlags[] = {
-    {"tenure.swifterror", [](const Instruction &instruction) { return instruction.isSwiftError(); },
+    {gc::kSwiftErrorAttribute,
+     [](const Instruction &instruction) { return instruction.isSwiftError(); },
      [](Instruction &instruction) {
        return changeAs<AllocaInst>(instruction, [](AllocaInst &slot) { slot.setSwiftError(true); });
      }},

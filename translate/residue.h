@@ -4,6 +4,7 @@
 #ifndef TENURE_TRANSLATE_RESIDUE_H_
 #define TENURE_TRANSLATE_RESIDUE_H_
 
+#include "dialect/upstream/attribute_names.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/IR/GlobalValue.h"
@@ -22,10 +23,10 @@ inline constexpr llvm::StringLiteral kAssembly = "tenure.module_asm";
 inline constexpr llvm::StringLiteral kNamedMetadata = "tenure.named_metadata";
 
 // On symbols and instructions, and in the dictionaries of arguments and results.
-inline constexpr llvm::StringLiteral kPassthrough = "passthrough";
+inline constexpr llvm::StringLiteral kPassthrough = gc::kPassthroughAttribute;
 inline constexpr llvm::StringLiteral kAttributes = "tenure.attributes";
 inline constexpr llvm::StringLiteral kMetadata = "tenure.metadata";
-inline constexpr llvm::StringLiteral kCallingConvention = "tenure.cc";
+inline constexpr llvm::StringLiteral kCallingConvention = gc::kCallingConventionAttribute;
 
 // On an operation that stands for a call but has no such dictionaries.
 inline constexpr llvm::StringLiteral kArguments = "tenure.arg_attrs";

@@ -9,9 +9,14 @@
 namespace tenure::gc {
 
 inline constexpr llvm::StringLiteral kCollectorAttribute = "garbageCollector";
+inline constexpr llvm::StringLiteral kPassthroughAttribute = "passthrough";
 
 // On an intrinsic's operation, which has no other way to say `tail`.
 inline constexpr llvm::StringLiteral kTailAttribute = "tenure.tail";
+
+// The translator writes these too, and the inliner heeds them.
+inline constexpr llvm::StringLiteral kCallingConventionAttribute = "tenure.cc";
+inline constexpr llvm::StringLiteral kSwiftErrorAttribute = "tenure.swifterror";
 
 // The `gc` name of a function, or null. As in LLVM, the empty name is no name.
 inline mlir::Attribute collectorNameOf(mlir::Operation *function) {
@@ -24,7 +29,7 @@ inline mlir::Attribute collectorNameOf(mlir::Operation *function) {
 
 // The entry for an LLVM attribute in `passthrough`, with its value if it has one, or null.
 inline mlir::Attribute markOf(mlir::Operation *op, llvm::StringRef mark) {
-  auto passthrough = op->getAttrOfType<mlir::ArrayAttr>("passthrough");
+  auto passthrough = op->getAttrOfType<mlir::ArrayAttr>(kPassthroughAttribute);
   if (!passthrough) return {};
   for (mlir::Attribute entry : passthrough) {
     auto pair = llvm::dyn_cast<mlir::ArrayAttr>(entry);

@@ -83,7 +83,7 @@ bool isGuaranteedTailCall(LLVM::CallOp call) {
   using LLVM::tailcallkind::TailCallKind;
   return call.getTailCallKind() == TailCallKind::MustTail ||
          (call.getTailCallKind() == TailCallKind::Tail &&
-          (call.getCConv() != LLVM::CConv::C || call->hasAttr("tenure.cc")));
+          (call.getCConv() != LLVM::CConv::C || call->hasAttr(kCallingConventionAttribute)));
 }
 
 bool needsOwnFrame(FunctionOpInterface callee) {
@@ -93,7 +93,7 @@ bool needsOwnFrame(FunctionOpInterface callee) {
     if (name) called.insert(name);
     auto call = dyn_cast<LLVM::CallOp>(op);
     bool needsIt = (name && actsOnCallingFrame(name)) || (call && isGuaranteedTailCall(call)) ||
-                   returnsTwice(op) || op->hasAttr("tenure.swifterror");
+                   returnsTwice(op) || op->hasAttr(kSwiftErrorAttribute);
     return needsIt ? WalkResult::interrupt() : WalkResult::advance();
   });
   if (result.wasInterrupted()) return true;
