@@ -13,9 +13,8 @@ namespace tenure {
 
 // `module` holds only the LLVM dialect. A function's `garbageCollector` becomes its `gc` name, and
 // what importFromLlvm kept in attributes is put back. Returns valid IR, or null after emitting
-// diagnostics. It may
-// rewrite `module` to one of the same meaning. Print the result with printLlvm, which escapes `gc`
-// names.
+// diagnostics. It may rewrite `module` to one of the same meaning. Print the result with printLlvm,
+// which escapes `gc` names.
 std::unique_ptr<llvm::Module> exportToLlvm(mlir::ModuleOp module, llvm::LLVMContext &context);
 
 }  // namespace tenure

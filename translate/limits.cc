@@ -44,7 +44,7 @@ Measure measure(Node root, DenseMap<Node, Measure> &known, Children childrenOf) 
 
 class Checker {
  public:
-  // Why the last of these calls was past a limit, or empty.
+  // The last limit that a check found exceeded, or empty.
   const std::string &problem() const { return problem_; }
 
   void check(Type *type) {

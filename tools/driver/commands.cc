@@ -121,9 +121,7 @@ class Program {
     bool isBuiltIn = !name.empty() && name == runtime;
     if (isCompiled && isBuiltIn && !options_.collector.empty() && options_.collector != name) {
       return errorIn(path, "this is already compiled for the collector '", name,
-                     "'; compile it from its "
-                     "source with --collector=",
-                     options_.collector);
+                     "'; compile it from its source with --collector=", options_.collector);
     }
     if (name.empty() || name == collector_) return absl::OkStatus();
     if (!collector_.empty()) {

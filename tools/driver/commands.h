@@ -1,4 +1,4 @@
-// What `tenure run`, `build`, `check` and `config` do.
+// What `tenure run`, `build`, `check`, `heap` and `config` do.
 
 #ifndef TENURE_TOOLS_DRIVER_COMMANDS_H_
 #define TENURE_TOOLS_DRIVER_COMMANDS_H_

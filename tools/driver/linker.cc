@@ -21,7 +21,6 @@ std::vector<std::string> linkCommand(const std::vector<TemporaryFile> &objects,
   Installation installation;
   std::vector<std::string> command = installation.clang();
   llvm::append_values(command, "--ld-path=" + (installation.llvmBinFolder() / "ld.lld").string(),
-
                       "-Wl,--gc-sections,--as-needed,--allow-shlib-undefined", "-o", output);
   for (const TemporaryFile &object : objects) command.push_back(object.path());
   llvm::append_range(command, flags);

@@ -51,7 +51,7 @@ struct Preparation {
            !function.isUsedByMetadata();
   }
 
-  // A name for a symbol that is to be called `realName` in MLIR.
+  // Renames `symbol` for its way through upstream. In MLIR it is then called `realName`.
   void hide(llvm::GlobalValue &symbol, llvm::StringRef realName);
 
   // Upstream crashes on a convention that it does not know, and gives assembly none.

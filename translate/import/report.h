@@ -21,7 +21,7 @@ class Report {
 
   void refuse(const llvm::Twine &problem);
 
-  // `hint` is a plural, such as "'inrange' marks". Only the first of each is reported.
+  // `hint` names a kind, such as "'inrange'". Only the first of each is reported.
   void drop(const llvm::Twine &hint);
 
   bool failed() const { return errors_ != 0; }
