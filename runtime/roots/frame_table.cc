@@ -4,8 +4,6 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "runtime/support/fatal.h"
-
 namespace tenure {
 
 bool FrameIndex::add(std::span<const uint8_t> table) {
@@ -53,8 +51,7 @@ void FrameIndex::insert(const CallSite &site) {
   if (2 * ++size_ > capacity_) {
     std::span old(buckets_, capacity_);
     capacity_ = std::max<size_t>(64, 2 * capacity_);
-    buckets_ = static_cast<CallSite *>(calloc(capacity_, sizeof(CallSite)));
-    if (!buckets_) fatal("out of memory for the collector's own tables");
+    buckets_ = allocateZeroed<CallSite>(capacity_);
     for (const CallSite &known : old) {
       if (known.returnAddress) bucketFor(known.returnAddress) = known;
     }

@@ -53,7 +53,7 @@ void AddressMap::reserve(size_t size) {
 
 void AddressMap::resize(size_t capacity) {
   auto *table = static_cast<Entry *>(growTable(nullptr, 0, capacity * sizeof(Entry)));
-  if (!table) fatal("out of memory for the collector's own tables");
+  if (!table) reportNoTableMemory();
   std::span<Entry> old = std::exchange(entries_, {table, capacity});
   for (const Entry &entry : old) {
     if (entry.key != 0) placeOf(entry.key) = entry;

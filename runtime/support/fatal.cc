@@ -24,4 +24,6 @@ void fatal(const char *format, ...) {
   _exit(1);
 }
 
+void reportNoTableMemory() { fatal("out of memory for the collector's own tables"); }
+
 }  // namespace tenure

@@ -12,6 +12,8 @@ void flushOutput();
 // handlers do not run: they may be managed code, and the heap may be in the middle of a collection.
 [[noreturn, gnu::format(printf, 1, 2)]] void fatal(const char *format, ...);
 
+[[noreturn]] void reportNoTableMemory();
+
 }  // namespace tenure
 
 #endif  // TENURE_RUNTIME_SUPPORT_FATAL_H_

@@ -32,7 +32,7 @@ bool canReserve(size_t size, Access access) {
 
 void *reserveTable(size_t size) {
   void *mapping = mapLazily(size, Access::kReadWrite);
-  if (mapping == MAP_FAILED) fatal("out of memory for the collector's own tables");
+  if (mapping == MAP_FAILED) reportNoTableMemory();
   return mapping;
 }
 
@@ -48,7 +48,7 @@ void clearTable(Range range) {
 
 void *allocateZeroed(size_t size) {
   void *memory = calloc(1, size);
-  if (!memory) fatal("out of memory for the collector's own tables");
+  if (!memory) reportNoTableMemory();
   return memory;
 }
 

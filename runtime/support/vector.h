@@ -63,7 +63,7 @@ class Vector {
     size_t count = size();
     size_t capacity = count < 16 ? 32 : 2 * count;
     void *grown = growTable(static_cast<void *>(begin_), bytesFor(count), bytesFor(capacity));
-    if (!grown) fatal("out of memory for the collector's own tables");
+    if (!grown) reportNoTableMemory();
     begin_ = static_cast<T *>(grown);
     end_ = begin_ + count;
     limit_ = begin_ + capacity;
