@@ -75,7 +75,7 @@ void registerThread() {
 
 // Only a thread itself can find its copies, and it may have to wait for the loader to do so.
 void addThreadLocalRoot(TenureGlobalRoot root) {
-  root.address = reinterpret_cast<void *(*)()>(root.address)();
+  root.address = ownCopyOf(root);
   TableLock lock;
   ownThread.threadLocalRoots.push(root);
 }

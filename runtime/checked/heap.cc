@@ -28,8 +28,7 @@ Object CheckedHeap::allocate(const WorldLock &lock, const TenureLayout &layout, 
   if (stress) allocationsSinceStress_ = 0;
   if (stress || space_.used() + size > threshold_) {
     collect(lock);
-    // With less free than this, the program would do little but collect.
-    if (space_.used() + size > settings_.heapLimit - settings_.heapLimit / 64) return {};
+    if (space_.used() + size > settings_.heapLimit - settings_.minFreeBytes()) return {};
   }
   Object object = Object::create(space_.take(size), layout, count);
   if (placement == Placement::kFixed) object.header() |= kFixed;

@@ -28,8 +28,7 @@ void CheckedSpace::init(Settings &settings) {
 
 Word CheckedSpace::take(size_t size) {
   // Once addresses have come round, pinned objects may be in the way.
-  auto endOf = [](Range pages) { return pages.end(); };
-  for (Range *pages = std::ranges::upper_bound(residentPages_, cursor_, {}, endOf);
+  for (Range *pages = std::ranges::upper_bound(residentPages_, cursor_, {}, &Range::end);
        pages != residentPages_.end() && pages->start < cursor_ + size; ++pages) {
     cursor_ = pages->end();
   }
@@ -94,8 +93,7 @@ void CheckedSpace::endCollection(Vector<Object> &pinned) {
 
 void CheckedSpace::discardUnpinned(Range range) {
   Word from = range.start;
-  auto endOf = [](Range pages) { return pages.end(); };
-  for (Range *pages = std::ranges::upper_bound(residentPages_, from, {}, endOf);
+  for (Range *pages = std::ranges::upper_bound(residentPages_, from, {}, &Range::end);
        pages != residentPages_.end() && pages->start < range.end(); ++pages) {
     if (pages->start > from) discardAndForbid(Range::between(from, pages->start));
     from = pages->end();

@@ -13,9 +13,6 @@ constexpr size_t kBufferSize = 32 * kKiB;
 // Larger objects are born old. The `tenure` description promises a smaller size than any of these.
 size_t maxYoungSize(size_t heapLimit) { return std::clamp(heapLimit / 64, 16 * kKiB, 256 * kKiB); }
 
-// With less free than this after a major collection, the program would do little but collect.
-size_t minFreeBytes(size_t heapLimit) { return heapLimit / 64; }
-
 }  // namespace
 
 void GenerationalHeap::init() {
@@ -64,7 +61,7 @@ GenerationalHeap::Grant GenerationalHeap::allocate(const WorldLock &lock,
   if (isYoung) statistics_.allocated_bytes -= retireBuffer(tenure_thread);
   if (settings_.stressInterval) stress(lock);
   auto attempt = [&](bool hasCollected) -> Range {
-    if (hasCollected && freeBytes() < minFreeBytes(settings_.heapLimit)) return {};
+    if (hasCollected && freeBytes() < settings_.minFreeBytes()) return {};
     if (isYoung) return takeYoung(size);
     Word start = takeOld(size, layout, hasCollected);
     return {start, start ? size : 0};

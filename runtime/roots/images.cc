@@ -47,7 +47,7 @@ void tenure_register_image(const TenureImage *image) {
   // The first use of a library's thread-locals may wait for the loader's lock, which this thread
   // holds. Another thread must not do that under the world's.
   for (const TenureGlobalRoot &root : globalRoots(*image)) {
-    if (root.is_thread_local) reinterpret_cast<void *(*)()>(root.address)();
+    if (root.is_thread_local) ownCopyOf(root);
   }
   // libc holds a lock of its own while a fork waits for the world's.
   if (!hasStarted()) watchForForks();

@@ -25,6 +25,11 @@ inline std::span<const TenureGlobalRoot> globalRoots(const TenureImage &image) {
   return {image.roots_begin, image.roots_end};
 }
 
+// The address of the calling thread's copy of a thread-local.
+inline void *ownCopyOf(const TenureGlobalRoot &root) {
+  return reinterpret_cast<void *(*)()>(root.address)();
+}
+
 // Each runtime library defines this. It runs once, under the lock, before any managed code.
 void startCollector();
 

@@ -24,6 +24,9 @@ struct Settings {
   // Ends the program, naming the variable, if one has a bad value.
   static Settings fromEnvironment();
 
+  // With less free than this after a collection, the program would do little but collect.
+  size_t minFreeBytes() const { return heapLimit / 64; }
+
   // Reserves `bytesPerLimit` times the heap limit plus `extra`. A default limit shrinks until the
   // system allows that.
   Range reserveHeap(size_t bytesPerLimit, size_t extra, Access access);

@@ -41,7 +41,7 @@ void addThreadLocalRoots() {
   if (!ownMutator.thread || ownMutator.epochSeen == threadLocalEpoch()) return;
   while (ownMutator.threadLocalRoots.size() < allThreadLocals.size()) {
     TenureGlobalRoot root = allThreadLocals[ownMutator.threadLocalRoots.size()];
-    root.address = reinterpret_cast<void *(*)()>(root.address)();
+    root.address = ownCopyOf(root);
     ownMutator.threadLocalRoots.push(root);
   }
   ownMutator.epochSeen = threadLocalEpoch();
