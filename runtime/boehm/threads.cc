@@ -10,7 +10,6 @@
 #include "runtime/boehm/heap.h"
 #include "runtime/boehm/library.h"
 #include "runtime/roots/images.h"
-#include "runtime/services/aged.h"
 #include "runtime/support/no_unwinding.h"
 
 __thread uintptr_t tenure_known_frames = 0;

@@ -8,9 +8,9 @@
 
 #include <atomic>
 #include <bit>
+#include <utility>
 
 #include "runtime/support/bitmap.h"
-#include "runtime/support/vector.h"
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier): glibc has it from 2.32 on.
 extern "C" [[gnu::weak]] char __libc_single_threaded;

@@ -5,15 +5,8 @@
 #define TENURE_RUNTIME_SERVICES_AGED_H_
 
 #include "runtime/services/tracer.h"
-#include "runtime/threads/world.h"
 
 namespace tenure {
-
-// For a change to a table outside a collection.
-struct TableLock {
-  KeepErrno keepErrno;
-  MutexLock lock{tableMutex};
-};
 
 enum class Age { kYoung, kOld, kDead };
 

@@ -5,6 +5,7 @@
 #include "runtime/services/tables.h"
 #include "runtime/support/no_unwinding.h"
 #include "runtime/tenure_references.h"
+#include "runtime/threads/world.h"
 
 namespace tenure {
 namespace {

@@ -1,9 +1,9 @@
 // Handles lie in chunks that never move. Every collection reads them all, so a store needs no
 // barrier.
 
-#include "runtime/services/aged.h"
 #include "runtime/services/tables.h"
 #include "runtime/tenure_references.h"
+#include "runtime/threads/world.h"
 
 struct TenureHandle {
   enum Kind : tenure::Word { kFree, kStrong, kWeak };

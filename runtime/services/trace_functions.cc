@@ -6,6 +6,7 @@
 #include "runtime/services/aged.h"
 #include "runtime/services/tables.h"
 #include "runtime/tenure_references.h"
+#include "runtime/threads/world.h"
 
 struct TenureVisitor {
   tenure::Tracer &tracer;

@@ -78,6 +78,12 @@ Mutator &currentMutator();
 // while it holds this, and a collection holds it once all have stopped.
 extern Mutex tableMutex;
 
+// For a change to a table outside a collection.
+struct TableLock {
+  KeepErrno keepErrno;
+  MutexLock lock{tableMutex};
+};
+
 // Holds the lock. While the thread waits for it, another may collect, or load managed code. The
 // thread-locals of that code are roots once this is constructed.
 class WorldLock {
