@@ -33,7 +33,7 @@ def peers(folder: Path, options: argparse.Namespace) -> None:
 
 
 def binary_trees(folder: Path, options: argparse.Namespace) -> None:
-    boehm = systems.build_boehm("binary_trees", Path(tempfile.mkdtemp(dir=folder))).program
+    boehm = systems.build_boehm("binary_trees", suite.new_folder(folder)).program
     programs = {"Tenure": build("examples/binary_trees.mlir", folder), "Boehm": boehm}
     runs: dict[str, list[Run]] = {name: [] for name in programs}
     for _ in range(options.runs):

@@ -51,7 +51,7 @@ define void @fuzz_observe() gc "tenure" {)");
   observe(kNode, define("load REF, ptr @root"));
   repeat("5", [&](const Name &index) {
     for (Kind kind : {kRefs, kRecords}) {
-      Kind held = kind == kRefs ? kAny : kRecord;
+      Kind held = heldIn(kind);
       for (const Name &start :
            {"@global." + nameOf(kind), define("load ptr, ptr @block.$0", nameOf(kind)),
             define("call ptr @llvm.threadlocal.address(ptr @local.$0)", nameOf(kind))}) {
@@ -87,7 +87,7 @@ void IrWriter::function(const Signature &self) {
     std::string type = absl::Substitute("[3 x $0]", elementOf(kind));
     frameRanges_.push_back({kind, {"ptr", stackSlot(type)}, "3"});
     line("call void @llvm.memset($0, i8 0, i64 $1, i1 false)", frameRanges_.back().start.operand(),
-         3 * (kind == kRefs ? 8 : record_.size));
+         3 * strideOf(kind));
   }
   if (self.takesCopy) frameRanges_.push_back({kRecords, {"ptr", "%copy"}, "1"});
   Name fuel = define("sub i64 $0, 1", define("load i64, ptr @fuel"));
@@ -241,11 +241,11 @@ void IrWriter::scratchMemory() {
               : define("alloca $0, i64 $1", elementOf(kind), length);
   if (!isBlock) {
     line("call void @llvm.memset(ptr $0, i8 0, i64 $1, i1 false)", start,
-         define("mul i64 $0, $1", length, kind == kRefs ? 8 : record_.size));
+         define("mul i64 $0, $1", length, strideOf(kind)));
   }
   frameRanges_.push_back({kind, {"ptr", start}, length});
   Place slot = element(frameRanges_.back(), indexBelow(length));
-  Kind held = kind == kRefs ? kAny : kRecord;
+  Kind held = heldIn(kind);
   line("store $0 $1, $2", typeOf(held), get(held), slot.operand());
   statements();
   pool_.add(held, define("load $0, $1", typeOf(held), slot.operand()));

@@ -118,7 +118,7 @@ void IrWriter::copyRange() {
     return copyLoop(to, toIndex, choice == 3 ? std::nullopt : std::optional(from), fromIndex,
                     count);
   }
-  Name size = define("mul i64 $0, $1", count, kind == kRefs ? 8 : record_.size);
+  Name size = define("mul i64 $0, $1", count, strideOf(kind));
   Place target = element(to, toIndex), source = element(from, fromIndex);
   if (choice == 0) {
     line("call void @llvm.memmove($0, $1, i64 $2, i1 false)", target.operand(), source.operand(),
@@ -137,7 +137,7 @@ void IrWriter::copyRange() {
 void IrWriter::copyLoop(const Range &to, const Name &toIndex, const std::optional<Range> &from,
                         const Name &fromIndex, const Name &count) {
   std::string type = elementOf(to.kind);
-  Name filler = from ? "" : get(to.kind == kRefs ? kAny : kRecord);
+  Name filler = from ? "" : get(heldIn(to.kind));
   Range target = {to.kind, element(to, toIndex)};
   Range source = from ? Range{to.kind, element(*from, fromIndex)} : target;
   bool isBackwards = choices.flip();

@@ -63,6 +63,9 @@ class IrWriter : CodeWriter {
   static std::string nameOf(Kind kind);
   static std::string typeOf(Kind kind);
   static std::string elementOf(Kind array);
+  // These two are for kRefs and kRecords.
+  static Kind heldIn(Kind array) { return array == kRefs ? kAny : kRecord; }
+  size_t strideOf(Kind array) const { return array == kRefs ? 8 : record_.size; }
   Kind anyKind() { return static_cast<Kind>(choices.below(kKindCount)); }
 
   // ir_values.cc
