@@ -7,8 +7,8 @@
 
 namespace tenure::fuzz {
 
-// After each collection, just those objects must be left that a model of plain numbers says. It
-// starts the runtime, so a process calls it once.
+// Each collection must leave just the objects that the model of liveness.h does. It starts the
+// runtime, so a process calls it once.
 void exerciseServices(Choices &choices);
 
 }  // namespace tenure::fuzz

@@ -1,4 +1,4 @@
-// What the generators of LLVM IR and MLIR share: text in SSA form, and the values in scope.
+// What the generators of code share: indented lines, fresh names, and the values in scope.
 
 #ifndef TENURE_FUZZ_SUPPORT_CODE_WRITER_H_
 #define TENURE_FUZZ_SUPPORT_CODE_WRITER_H_

@@ -20,7 +20,7 @@ class Nursery {
   // The bytes handed out since the last collection.
   size_t used() const { return used_; }
 
-  // The memory that residents keep from being released.
+  // The size of all residents.
   size_t residentFootprint() const { return residentFootprint_; }
   const Vector<Object> &residents() const { return residents_; }
 

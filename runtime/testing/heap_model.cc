@@ -7,7 +7,7 @@
 
 #include "runtime/tenure.h"
 
-// Only one of the two collectors is linked.
+// Only one of the two moving collectors is linked.
 #pragma weak tenure_checked_load
 #pragma weak tenure_checked_encode
 #pragma weak tenure_remember

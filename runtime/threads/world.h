@@ -129,7 +129,7 @@ void removeMutator(Mutator &mutator);
 // Returns its size.
 size_t retireBuffer(TenureThread &thread);
 
-// The same for every thread. The world must be stopped, or the program ending.
+// The same for every thread. The world must be stopped.
 size_t retireAllocationBuffers();
 
 }  // namespace tenure
