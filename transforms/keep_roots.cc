@@ -10,7 +10,6 @@
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -197,11 +196,8 @@ void keepRoots(Function &function) {
   SmallVector<CallBase *> setjmps;
   for (CallBase *call : collect<CallBase>(function)) {
     CallKind kind = classify(*call);
-    if (operationOf(*call) == Operation::kPinSlot) {
-      auto *slot = dyn_cast<AllocaInst>(getUnderlyingObject(call->getArgOperand(0)));
-      if (slot) slot->setAlignment(std::max(slot->getAlign(), Align(kWordSize)));
-      call->eraseFromParent();
-    } else if (call->getIntrinsicID() == Intrinsic::var_annotation) {
+    if (operationOf(*call) == Operation::kPinSlot) continue;
+    if (call->getIntrinsicID() == Intrinsic::var_annotation) {
       // What tenure.keep_alive has become.
       IRBuilder<> builder(call);
       hold(builder, call->getArgOperand(0));
@@ -228,7 +224,6 @@ void keepRoots(Function &function) {
 void KeepRootsPass::transform(Module &module, const Description &collector) {
   if (!collector.isConservative) return;
   for (Function *function : managedFunctions(module)) keepRoots(*function);
-  eraseUnusedOperations(module);
 }
 
 }  // namespace tenure

@@ -7,6 +7,8 @@
 //   never holds another slot's data. A byval argument is copied to such a slot.
 // - Slots of constant size and place are listed once, in a stack map. The others are linked into a
 //   list as they are made.
+//
+// A conservative collector reads whole frames, so its slots are only aligned and zeroed.
 
 #include "llvm/IR/IntrinsicInst.h"
 #include "transforms/passes.h"
@@ -24,16 +26,20 @@ using namespace llvm;
 
 class FrameLegalizer {
  public:
-  explicit FrameLegalizer(Function &function)
-      : function_(function), layout_(function.getDataLayout()), entry_(function.getContext()) {}
+  FrameLegalizer(Function &function, const Description &collector)
+      : function_(function),
+        layout_(function.getDataLayout()),
+        isWalked_(!collector.isConservative),
+        entry_(function.getContext()) {}
 
   void run() {
-    function_.addFnAttr("frame-pointer", "all");
-    function_.addFnAttr("no-realign-stack");
-    function_.removeFnAttr("stackrealign");
-    function_.removeFnAttr(Attribute::StackAlignment);
-    function_.setUWTableKind(UWTableKind::Async);
-
+    if (isWalked_) {
+      function_.addFnAttr("frame-pointer", "all");
+      function_.addFnAttr("no-realign-stack");
+      function_.removeFnAttr("stackrealign");
+      function_.removeFnAttr(Attribute::StackAlignment);
+      function_.setUWTableKind(UWTableKind::Async);
+    }
     survey();
     dropLifetimeMarkers();
     hoistStaticSlots(function_);
@@ -64,7 +70,7 @@ class FrameLegalizer {
       } else if (isa<LifetimeIntrinsic>(call)) {
         lifetimeMarkers_.push_back(call);
       } else if (becomesStatepoint(*call)) {
-        hasSafepoints_ = true;
+        hasSafepoints_ = isWalked_;
       } else if (call->getIntrinsicID() == Intrinsic::stackrestore ||
                  call->hasFnAttr(Attribute::ReturnsTwice)) {
         stackResets_.push_back(call);
@@ -77,8 +83,12 @@ class FrameLegalizer {
     }
   }
 
-  bool isRoot(const AllocaInst &slot) const {
-    return hasSafepoints_ && (pins_.contains(&slot) || holdsReferences(slot.getAllocatedType()));
+  bool hasReferences(const AllocaInst &slot) const {
+    return pins_.contains(&slot) || holdsReferences(slot.getAllocatedType());
+  }
+
+  bool needsCarving(const AllocaInst &slot) const {
+    return isWalked_ && slot.getAlign() > kStackAlignment;
   }
 
   SmallVector<std::pair<Argument *, AllocaInst *>> replaceByValArguments() {
@@ -102,15 +112,15 @@ class FrameLegalizer {
     for (CallBase *marker : lifetimeMarkers_) {
       const auto *slot =
           dyn_cast<AllocaInst>(baseOf(marker->getArgOperand(marker->arg_size() - 1)));
-      if (!slot || isRoot(*slot) || slot->getAlign() > kStackAlignment) marker->eraseFromParent();
+      if (!slot || hasReferences(*slot) || needsCarving(*slot)) marker->eraseFromParent();
     }
   }
 
   // Returns the slot's address from now on.
   Value *legalize(AllocaInst &slot) {
-    bool root = isRoot(slot);
-    bool isOveraligned = slot.getAlign() > kStackAlignment;
-    if (!root && !isOveraligned) return &slot;
+    bool needsZeroing = hasReferences(slot);
+    bool isOveraligned = needsCarving(slot);
+    if (!needsZeroing && !isOveraligned) return &slot;
     bool pins = pins_.contains(&slot);
     Type *type = slot.getAllocatedType();
     bool isStatic = slot.isStaticAlloca();
@@ -122,12 +132,11 @@ class FrameLegalizer {
     Value *count = before.CreateZExtOrTrunc(slot.getArraySize(), before.getInt64Ty());
     Value *size = before.CreateMul(count, before.getInt64(layout_.getTypeAllocSize(type)));
     Value *address = isOveraligned ? carve(slot, size, builder) : &slot;
-    if (!root) return address;
+    if (!needsZeroing) return address;
 
-    // A pin may hold any bits, but old ones would keep garbage alive.
-    if (!pins || (isStatic && cast<ConstantInt>(size)->getZExtValue() <= 32 * kWordSize)) {
-      builder.CreateMemSet(address, builder.getInt8(0), size, Align(kWordSize));
-    }
+    // Even where nothing collects, a reference that was never set may be copied to the heap.
+    builder.CreateMemSet(address, builder.getInt8(0), size, Align(kWordSize));
+    if (!hasSafepoints_) return address;
     if (!isStatic || isOveraligned) {
       addBlock(builder, address, size, pins ? nullptr : type, isStatic);
     } else if (pins) {
@@ -210,6 +219,7 @@ class FrameLegalizer {
 
   Function &function_;
   const DataLayout &layout_;
+  bool isWalked_;
   IRBuilder<> entry_;
   bool hasSafepoints_ = false;
   bool hasTailCalls_ = false;
@@ -224,8 +234,7 @@ class FrameLegalizer {
 }  // namespace
 
 void LegalizeFramesPass::transform(Module &module, const Description &collector) {
-  if (collector.isConservative) return;
-  for (Function *function : managedFunctions(module)) FrameLegalizer(*function).run();
+  for (Function *function : managedFunctions(module)) FrameLegalizer(*function, collector).run();
   eraseUnusedOperations(module);
 }
 

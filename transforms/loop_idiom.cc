@@ -107,7 +107,8 @@ class Recognizer {
       }
     }
     Type *type = elementType(group);
-    if (needsTag() && !type && !isInPipeline_) return "the type that it moves is unknown";
+    bool needsType = isInPipeline_ ? movesReferences(group) : needsTag();
+    if (needsType && !type) return "the type that it moves is unknown";
     if (isInPipeline_ && type && holdsReferences(type) && collector_->requiresBarriers() &&
         (first.from ? collector_->barriers.copy : collector_->barriers.clear).empty()) {
       return "the collector has no function for it";
@@ -117,6 +118,12 @@ class Recognizer {
 
   static bool isAtomic(const WriteGroup &group) {
     return any_of(group.writes, [](const StridedWrite &write) { return write.isAtomic; });
+  }
+
+  static bool movesReferences(const WriteGroup &group) {
+    return any_of(group.writes, [](const StridedWrite &write) {
+      return write.type && holdsReferences(write.type);
+    });
   }
 
   static uint64_t atomicSize(const WriteGroup &group) {

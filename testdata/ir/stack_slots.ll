@@ -2,6 +2,7 @@
 
 declare ptr addrspace(1) @cell(i64)
 declare void @safepoint() gc "tenure"
+declare ptr addrspace(1) @old_array(i64)
 declare void @print(i64)
 declare void @show(ptr addrspace(1))
 declare void @show_root(ptr) gc "tenure"
@@ -121,6 +122,33 @@ define void @on_the_stack(i64, i64, i64, i64, i64, i64, i64, i64, i64 %n, ptr ad
   ret void
 }
 
+define void @dirty_the_stack() noinline gc "tenure" {
+  %bytes = alloca [1024 x i8]
+  call void @llvm.memset.p0.i64(ptr %bytes, i8 -2, i64 1024, i1 true)
+  ret void
+}
+
+; Nothing here collects, and the slot is never set.
+define void @copy_unset(ptr addrspace(1) %to, i64 %index) noinline gc "tenure" {
+  %slots = alloca [8 x ptr addrspace(1)]
+  %slot = getelementptr ptr addrspace(1), ptr %slots, i64 %index
+  %unset = load volatile ptr addrspace(1), ptr %slot
+  store ptr addrspace(1) %unset, ptr addrspace(1) %to
+  ret void
+}
+
+define void @unset() gc "tenure" {
+  %array = call ptr addrspace(1) @old_array(i64 1)
+  call void @dirty_the_stack()
+  call void @copy_unset(ptr addrspace(1) %array, i64 1)
+  call void @safepoint()
+  %stored = load ptr addrspace(1), ptr addrspace(1) %array
+  %is_null = icmp eq ptr addrspace(1) %stored, null
+  %bit = zext i1 %is_null to i64
+  call void @print(i64 %bit)
+  ret void
+}
+
 define i32 @main() gc "tenure" {
   %large = alloca %Large, align 64
   call void @escaped()
@@ -142,5 +170,6 @@ define i32 @main() gc "tenure" {
   %twelve = call ptr addrspace(1) @cell(i64 12)
   call void @on_the_stack(i64 1, i64 2, i64 3, i64 4, i64 5, i64 6, i64 7, i64 8, i64 13, ptr addrspace(1) %twelve)
   call void @show(ptr addrspace(1) %twelve)
+  call void @unset()
   ret i32 0
 }

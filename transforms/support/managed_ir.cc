@@ -170,7 +170,7 @@ bool isGuaranteedTailCall(const CallBase &call) {
          (exit->getReturnValue() ? exit->getReturnValue() == &call : call.getType()->isVoidTy()) &&
          mayMoveReturnAddress(*call.getFunction()) &&
          call.getCallingConv() == call.getFunction()->getCallingConv() &&
-         classify(call) == CallKind::kManaged;
+         is_contained({CallKind::kManaged, CallKind::kLeaf}, classify(call));
 }
 
 bool mayMoveReturnAddress(const Function &function) {

@@ -119,3 +119,32 @@ define void @stays_native() {
   call void @managed()
   ret void
 }
+
+; These fields have no record type, since the vector's size is not its stride.
+; CHECK-LABEL: define {{.*}} @copies_odd_fields(
+; CHECK-NOT: @llvm.mem
+; CHECK: store {{.*}}ptr addrspace(1) %reference
+; CHECK: ret void
+define void @copies_odd_fields(ptr addrspace(1) noalias %to, ptr addrspace(1) noalias %from, i64 %count) gc "tenure" {
+entry:
+  br label %loop
+loop:
+  %index = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %from0 = getelementptr inbounds [24 x i8], ptr addrspace(1) %from, i64 %index
+  %to0 = getelementptr inbounds [24 x i8], ptr addrspace(1) %to, i64 %index
+  %from8 = getelementptr inbounds i8, ptr addrspace(1) %from0, i64 8
+  %to8 = getelementptr inbounds i8, ptr addrspace(1) %to0, i64 8
+  %from20 = getelementptr inbounds i8, ptr addrspace(1) %from0, i64 20
+  %to20 = getelementptr inbounds i8, ptr addrspace(1) %to0, i64 20
+  %reference = load ptr addrspace(1), ptr addrspace(1) %from0
+  store ptr addrspace(1) %reference, ptr addrspace(1) %to0
+  %vector = load <3 x float>, ptr addrspace(1) %from8, align 4
+  store <3 x float> %vector, ptr addrspace(1) %to8, align 4
+  %number = load i32, ptr addrspace(1) %from20
+  store i32 %number, ptr addrspace(1) %to20
+  %next = add nuw nsw i64 %index, 1
+  %is_done = icmp eq i64 %next, %count
+  br i1 %is_done, label %done, label %loop
+done:
+  ret void
+}
