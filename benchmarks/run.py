@@ -209,8 +209,8 @@ def main() -> None:
         parser.error("--runs must be at least 1")
     if options.size < 100:
         parser.error("--size must be at least 100")
-    if options.depth < 1:
-        parser.error("--depth must be at least 1")
+    if options.depth < 5:
+        parser.error("--depth must be at least 5")
     is_for_peers = options.quick or options.program or options.peer
     names = options.only or (["peers"] if is_for_peers else list(benchmarks))
     if options.output:

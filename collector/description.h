@@ -61,6 +61,7 @@ struct Description {
     uint64_t youngObjectsUpTo = 0;
   } elisions;
 
+  bool bringsOwnHeap() const { return runtime == "tenure-roots"; }
   bool requiresLoadBarriers() const { return !barriers.load.empty(); }
   bool requiresStoreBarriers() const {
     return !barriers.encode.empty() || !barriers.beforeStore.empty() ||

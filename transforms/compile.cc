@@ -8,6 +8,7 @@
 #include "transforms/run_pipeline.h"
 #include "transforms/support/diagnostics.h"
 #include "transforms/support/managed_ir.h"
+#include "transforms/support/stated_layout.h"
 
 namespace tenure {
 namespace {
@@ -57,7 +58,8 @@ Error prepareModule(Module &module, const TargetMachine &target, StringRef colle
   if (Error error = checkTarget(module, target)) return error;
   if (Error error = checkValid(module, "invalid LLVM IR: ")) return error;
   module.setTargetTriple(target.getTargetTriple());
-  module.setDataLayout(target.createDataLayout());
+  DataLayout layout = target.createDataLayout();
+  if (Error error = gatherErrors(module, [&] { replaceDataLayout(module, layout); })) return error;
   if (!isLowered(module) && !collectorOf(module) && holdsOnlyRoots(module)) {
     setCollectorFlag(module, kDefaultCollector);
   }

@@ -90,7 +90,7 @@ class PollInserter {
   bool stopsThread(const CallBase &call) const {
     std::optional<Operation> operation = operationOf(call);
     if (stage_ == Stage::kInput) return operation == Operation::kSafepoint;
-    if (operation == Operation::kAlloc) return collector_.runtime != Description().runtime;
+    if (operation == Operation::kAlloc) return !collector_.bringsOwnHeap();
     return operation == Operation::kSafepoint || classify(call) == CallKind::kNative;
   }
 

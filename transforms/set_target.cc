@@ -7,6 +7,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 #include "transforms/passes.h"
+#include "transforms/support/stated_layout.h"
 
 namespace tenure {
 
@@ -22,7 +23,7 @@ void SetTargetPass::transform(Module &module, const Description & /*collector*/)
   for (StringRef part : split(module.getDataLayoutStr(), '-')) {
     if (part.starts_with("ni:")) layout += ("-" + part).str();
   }
-  module.setDataLayout(layout);
+  replaceDataLayout(module, DataLayout(layout));
 }
 
 }  // namespace tenure

@@ -82,7 +82,7 @@ Lowered inlineBlock(PinOp op, YieldOp yield, Value pointer, const Lowering &to) 
 }
 
 Lowered lower(PinOp op, PinOp::Adaptor operands, const Lowering &to) {
-  Value pointer = to.call("tenure_pin", to.pointerType(), operands.getReference());
+  Value pointer = to.call(kPinFunction, to.pointerType(), operands.getReference());
   auto yield = dyn_cast<YieldOp>(op.getBody().front().getTerminator());
   Lowered results = yield && op.getBody().hasOneBlock() ? inlineBlock(op, yield, pointer, to)
                                                         : inlineBlocks(op, pointer, to);

@@ -11,6 +11,7 @@ target triple = "x86_64-pc-linux-gnu"
 @table = constant { [2 x i64] } { [2 x i64] [i64 7, i64 8] }
 @other = global i64 99
 @byte = global i8 0, align 1
+@words = global [6 x i64] zeroinitializer, align 16
 @missing = extern_weak global i64
 
 declare i8 addrspace(1)* @tenure.alloc(i8*, i64)
@@ -50,7 +51,7 @@ define void @copies() gc "tenure" {
   ret void
 }
 
-define void @constants(i1 %choice) noinline {
+define void @constants(i32 %choice) noinline {
 entry:
   call void @print(i64 mul (i64 ptrtoint (i64* getelementptr (i64, i64* null, i32 1) to i64), i64 3))
   %second = load i64, i64* getelementptr inbounds ({ [2 x i64] }, { [2 x i64] }* @table, i32 0, inrange i32 0, i32 1)
@@ -61,18 +62,33 @@ entry:
                                     i64 5), i64 15))
   call void @print(i64 ashr (i64 sub (i64 ptrtoint (i64* @missing to i64), i64 64), i64 3))
   call void @print(i64 lshr exact (i64 sub (i64 ptrtoint (i64* @missing to i64), i64 64), i64 6))
-  br i1 %choice, label %chosen, label %done
+  call void @print(i64 and (i64 or (i64 ptrtoint (i64* @missing to i64), i64 3), i64 3))
+  call void @print(i64 zext (i1 icmp eq (i64 mul (i64 ptrtoint (i64* @missing to i64), i64 3), i64 0) to i64))
+  switch i32 %choice, label %chosen [ i32 0, label %done
+                                      i32 1, label %done ]
 chosen:
   br label %done
 done:
-  %address = phi i64* [ null, %entry ], [ select (i1 icmp eq (i64* @missing, i64* null), i64* @other, i64* @missing), %chosen ]
+  %number = phi i64 [ 1, %chosen ], [ lshr (i64 ptrtoint (i8* @byte to i64), i64 60), %entry ], [ lshr (i64 ptrtoint (i8* @byte to i64), i64 60), %entry ]
+  %address = phi i64* [ null, %entry ], [ null, %entry ], [ select (i1 icmp eq (i64* @missing, i64* null), i64* @other, i64* @missing), %chosen ]
+  call void @print(i64 %number)
   %value = load i64, i64* %address
   call void @print(i64 %value)
   ret void
 }
 
+; These accesses are aligned to 8 bytes only.
+define void @move_wide(i128* %from) noinline {
+  %value = load i128, i128* %from
+  %to = getelementptr i128, i128* %from, i64 1
+  store i128 %value, i128* %to
+  ret void
+}
+
 define i32 @main() {
   call void @copies()
-  call void @constants(i1 true)
+  call void @constants(i32 2)
+  %odd = bitcast i64* getelementptr ([6 x i64], [6 x i64]* @words, i64 0, i64 1) to i128*
+  call void @move_wide(i128* %odd)
   ret i32 0
 }

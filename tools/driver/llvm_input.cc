@@ -1,13 +1,15 @@
 #include "tools/driver/llvm_input.h"
 
+#include "absl/strings/str_replace.h"
 #include "collector/target.h"
+#include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/IRBuilder.h"
 #include "tools/backend.h"
 #include "tools/driver/errors.h"
 #include "tools/driver/older_text.h"
-#include "tools/driver/stated_layout.h"
 #include "transforms/support/diagnostics.h"
 #include "transforms/support/managed_ir.h"
+#include "transforms/support/stated_layout.h"
 
 namespace tenure::driver {
 namespace {
@@ -38,6 +40,18 @@ void giveMainAResult(Module &module) {
   original->eraseFromParent();
 }
 
+// An i128 was once aligned to 8 bytes, and the bitcode reader silently makes that 16.
+void restoreLayout(Module &module, MemoryBufferRef file) {
+  const Triple &triple = module.getTargetTriple();
+  std::string producer = expectedToStdOptional(getBitcodeProducerString(file)).value_or("");
+  StringRef name = producer;
+  unsigned version = 0, changedIn = triple.isX86() ? 18 : (triple.isPPC64() ? 20 : 0);
+  if (!name.consume_front("LLVM") || name.consumeInteger(10, version) || version >= changedIn) {
+    return;
+  }
+  module.setDataLayout(absl::StrReplaceAll(module.getDataLayoutStr(), {{"-i128:128", ""}}));
+}
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<TargetMachine>> chooseTarget(const std::string &path,
@@ -64,19 +78,18 @@ absl::StatusOr<std::unique_ptr<TargetMachine>> chooseTarget(const std::string &p
 
 absl::StatusOr<std::unique_ptr<Module>> parseLlvm(const Input &input, const Options &options,
                                                   LLVMContext &context) {
-  std::string replacedLayout;
-  // The parser needs the final layout, for the alignments that the text leaves out.
+  bool isWhole = false;
+  // The parser needs a whole layout, for the alignments that the text leaves out.
   auto chooseLayout = [&](StringRef triple, StringRef stated) -> std::optional<std::string> {
     std::optional<DataLayout> parsed = expectedToStdOptional(DataLayout::parse(stated));
     auto target = chooseTarget(input.path, triple, options);
     if (!parsed || !fitsTarget(*parsed) || !target.ok()) return std::nullopt;
-    replacedLayout = stated;
+    isWhole = statesSizes(*parsed);
+    if (isWhole) return std::nullopt;
     return (*target)->createDataLayout().getStringRepresentation();
   };
   auto module = parseAnyVersion(*input.contents, context, ParserCallbacks(chooseLayout));
-  if (!module.ok()) return module;
-  absl::Status status = checkStatedLayout(**module, replacedLayout, *input.contents);
-  if (!status.ok()) return status;
+  if (module.ok() && isWhole) restoreLayout(**module, *input.contents);
   return module;
 }
 

@@ -99,8 +99,7 @@ absl::StatusOr<std::unique_ptr<llvm::Module>> translateMlir(const Input &input,
   if (absl::Status status = unit.finish(module != nullptr); !status.ok()) return status;
   // Then a function that forgot its collector is an error, even if all of them did.
   if (unit.usesGcDialect() && !collectorOf(*module)) {
-    module->setModuleFlag(llvm::Module::Error, kCollectorFlag,
-                          llvm::MDString::get(context, kDefaultCollector));
+    setCollectorFlag(*module, kDefaultCollector);
   }
   return module;
 }

@@ -14,11 +14,13 @@
 #include "llvm/AsmParser/LLLexer.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/NoFolder.h"
 #include "llvm/IR/ReplaceConstant.h"
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Support/SourceMgr.h"
 #include "tools/driver/errors.h"
 #include "transforms/support/diagnostics.h"
+#include "transforms/support/managed_ir.h"
 
 namespace tenure::driver {
 namespace {
@@ -159,13 +161,31 @@ class Rewriter {
   std::string definitions_;
 };
 
+bool isStandIn(const Value &value) {
+  const auto *function = dyn_cast<Function>(&value);
+  return function && function->getName().starts_with(kStandIn) &&
+         function->hasFnAttribute("opcode");
+}
+
+// Then it must not be folded, since LLVM takes a function's address to be aligned and not null.
+bool holdsStandIn(const Value *value) {
+  return isStandIn(*value) || (isa<ConstantExpr, ConstantAggregate>(value) &&
+                               any_of(cast<User>(value)->operand_values(), holdsStandIn));
+}
+
 // The value of a stand-in, as a pointer. It is null if the operands do not suit the opcode.
-Value *compute(Function &standIn, IRBuilderBase &builder) {
+Value *compute(Function &standIn, BasicBlock::iterator place) {
   auto &call = cast<CallInst>(standIn.front().front());
+  const DataLayout &layout = standIn.getDataLayout();
+  bool mayFold = none_of(call.args(), holdsStandIn);
+  IRBuilder<TargetFolder> folding(standIn.getContext(), TargetFolder(layout));
+  IRBuilder<NoFolder> literal(standIn.getContext());
+  IRBuilderBase &builder = mayFold ? static_cast<IRBuilderBase &>(folding) : literal;
+  builder.SetInsertPoint(place);
   SmallVector<Value *> operands;
   for (Value *operand : call.args()) {
     if (!isa<Constant>(operand)) return nullptr;
-    operands.push_back(ConstantFoldConstant(cast<Constant>(operand), standIn.getDataLayout()));
+    operands.push_back(mayFold ? ConstantFoldConstant(cast<Constant>(operand), layout) : operand);
   }
   Type *type = operands.pop_back_val()->getType();
   auto opcode = static_cast<unsigned>(standIn.getFnAttributeAsParsedInteger("opcode"));
@@ -195,7 +215,7 @@ Value *compute(Function &standIn, IRBuilderBase &builder) {
 }
 
 // Computes it once in each function that uses it. None of these operations can trap.
-absl::Status expand(Function &standIn, IRBuilderBase &builder) {
+absl::Status expand(Function &standIn) {
   standIn.removeDeadConstantUsers();
   convertUsersOfConstantsToInstructions({&standIn});
   DenseMap<Function *, Value *> values;
@@ -209,24 +229,30 @@ absl::Status expand(Function &standIn, IRBuilderBase &builder) {
                      " is not known until the program runs; compute it in a function");
     }
     Value *&value = values[user->getFunction()];
-    if (!value) {
-      builder.SetInsertPoint(user->getFunction()->getEntryBlock().begin());
-      builder.SetCurrentDebugLocation({});
-      value = compute(standIn, builder);
-    }
+    if (!value) value = compute(standIn, user->getFunction()->getEntryBlock().begin());
     use.set(value);
   }
   return absl::OkStatus();
 }
 
+// LLVM gives each edge its own copy of an expression, but edges from one block must agree.
+void joinEdges(Module &module) {
+  for (Function &function : module) {
+    for (PHINode *phi : collect<PHINode>(function)) {
+      SmallDenseMap<BasicBlock *, Value *> values;
+      for (Use &use : phi->incoming_values()) {
+        use.set(values.try_emplace(phi->getIncomingBlock(use), use).first->second);
+      }
+    }
+  }
+}
+
 absl::Status replaceStandIns(Module &module) {
-  IRBuilder<TargetFolder> builder(module.getContext(), TargetFolder(module.getDataLayout()));
   // An expression's stand-in is defined after those of its operands.
   SmallVector<Function *> unfolded;
   for (Function &standIn : make_early_inc_range(module)) {
-    if (!standIn.getName().starts_with(kStandIn) || !standIn.hasFnAttribute("opcode")) continue;
-    builder.SetInsertPoint(standIn.front().getTerminator());
-    Value *value = compute(standIn, builder);
+    if (!isStandIn(standIn)) continue;
+    Value *value = compute(standIn, standIn.front().getTerminator()->getIterator());
     if (!value) {
       return errorIn(module.getModuleIdentifier(), "a constant expression has the wrong operands");
     }
@@ -238,9 +264,10 @@ absl::Status replaceStandIns(Module &module) {
     standIn.eraseFromParent();
   }
   for (Function *standIn : reverse(unfolded)) {
-    if (absl::Status status = expand(*standIn, builder); !status.ok()) return status;
+    if (absl::Status status = expand(*standIn); !status.ok()) return status;
     standIn->eraseFromParent();
   }
+  if (!unfolded.empty()) joinEdges(module);
   return absl::OkStatus();
 }
 

@@ -216,7 +216,7 @@ class Checker {
     getUnderlyingObjects(conversion.getOperand(0), origins, nullptr, kMaxOrigins);
     if (all_of(origins, [](const Value *origin) {
           return isa<Constant, AllocaInst>(baseOf(origin)) ||
-                 isCallTo(origin, {"tenure_pin", "tenure_fixed_address"});
+                 isCallTo(origin, {kPinFunction, "tenure_fixed_address"});
         })) {
       return;
     }

@@ -1,30 +1,16 @@
-#include "tools/driver/stated_layout.h"
+#include "transforms/support/stated_layout.h"
 
-#include "absl/strings/str_replace.h"
 #include "collector/managed_names.h"
-#include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "tools/driver/errors.h"
 #include "transforms/support/diagnostics.h"
 
-namespace tenure::driver {
+namespace tenure {
 namespace {
 
 using namespace llvm;
-
-// An i128 was once aligned to 8 bytes, and the bitcode reader silently makes that 16.
-std::string asWritten(StringRef stated, const Triple &triple, MemoryBufferRef file) {
-  std::string producer = expectedToStdOptional(getBitcodeProducerString(file)).value_or("");
-  StringRef name = producer;
-  unsigned version = 0, changedIn = triple.isX86() ? 18 : (triple.isPPC64() ? 20 : 0);
-  if (!name.consume_front("LLVM") || name.consumeInteger(10, version) || version >= changedIn) {
-    return stated.str();
-  }
-  return absl::StrReplaceAll(stated.str(), {{"-i128:128", ""}});
-}
 
 // Finds the first type that two layouts disagree on.
 class Comparison {
@@ -47,6 +33,10 @@ class Comparison {
       visit(isLayout ? type->getContainedType(1) : type, false);
     } else if (isa<LoadInst, StoreInst>(user)) {
       visit(getLoadStoreType(&user), false);
+    } else if (const auto *call = dyn_cast<CallBase>(&user)) {
+      visit(call->getAttributes());
+    } else if (const auto *function = dyn_cast<Function>(&user)) {
+      visit(function->getAttributes());
     }
     for (const Value *operand : user.operand_values()) {
       if (isa_and_present<ConstantExpr, ConstantAggregate>(operand) &&
@@ -57,7 +47,16 @@ class Comparison {
   }
 
  private:
-  // Padding at the end matters only to a type that is repeated.
+  void visit(AttributeList attributes) {
+    for (AttributeSet each : attributes) {
+      for (Attribute attribute : each) {
+        if (!attribute.isTypeAttribute()) continue;
+        visit(attribute.getValueAsType(), attribute.hasAttribute(Attribute::ByVal));
+      }
+    }
+  }
+
+  // Padding at the end matters only to a type that is repeated, or copied whole.
   void visit(Type *type, bool isRepeated) {
     if (culprit_ || !type->isSized()) return;
     if (isRepeated && one_.getTypeAllocSize(type) != other_.getTypeAllocSize(type)) culprit_ = type;
@@ -79,28 +78,30 @@ class Comparison {
 
 }  // namespace
 
-absl::Status checkStatedLayout(const Module &module, StringRef stated, MemoryBufferRef file) {
-  std::optional<DataLayout> layout =
-      expectedToStdOptional(DataLayout::parse(asWritten(stated, module.getTargetTriple(), file)));
-  // One that lists no native integers states only a part, such as "ni:1", and leaves the rest open.
-  if (!layout || !layout->isLegalInteger(64) || *layout == module.getDataLayout()) {
-    return absl::OkStatus();
-  }
-  Comparison comparison(*layout, module.getDataLayout());
-  for (const GlobalObject &object : module.global_objects()) {
-    if (const auto *function = dyn_cast<Function>(&object)) {
-      for (const Instruction &instruction : instructions(*function)) comparison.visit(instruction);
-    } else {
-      comparison.visit(object);
-    }
-    if (!comparison.culprit()) continue;
-    return errorIn(
-        module.getModuleIdentifier(), quote(object.getName()), " uses the type '",
-        formatv("{0}", *comparison.culprit()).str(),
-        "', which the module's data layout and the target's lay out differently; pad it so that "
-        "they agree. Since LLVM 18, x86-64 aligns an i128 to 16 bytes");
-  }
-  return absl::OkStatus();
+bool statesSizes(const DataLayout &layout) {
+  return layout.isLegalInteger(64) || StringRef(layout.getStringRepresentation()).contains("i64:");
 }
 
-}  // namespace tenure::driver
+void replaceDataLayout(Module &module, const DataLayout &layout) {
+  DataLayout stated = module.getDataLayout();
+  module.setDataLayout(layout);
+  if (!statesSizes(stated) || stated == layout) return;
+  Comparison comparison(stated, layout);
+  for (const GlobalObject &object : module.global_objects()) {
+    comparison.visit(object);
+    if (const auto *function = dyn_cast<Function>(&object)) {
+      for (const Instruction &instruction : instructions(*function)) comparison.visit(instruction);
+    }
+    if (!comparison.culprit()) continue;
+    Reporter reporter(module);
+    reporter.error(nullptr,
+                   formatv("{0} uses the type '{1}', which the module's data layout and the "
+                           "target's lay out differently; pad it so that they agree. Since "
+                           "LLVM 18, x86-64 aligns an i128 to 16 bytes",
+                           quote(object.getName()), *comparison.culprit()));
+    reporter.finish();
+    return;
+  }
+}
+
+}  // namespace tenure
