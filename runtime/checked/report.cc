@@ -28,14 +28,27 @@ void report(const char *message, void *faultingInstruction) {
   printStack({first, end}, first != end && *first == faultingInstruction);
 }
 
+void passOn(int signal, siginfo_t *info, void *context, void *instruction) {
+  if (previousHandler.sa_handler == SIG_DFL || previousHandler.sa_handler == SIG_IGN) {
+    report("segmentation fault outside the heap", instruction);
+    sigaction(signal, &previousHandler, nullptr);  // The instruction runs again, and faults there.
+    return;
+  }
+  struct sigaction handler = previousHandler;
+  if (handler.sa_flags & SA_RESETHAND) previousHandler.sa_handler = SIG_DFL;
+  if (handler.sa_flags & SA_SIGINFO) {
+    handler.sa_sigaction(signal, info, context);
+  } else {
+    handler.sa_handler(signal);
+  }
+}
+
 void onFault(int signal, siginfo_t *info, void *context) {
   Word address = addressOf(info->si_addr);
   void *instruction = wordsAt(static_cast<ucontext_t *>(context)->uc_mcontext.gregs[REG_RIP]);
   bool isStale = watchedSpace->range().contains(address);
   if (!isStale && !watchedSpace->mirror().contains(address)) {
-    if (previousHandler.sa_handler == SIG_DFL)
-      report("segmentation fault outside the heap", instruction);
-    sigaction(signal, &previousHandler, nullptr);  // The instruction runs again, and faults there.
+    passOn(signal, info, context, instruction);
     return;
   }
   char message[256];
@@ -63,10 +76,12 @@ void reportFault(const char *format, ...) {
 
 void catchFaultsIn(const CheckedSpace &space) {
   watchedSpace = &space;
-  struct sigaction action = {};
+  sigaction(SIGSEGV, nullptr, &previousHandler);
+  // The earlier handler is called from this one, and gets the stack and the mask that it asked for.
+  struct sigaction action = previousHandler;
   action.sa_sigaction = onFault;
-  action.sa_flags = SA_SIGINFO;
-  sigaction(SIGSEGV, &action, &previousHandler);
+  action.sa_flags = SA_SIGINFO | (previousHandler.sa_flags & (SA_ONSTACK | SA_NODEFER));
+  sigaction(SIGSEGV, &action, nullptr);
 }
 
 }  // namespace tenure
