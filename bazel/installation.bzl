@@ -58,13 +58,13 @@ installation = rule(
 def _release_archive_impl(ctx):
     files = ctx.attr.installation[InstallationInfo].files
     args = ctx.actions.args()
-    args.add_all([ctx.file._script, ctx.outputs.out, LLVM_PREFIX, PINNED_PREFIX])
+    args.add_all(["-B", ctx.file._script, ctx.outputs.out, LLVM_PREFIX, PINNED_PREFIX])
     for path, file in files.items():
         args.add_all([path, file])
     ctx.actions.run(
         executable = ctx.file._python,
         arguments = [args],
-        inputs = files.values() + [ctx.file._script],
+        inputs = files.values() + [ctx.file._licenses, ctx.file._script],
         outputs = [ctx.outputs.out],
         mnemonic = "ReleaseArchive",
         use_default_shell_env = True,
@@ -76,6 +76,7 @@ release_archive = rule(
     attrs = {
         "installation": attr.label(providers = [InstallationInfo]),
         "out": attr.output(),
+        "_licenses": attr.label(default = "//packaging:licenses.py", allow_single_file = True),
         "_python": attr.label(default = "@tenure_sdk//:bin/python3", allow_single_file = True),
         "_script": attr.label(default = "//packaging:make_archive.py", allow_single_file = True),
     },

@@ -19,7 +19,6 @@ package(default_visibility = ["//visibility:public"])
 exports_files(glob([
     "bin/*",
     "lib/*",
-    "share/*",
 ]))
 
 filegroup(

@@ -72,7 +72,6 @@ def _sdk_impl(ctx):
     for folder in ["absl", "gc", "gmock", "gtest"]:
         ctx.symlink(pinned + "/include/" + folder, "include/" + folder)
     ctx.symlink(pinned + "/lib/libgc.so.1", "lib/libgc.so.1")
-    ctx.symlink(pinned + "/share/doc/gc/README.md", "share/boehm.md")
     ctx.symlink(_llvm_file(ctx, llvm, ["lib/libMLIRCAPIIR.a"]), "lib/libMLIRCAPIIR.a")
 
     # The packaged clang.cfg would put the headers of every package on every include path.

@@ -16,6 +16,8 @@ import sys
 import tarfile
 from pathlib import Path
 
+from licenses import licenses_of
+
 TOP = Path("tenure")
 LLVM = Path("lib/tenure/llvm")
 LLVM_TOOLS = ["clang", "ld.lld", "llc", "llvm-addr2line", "llvm-ar", "llvm-ranlib", "opt"]
@@ -88,6 +90,9 @@ def main() -> None:
             add(archive, path, relocate(contents, path, [llvm, pinned]))
         for path, file in sorted(borrowed.items()):
             add(archive, path, file.read_bytes())
+        licenses = licenses_of([pinned / "lib/libgc.so.1", *borrowed.values()], pinned)
+        for path, text in sorted(licenses.items()):
+            add(archive, "share/licenses" / path, text)
         # clang reads this by itself, so it needs no flag to find its libc.
         if (llvm / SYSROOT).exists():
             flags = f"--sysroot=<CFGDIR>/../{SYSROOT}\n"

@@ -1,0 +1,26 @@
+"""Finds the licenses of the pinned packages that the release archive takes files from."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+
+def licenses_of(files: Iterable[Path], prefix: Path) -> dict[Path, bytes]:
+    """An index of the packages in `prefix` that hold one of `files`, and their license texts."""
+    prefix = prefix.resolve()
+    taken = {file.resolve() for file in files}
+    index = ["Files in lib/tenure come from these conda-forge packages.", ""]
+    texts = {}
+    for record in sorted(prefix.glob("conda-meta/*.json")):
+        package = json.loads(record.read_bytes())
+        if taken.isdisjoint(prefix / name for name in package["files"]):
+            continue
+        index.append(f"{record.stem}: {package['license']}")
+        folder = Path(package["link"]["source"], "info/licenses")
+        for text in filter(Path.is_file, folder.rglob("*")):
+            texts[package["name"] / text.relative_to(folder)] = text.read_bytes()
+        # GCC's packages install theirs instead.
+        for text in map(Path, package["files"]):
+            if text.is_relative_to("share/licenses"):
+                texts[Path(package["name"], text.name)] = (prefix / text).read_bytes()
+    return texts | {Path("README"): "\n".join([*index, ""]).encode()}
