@@ -105,7 +105,7 @@ DenseMap<Attribute, MemorySlot> AllocaOp::destructure(
   DenseMap<Attribute, MemorySlot> subslots;
   for (auto [key, type] : membersOf(slot.elemType)) {
     if (!usedIndices.contains(key)) continue;
-    auto member = builder.create<AllocaOp>(getLoc(), PtrType::get(type), Value());
+    auto member = AllocaOp::create(builder, getLoc(), PtrType::get(type), Value());
     newAllocators.push_back(member);
     subslots.try_emplace(key, slotOf(member));
   }
@@ -179,7 +179,7 @@ DeletionKind StoreOp::rewire(const DestructurableMemorySlot &slot,
   for (auto [key, type] : membersOf(slot.elemType)) {
     auto member = subslots.find(key);
     if (member == subslots.end()) continue;
-    builder.create<StoreOp>(getLoc(), createZero(builder, getLoc(), type), member->second.ptr);
+    StoreOp::create(builder, getLoc(), createZero(builder, getLoc(), type), member->second.ptr);
   }
   return DeletionKind::Delete;
 }

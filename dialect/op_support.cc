@@ -62,10 +62,10 @@ std::optional<int64_t> constantOf(Value value) {
 }
 
 Value createZero(OpBuilder &builder, Location loc, Type type) {
-  if (referentOf(type)) return builder.create<NullOp>(loc, type);
+  if (referentOf(type)) return NullOp::create(builder, loc, type);
   if (TypedAttr zero = builder.getZeroAttr(type))
-    return builder.create<arith::ConstantOp>(loc, zero);
-  return builder.create<ZeroOp>(loc, type);
+    return arith::ConstantOp::create(builder, loc, zero);
+  return ZeroOp::create(builder, loc, type);
 }
 
 bool isZero(Value value) {

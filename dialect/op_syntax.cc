@@ -145,7 +145,7 @@ ParseResult PinOp::parse(OpAsmParser &parser, OperationState &result) {
   if (!body.empty() && !body.back().mightHaveTerminator()) {
     OpBuilder builder(parser.getContext());
     builder.setInsertionPointToEnd(&body.back());
-    builder.create<YieldOp>(result.location, ValueRange());
+    YieldOp::create(builder, result.location, ValueRange());
   }
   return success();
 }

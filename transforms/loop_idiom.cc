@@ -9,6 +9,7 @@
 
 #include "transforms/loop_idiom.h"
 
+#include "bazel/llvm/versions.h"
 #include "collector/strategy.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/MemorySSAUpdater.h"
@@ -20,7 +21,6 @@
 #include "llvm/Transforms/Utils/Local.h"
 #include "transforms/strided_writes.h"
 #include "transforms/support/copies.h"
-#include "transforms/support/llvm_versions.h"
 #include "transforms/support/managed_ir.h"
 
 namespace tenure {

@@ -2,13 +2,13 @@
 
 #include <cstdlib>
 
+#include "bazel/llvm/versions.h"
 #include "collector/description_reader.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/raw_ostream.h"
 #include "transforms/from_clang.h"
 #include "transforms/pipeline.h"
-#include "transforms/support/llvm_versions.h"
 
 namespace {
 

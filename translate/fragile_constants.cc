@@ -30,10 +30,10 @@ bool isNegativeZeros(Attribute value, Type type) {
 // Builds a `type` of the next of `bits`.
 Value build(OpBuilder &builder, Location loc, Type type, ArrayRef<APInt> &bits) {
   if (auto array = dyn_cast<LLVM::LLVMArrayType>(type)) {
-    Value whole = builder.create<LLVM::ZeroOp>(loc, type);
+    Value whole = LLVM::ZeroOp::create(builder, loc, type);
     for (int64_t index : llvm::seq(static_cast<int64_t>(array.getNumElements()))) {
       Value element = build(builder, loc, array.getElementType(), bits);
-      whole = builder.create<LLVM::InsertValueOp>(loc, whole, element, ArrayRef(index));
+      whole = LLVM::InsertValueOp::create(builder, loc, whole, element, ArrayRef(index));
     }
     return whole;
   }
@@ -43,8 +43,8 @@ Value build(OpBuilder &builder, Location loc, Type type, ArrayRef<APInt> &bits) 
   bits = bits.drop_front(own.size());
   TypedAttr value = vector ? TypedAttr(DenseElementsAttr::get(vector.clone(integer), own))
                            : builder.getIntegerAttr(integer, own.front());
-  return builder.create<LLVM::BitcastOp>(
-      loc, type, builder.create<LLVM::ConstantOp>(loc, value.getType(), value));
+  return LLVM::BitcastOp::create(builder, loc, type,
+                                 LLVM::ConstantOp::create(builder, loc, value.getType(), value));
 }
 
 Value expand(OpBuilder &builder, Location loc, Type type, Attribute value) {
@@ -86,7 +86,7 @@ void expandAll(ModuleOp module, bool (*isFragile)(Attribute, Type)) {
                global && isWanted(global.getValueOrNull(), global.getType())) {
       builder.createBlock(&global.getInitializerRegion());
       Value value = expand(builder, op->getLoc(), global.getType(), global.removeValueAttr());
-      builder.create<LLVM::ReturnOp>(op->getLoc(), value);
+      LLVM::ReturnOp::create(builder, op->getLoc(), value);
     }
   });
 }

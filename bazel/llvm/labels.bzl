@@ -13,7 +13,7 @@ LLVM_LABELS = {
     }.items()
 }
 
-_LLVM = [
+LLVM_TARGETS = [
     "Analysis",
     "AsmParser",
     "BinaryFormat",
@@ -37,7 +37,7 @@ _LLVM = [
     "config",
 ]
 
-_MLIR = [
+MLIR_TARGETS = [
     "ArithDialect",
     "ArithToLLVM",
     "ArithTransforms",
@@ -86,14 +86,14 @@ _MLIR = [
     "UBToLLVM",
 ]
 
-_CLANG = [
+CLANG_TARGETS = [
     "ast",
     "basic",
     "frontend",
     "sema",
 ]
 
-_MLIR_TD_FILES = [
+MLIR_TD_FILES_TARGETS = [
     "AttrTdFiles",
     "DataLayoutInterfacesTdFiles",
     "InferTypeOpInterfaceTdFiles",
@@ -114,9 +114,9 @@ def tenure_llvm_project(name, repository = "@llvm-project"):
         return ["%s//%s:%s" % (repository, package, each) for each in names]
 
     common = {"visibility": ["//visibility:public"], "tags": ["manual"]}
-    llvm = labels("llvm", _LLVM)
+    llvm = labels("llvm", LLVM_TARGETS)
     cc_library(name = name + "_llvm", deps = llvm, **common)
-    cc_library(name = name + "_mlir", deps = llvm + labels("mlir", _MLIR), **common)
-    cc_library(name = name + "_clang", deps = llvm + labels("clang", _CLANG), **common)
+    cc_library(name = name + "_mlir", deps = llvm + labels("mlir", MLIR_TARGETS), **common)
+    cc_library(name = name + "_clang", deps = llvm + labels("clang", CLANG_TARGETS), **common)
     native.alias(name = name + "_mlir_tblgen", actual = repository + "//mlir:mlir-tblgen", **common)
-    native.filegroup(name = name + "_mlir_td_files", srcs = labels("mlir", _MLIR_TD_FILES), **common)
+    native.filegroup(name = name + "_mlir_td_files", srcs = labels("mlir", MLIR_TD_FILES_TARGETS), **common)

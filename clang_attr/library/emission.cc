@@ -1,12 +1,12 @@
 // Takes attributes from declarations to IR. Each plugin that links the library has its own copy of
 // this, and whichever runs first does the work of all.
 
+#include "bazel/llvm/versions.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang_attr/declarations.h"
 #include "clang_attr/library/values.h"
 #include "llvm/Passes/PassBuilder.h"
-#include "transforms/support/llvm_versions.h"
 
 namespace tenure {
 namespace {

@@ -5,6 +5,7 @@
 
 #include <dlfcn.h>
 
+#include "bazel/llvm/versions.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
@@ -14,7 +15,6 @@
 #include "collector/managed_names.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
-#include "transforms/support/llvm_versions.h"
 
 namespace tenure {
 namespace {

@@ -23,8 +23,8 @@ void setMember(LLVM::GlobalOp global, int64_t position, function_ref<Value(OpBui
   Operation *result = global.getInitializerBlock()->getTerminator();
   OpBuilder builder(result);
   Value member = build(builder);
-  result->setOperand(0, builder.create<LLVM::InsertValueOp>(global.getLoc(), result->getOperand(0),
-                                                            member, ArrayRef(position)));
+  result->setOperand(0, LLVM::InsertValueOp::create(builder, global.getLoc(), result->getOperand(0),
+                                                    member, ArrayRef(position)));
 }
 
 }  // namespace
@@ -52,7 +52,8 @@ InFlightDiagnostic ManagedSymbols::refuseName(Operation *symbol, StringRef name)
 void ManagedSymbols::declare(StringRef name, LLVM::LLVMFunctionType type, Location loc) {
   Operation *existing = lookup(name);
   if (!existing) {
-    return insert(name, OpBuilder(module_.getContext()).create<LLVM::LLVMFuncOp>(loc, name, type));
+    OpBuilder builder(module_.getContext());
+    return insert(name, LLVM::LLVMFuncOp::create(builder, loc, name, type));
   }
   // The verifier compares the signature of a func.func with its calls, once both are converted.
   auto function = dyn_cast<FunctionOpInterface>(existing);
@@ -72,10 +73,10 @@ LLVM::GlobalOp ManagedSymbols::constant(StringRef name, Type type, Location loc,
     return {};
   }
   OpBuilder builder(module_.getContext());
-  auto global = builder.create<LLVM::GlobalOp>(loc, type, /*isConstant=*/true,
-                                               LLVM::Linkage::Private, name, Attribute());
+  auto global = LLVM::GlobalOp::create(builder, loc, type, /*isConstant=*/true,
+                                       LLVM::Linkage::Private, name, Attribute());
   builder.createBlock(&global.getInitializerRegion());
-  builder.create<LLVM::ReturnOp>(loc, builder.create<LLVM::ZeroOp>(loc, type).getResult());
+  LLVM::ReturnOp::create(builder, loc, LLVM::ZeroOp::create(builder, loc, type).getResult());
   insert(name, global);
   finish(global);
   return global;
@@ -148,10 +149,10 @@ void ManagedSymbols::setWord(Type object, Attribute word, Location loc) {
   setMember(layout, 0, [&](OpBuilder &builder) -> Value {
     Type pointer = LLVM::LLVMPointerType::get(builder.getContext());
     if (auto symbol = dyn_cast<FlatSymbolRefAttr>(word)) {
-      return builder.create<LLVM::AddressOfOp>(loc, pointer, symbol);
+      return LLVM::AddressOfOp::create(builder, loc, pointer, symbol);
     }
-    Value integer = builder.create<LLVM::ConstantOp>(loc, builder.getI64Type(), word);
-    return builder.create<LLVM::IntToPtrOp>(loc, pointer, integer);
+    Value integer = LLVM::ConstantOp::create(builder, loc, builder.getI64Type(), word);
+    return LLVM::IntToPtrOp::create(builder, loc, pointer, integer);
   });
 }
 
@@ -166,7 +167,7 @@ void ManagedSymbols::bindLayout(LLVM::GlobalOp object, Type type) {
              binding.setSection(kStaticSection);
              for (int64_t position : {0, 1}) {
                setMember(binding, position, [&](OpBuilder &builder) {
-                 return builder.create<LLVM::AddressOfOp>(loc, types[position], names[position]);
+                 return LLVM::AddressOfOp::create(builder, loc, types[position], names[position]);
                });
              }
            });

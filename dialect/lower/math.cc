@@ -55,9 +55,10 @@ void outlinePowers(ModuleOp module, ModuleOp scratch) {
       auto body = OpBuilder::atBlockBegin(function.addEntryBlock());
       Operation *power = body.clone(*op);
       power->setOperands(function.getArguments());
-      body.create<func::ReturnOp>(op->getLoc(), power->getResults());
+      func::ReturnOp::create(body, op->getLoc(), power->getResults());
     }
-    op->replaceAllUsesWith(builder.create<func::CallOp>(op->getLoc(), function, op->getOperands()));
+    op->replaceAllUsesWith(
+        func::CallOp::create(builder, op->getLoc(), function, op->getOperands()));
     op->erase();
   });
 }

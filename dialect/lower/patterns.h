@@ -19,7 +19,7 @@ struct Lowering {
 
   template <typename Op, typename... Arguments>
   Op create(Arguments &&...arguments) const {
-    return rewriter.create<Op>(loc, std::forward<Arguments>(arguments)...);
+    return Op::create(rewriter, loc, std::forward<Arguments>(arguments)...);
   }
 
   mlir::Type typeOf(mlir::Value value) const { return types.convertType(value.getType()); }

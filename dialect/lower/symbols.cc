@@ -44,7 +44,7 @@ class Initializer {
   }
 
   void yield(Attribute value, Type type, Type lowered) {
-    builder_.create<LLVM::ReturnOp>(loc_, build(value, type, lowered));
+    LLVM::ReturnOp::create(builder_, loc_, build(value, type, lowered));
   }
 
  private:
@@ -57,7 +57,7 @@ class Initializer {
       return buildArray(value, array, cast<LLVM::LLVMArrayType>(lowered));
     }
     if (auto symbol = dyn_cast<FlatSymbolRefAttr>(value)) {
-      return builder_.create<LLVM::AddressOfOp>(loc_, lowered, symbol);
+      return LLVM::AddressOfOp::create(builder_, loc_, lowered, symbol);
     }
     if (auto dense = dyn_cast<DenseElementsAttr>(value)) {
       return constant(dense.bitcast(cast<VectorType>(lowered).getElementType()), lowered);
@@ -102,14 +102,14 @@ class Initializer {
   Value insert(Value aggregate, size_t position, Attribute value, Type type, Type lowered) {
     if (isZeroValue(value)) return aggregate;
     auto index = static_cast<int64_t>(position);
-    return builder_.create<LLVM::InsertValueOp>(loc_, aggregate, build(value, type, lowered),
-                                                ArrayRef(index));
+    return LLVM::InsertValueOp::create(builder_, loc_, aggregate, build(value, type, lowered),
+                                       ArrayRef(index));
   }
 
-  Value zero(Type type) { return builder_.create<LLVM::ZeroOp>(loc_, type); }
+  Value zero(Type type) { return LLVM::ZeroOp::create(builder_, loc_, type); }
 
   Value constant(Attribute value, Type type) {
-    return builder_.create<LLVM::ConstantOp>(loc_, type, value);
+    return LLVM::ConstantOp::create(builder_, loc_, type, value);
   }
 
   OpBuilder builder_;

@@ -140,8 +140,9 @@ class Mover {
     OpFoldResult result = answerTo(query);
     auto value = dyn_cast<Value>(result);
     if (!value) {
-      value = OpBuilder(query).create<arith::ConstantOp>(query->getLoc(),
-                                                         cast<TypedAttr>(cast<Attribute>(result)));
+      OpBuilder builder(query);
+      value = arith::ConstantOp::create(builder, query->getLoc(),
+                                        cast<TypedAttr>(cast<Attribute>(result)));
     }
     query->getResult(0).replaceAllUsesWith(value);
     query->erase();
@@ -149,9 +150,9 @@ class Mover {
 
   Value makeSlot(Type type) {
     Location loc = object_.getLoc();
-    auto slot = OpBuilder::atBlockBegin(frameEntryOf(object_))
-                    .create<AllocaOp>(loc, PtrType::get(type), Value());
-    builder_.create<StoreOp>(loc, createZero(builder_, loc, type), slot);
+    OpBuilder entry = OpBuilder::atBlockBegin(frameEntryOf(object_));
+    auto slot = AllocaOp::create(entry, loc, PtrType::get(type), Value());
+    StoreOp::create(builder_, loc, createZero(builder_, loc, type), slot);
     return slot;
   }
 

@@ -5,11 +5,11 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
+#include "bazel/llvm/versions.h"
 #include "dialect/lowering.h"
 #include "fuzz/support/llvm_support.h"
 #include "fuzz/support/mlir_support.h"
 #include "tools/input_text.h"
-#include "transforms/support/llvm_versions.h"
 #include "translate/export.h"
 
 namespace tenure::fuzz {

@@ -37,7 +37,7 @@ constexpr std::string_view kInstructionList[] = {
     "call void @llvm.memset.p1.i64(`r `E`R, i8 0, i64 `I, i1 true)`F",
     "call void @llvm.memmove.element.unordered.atomic.p1.p1.i64(`r `Ealign 8 `R, `r align 8 `R, i64 `I, i32 8)`F",
     "call void @llvm.memset.element.unordered.atomic.p1.i64(`r align 8 `R, i8 0, i64 16, i32 8)",
-    "call void @llvm.assume(i1 `C) [\"align\"(`r `R, i64 8)]",
+    "call void @llvm.assume(i1 true) [\"align\"(`r `R, i64 8)]",
     "R = call `r @llvm.ptrmask.p1.i64(`r `a`R, i64 -8)`F",
     "D = `tcall fast double @llvm.sqrt.f64(double noundef `D)`F`M",
     "I = call i64 @llvm.read_register.i64(metadata !{!`S})",

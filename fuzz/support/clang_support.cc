@@ -1,12 +1,12 @@
 #include "fuzz/support/clang_support.h"
 
+#include "bazel/llvm/versions.h"
 #include "clang/CodeGen/CodeGenAction.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "collector/target.h"
 #include "fuzz/support/llvm_support.h"
-#include "transforms/support/llvm_versions.h"
 
 namespace tenure::fuzz {
 

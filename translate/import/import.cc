@@ -3,6 +3,7 @@
 
 #include "translate/import.h"
 
+#include "bazel/llvm/versions.h"
 #include "llvm/IR/Constants.h"
 #include "mlir/Dialect/DLTI/DLTI.h"
 #include "mlir/IR/Verifier.h"
@@ -24,10 +25,10 @@ class SiteImport : public LLVMImportDialectInterface {
  public:
   using LLVMImportDialectInterface::LLVMImportDialectInterface;
 
-  ArrayRef<unsigned> getSupportedMetadata(llvm::LLVMContext &context) const override {
+  MetadataKinds getSupportedMetadata(llvm::LLVMContext &context) const override {
     static thread_local unsigned kind;
     kind = context.getMDKindID(residue::kSite);
-    return kind;
+    return MetadataKinds(ArrayRef(kind));
   }
 
   LogicalResult setMetadataAttrs(OpBuilder &builder, unsigned /*kind*/, llvm::MDNode *node,

@@ -65,8 +65,9 @@ class Restorer {
         return call.erase();
       }
       if (call.getCalleeAttr() && removed_.zeroFunctions.contains(call.getCalleeAttr().getAttr())) {
+        OpBuilder builder(call);
         call->replaceAllUsesWith(
-            OpBuilder(call).create<LLVM::ZeroOp>(call.getLoc(), call.getResult().getType()));
+            LLVM::ZeroOp::create(builder, call.getLoc(), call.getResult().getType()));
         return call.erase();
       }
       // Upstream makes these up from the bundles, which it then drops.

@@ -81,7 +81,7 @@ void DisguisedZeros::restore(mlir::Operation *symbol) const {
     }
     mlir::OpBuilder builder(poison);
     poison.replaceAllUsesWith(
-        builder.create<mlir::LLVM::ZeroOp>(poison.getLoc(), poison.getType()).getResult());
+        mlir::LLVM::ZeroOp::create(builder, poison.getLoc(), poison.getType()).getResult());
     poison.erase();
   });
 }

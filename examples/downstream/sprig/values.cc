@@ -33,7 +33,8 @@ Type ValueBuilder::record(StringRef name, ArrayRef<std::pair<StringRef, Type>> f
 // The table renames a symbol whose name is taken.
 template <typename Op, typename... Arguments>
 Op ValueBuilder::addSymbol(const Arguments &...arguments) {
-  Op symbol = OpBuilder(getContext()).create<Op>(getLoc(), arguments...);
+  OpBuilder detached(getContext());
+  Op symbol = Op::create(detached, getLoc(), arguments...);
   symbols_.insert(symbol);
   return symbol;
 }

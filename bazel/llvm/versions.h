@@ -1,7 +1,7 @@
 // What differs between the versions of LLVM that Tenure builds with.
 
-#ifndef TENURE_TRANSFORMS_SUPPORT_LLVM_VERSIONS_H_
-#define TENURE_TRANSFORMS_SUPPORT_LLVM_VERSIONS_H_
+#ifndef TENURE_BAZEL_LLVM_VERSIONS_H_
+#define TENURE_BAZEL_LLVM_VERSIONS_H_
 
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/VirtualFileSystem.h"
@@ -17,6 +17,10 @@ namespace tenure {
 
 // MLIR's parser may read #llvm.fastmath as #arith.fastmath, and likewise for overflow.
 inline constexpr bool kMlirConfusesFlagAttributes = LLVM_VERSION_MAJOR < 22;
+
+// What an import interface's getSupportedMetadata returns.
+using MetadataKinds = std::conditional_t<(LLVM_VERSION_MAJOR >= 22), llvm::SmallVector<unsigned>,
+                                         llvm::ArrayRef<unsigned>>;
 
 inline llvm::SCEVExpander makeExpander(llvm::ScalarEvolution &evolution, const char *name) {
 #if LLVM_VERSION_MAJOR >= 22
@@ -38,4 +42,4 @@ void createDiagnostics(auto &compiler, auto &consumer) {
 
 }  // namespace tenure
 
-#endif  // TENURE_TRANSFORMS_SUPPORT_LLVM_VERSIONS_H_
+#endif  // TENURE_BAZEL_LLVM_VERSIONS_H_
