@@ -13,6 +13,7 @@
 #include "llvm/IR/ValueHandle.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/SourceMgr.h"
+#include "translate/bitcode_layout.h"
 #include "translate/limits.h"
 
 namespace tenure {
@@ -132,6 +133,7 @@ Expected<std::unique_ptr<Module>> readBitcode(MemoryBufferRef input, LLVMContext
   // Reading the rest runs the verifier, if there is debug information.
   RenamedCollectors renamed(**module, knownOrPermissive);
   if (Error error = (*module)->materializeAll()) return damaged(std::move(error));
+  restoreLayout(**module, input);
   return std::move(*module);
 }
 

@@ -1,6 +1,5 @@
 #include "tools/driver/llvm_input.h"
 
-#include "absl/strings/str_replace.h"
 #include "collector/target.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/IRBuilder.h"
@@ -10,6 +9,7 @@
 #include "transforms/support/diagnostics.h"
 #include "transforms/support/managed_ir.h"
 #include "transforms/support/stated_layout.h"
+#include "translate/bitcode_layout.h"
 
 namespace tenure::driver {
 namespace {
@@ -38,18 +38,6 @@ void giveMainAResult(Module &module) {
   }
   original->replaceAllUsesWith(main);
   original->eraseFromParent();
-}
-
-// An i128 was once aligned to 8 bytes, and the bitcode reader silently makes that 16.
-void restoreLayout(Module &module, MemoryBufferRef file) {
-  const Triple &triple = module.getTargetTriple();
-  std::string producer = expectedToStdOptional(getBitcodeProducerString(file)).value_or("");
-  StringRef name = producer;
-  unsigned version = 0, changedIn = triple.isX86() ? 18 : (triple.isPPC64() ? 20 : 0);
-  if (!name.consume_front("LLVM") || name.consumeInteger(10, version) || version >= changedIn) {
-    return;
-  }
-  module.setDataLayout(absl::StrReplaceAll(module.getDataLayoutStr(), {{"-i128:128", ""}}));
 }
 
 }  // namespace

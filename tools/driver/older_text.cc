@@ -1,17 +1,7 @@
-// A stand-in is a function whose address is the expression's value. Its one call has the operands:
-//
-//   mul nuw (i64 A, i64 B)    becomes    ptrtoint (ptr @S to i64)
-//
-//   define void @S() "opcode"="17" { call void null(i64 A, i64 B, i64 poison) ret void }
-//
-// The last argument gives the result's type.
-
 #include "tools/driver/older_text.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/TargetFolder.h"
-#include "llvm/AsmParser/LLLexer.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/NoFolder.h"
@@ -19,6 +9,7 @@
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Support/SourceMgr.h"
 #include "tools/driver/errors.h"
+#include "tools/driver/stand_ins.h"
 #include "transforms/support/diagnostics.h"
 #include "transforms/support/managed_ir.h"
 
@@ -27,139 +18,30 @@ namespace {
 
 using namespace llvm;
 
-constexpr StringLiteral kStandIn = "tenure.stand_in.";
-
-// An expression whose closing parenthesis is still to come. Offsets are in the new text.
-struct Open {
-  unsigned opcode;
-  size_t start;
-  size_t operands = 0;
-  int depth = 0;
-  size_t comma = 0;  // The end of the first operand, where a cast has `to`.
-};
-
-class Rewriter {
- public:
-  Rewriter(StringRef text, LLVMContext &context)
-      : text_(text), copied_(text.begin()), lexer_(text, sources_, error_, context) {
-    sources_.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(text), {});
+absl::Status failureOf(const SMDiagnostic &error) {
+  std::string text;
+  raw_string_ostream stream(text);
+  error.print(nullptr, stream, false);
+  StringRef message = error.getMessage();
+  auto note = [&](StringRef advice) {
+    stream << error.getFilename() << ':' << error.getLineNo() << ": note: " << advice;
+  };
+  if (message.ends_with("constexprs are no longer supported")) {
+    note("use an instruction, or give bitcode from the LLVM that wrote this");
+  } else if (message.starts_with("cannot take address of numeric label") ||
+             error.getLineContents().substr(error.getColumnNo()).starts_with("x86_mmx")) {
+    note("give bitcode from the LLVM that wrote this");
+  } else if (message.starts_with("Value referenced by initializer is an unsupported")) {
+    stream << error.getFilename() << ": note: give the text that the same LLVM's llvm-dis writes";
   }
+  return failure(text);
+}
 
-  // The same lines with a stand-in for each such expression, and then the stand-ins' definitions.
-  std::optional<std::string> run() {
-    while (!is_contained({lltok::Eof, lltok::Error}, lexer_.Lex())) step();
-    if (!hasChanged_) return std::nullopt;
-    return result_.append(copied_, text_.end()) + "\n" + definitions_;
-  }
-
- private:
-  // Copies all that is before this token, and gives the token's offset.
-  size_t here() {
-    const char *token = lexer_.getLoc().getPointer();
-    result_.append(std::exchange(copied_, token), token);
-    return result_.size();
-  }
-
-  void step() {
-    lltok::Kind previous = std::exchange(previous_, lexer_.getKind());
-    std::optional<Open> pending = std::exchange(pending_, std::nullopt);
-    if (previous == lltok::kw_inrange && lexer_.getKind() != lltok::lparen) {
-      // On an index, it is only a hint.
-      here();
-      result_.erase(result_.rfind("inrange"), strlen("inrange"));
-      hasChanged_ = true;
-    }
-    switch (lexer_.getKind()) {
-      case lltok::kw_and:
-      case lltok::kw_ashr:
-      case lltok::kw_icmp:
-      case lltok::kw_lshr:
-      case lltok::kw_mul:
-      case lltok::kw_or:
-      case lltok::kw_select:
-      case lltok::kw_sext:
-      case lltok::kw_shl:
-      case lltok::kw_zext:
-        pending_ = Open{lexer_.getUIntVal(), here()};
-        break;
-      case lltok::lparen:
-        if (pending) {
-          pending->operands = here() + 1;
-          pending->depth = depth_ + 1;
-          open_.push_back(*pending);
-        }
-        [[fallthrough]];
-      case lltok::lbrace:
-      case lltok::lsquare:
-      case lltok::less:
-        ++depth_;
-        break;
-      case lltok::rparen:
-        if (isInOperands()) close();
-        [[fallthrough]];
-      case lltok::rbrace:
-      case lltok::rsquare:
-      case lltok::greater:
-        --depth_;
-        break;
-      case lltok::comma:
-      case lltok::kw_to:
-        if (isInOperands() && !open_.back().comma) open_.back().comma = here();
-        break;
-      case lltok::kw_exact:
-      case lltok::kw_nsw:
-      case lltok::kw_nuw:
-        pending_ = pending;
-        break;
-      default:
-        if (previous == lltok::kw_icmp && lexer_.getKind() != lltok::Type) pending_ = pending;
-    }
-  }
-
-  bool isInOperands() const { return !open_.empty() && open_.back().depth == depth_; }
-
-  void close() {
-    Open open = open_.pop_back_val();
-    size_t end = here();
-    if (!open.comma) return;
-    StringRef all = result_, first = all.slice(open.operands, open.comma);
-    StringRef rest = all.slice(open.comma, end).drop_front(all[open.comma] == ',' ? 1 : 2);
-    StringRef type = open.opcode == Instruction::ICmp ? "i1" : getToken(rest).first;
-    unsigned bits = 0;
-    bool isPointer = type == "ptr" || type.ends_with("*");
-    if (!isPointer &&
-        (!type.starts_with("i") || type.substr(1).getAsInteger(10, bits) || bits > 64))
-      return;
-
-    // Only a comparison's predicate is kept. Without the flags, less is poison.
-    StringRef predicate = getToken(getToken(all.slice(open.start, open.operands - 1)).second).first;
-    std::string name = ("@" + kStandIn + Twine(count_++)).str();
-    raw_string_ostream(definitions_)
-        << "define void " << name << "() \"opcode\"=\"" << open.opcode << "\" \"predicate\"=\""
-        << predicate << "\" { call void null(" << first << ", "
-        << (Instruction::isCast(open.opcode) ? "" : rest.str() + ", ") << type
-        << " poison) ret void }\n";
-    std::string standIn = isPointer ? name : "ptrtoint (ptr " + name + " to " + type.str() + ")";
-    standIn.append(all.substr(open.start).count('\n'), '\n');
-    result_.replace(open.start, std::string::npos, standIn);
-    ++copied_;
-    hasChanged_ = true;
-  }
-
-  StringRef text_;
-  const char *copied_;
-  SourceMgr sources_;
-  SMDiagnostic error_;
-  LLLexer lexer_;
-  lltok::Kind previous_ = lltok::Eof;
-  std::optional<Open> pending_;  // An opcode, which is an expression's if a parenthesis follows.
-  SmallVector<Open> open_;
-  int depth_ = 0;
-  unsigned count_ = 0;
-  bool hasChanged_ = false;
-  std::string result_;
-  std::string definitions_;
-};
+absl::Status failureAt(MemoryBufferRef file, const char *place, StringRef message) {
+  SourceMgr sources;
+  sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(file), {});
+  return failureOf(sources.GetMessage(SMLoc::getFromPointer(place), SourceMgr::DK_Error, message));
+}
 
 bool isStandIn(const Value &value) {
   const auto *function = dyn_cast<Function>(&value);
@@ -247,14 +129,15 @@ void joinEdges(Module &module) {
   }
 }
 
-absl::Status replaceStandIns(Module &module) {
+absl::Status replaceStandIns(Module &module, MemoryBufferRef file) {
   // An expression's stand-in is defined after those of its operands.
   SmallVector<Function *> unfolded;
   for (Function &standIn : make_early_inc_range(module)) {
     if (!isStandIn(standIn)) continue;
     Value *value = compute(standIn, standIn.front().getTerminator()->getIterator());
     if (!value) {
-      return errorIn(module.getModuleIdentifier(), "a constant expression has the wrong operands");
+      StringRef rest = file.getBuffer().substr(standIn.getFnAttributeAsParsedInteger("offset"));
+      return failureAt(file, rest.data(), "this constant expression has the wrong operands");
     }
     if (!isa<Constant>(value)) {
       unfolded.push_back(&standIn);
@@ -271,38 +154,24 @@ absl::Status replaceStandIns(Module &module) {
   return absl::OkStatus();
 }
 
-absl::Status failureOf(const SMDiagnostic &error) {
-  std::string text;
-  raw_string_ostream stream(text);
-  error.print(nullptr, stream, false);
-  if (error.getMessage().ends_with("constexprs are no longer supported")) {
-    stream << error.getFilename() << ':' << error.getLineNo()
-           << ": note: use an instruction, or give bitcode from the LLVM that wrote this";
-  } else if (error.getMessage().starts_with("Value referenced by initializer is an unsupported")) {
-    stream << error.getFilename() << ": note: give the text that the same LLVM's llvm-dis writes";
-  }
-  return failure(text);
-}
-
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Module>> parseAnyVersion(MemoryBufferRef file, LLVMContext &context,
                                                         const ParserCallbacks &callbacks) {
   bool isText = identify_magic(file.getBuffer()) != file_magic::bitcode;
-  std::optional<std::string> text =
-      isText ? Rewriter(file.getBuffer(), context).run() : std::nullopt;
+  std::optional<Patchwork> patched =
+      isText ? withStandIns(file.getBuffer(), context) : std::nullopt;
   SMDiagnostic error;
-  std::unique_ptr<Module> module = parseIR(
-      text ? MemoryBufferRef(*text, file.getBufferIdentifier()) : file, error, context, callbacks);
-  if (!module) {
-    // An error in a stand-in's definition is reported where the file has its first such expression.
-    if (text && static_cast<size_t>(error.getLineNo()) > file.getBuffer().count('\n') + 1) {
-      parseIR(file, error, context, callbacks);
-    }
-    return failureOf(error);
+  std::unique_ptr<Module> module =
+      parseIR(patched ? MemoryBufferRef(patched->text(), file.getBufferIdentifier()) : file, error,
+              context, callbacks);
+  if (!module && patched && error.getLoc().isValid()) {
+    const char *place = patched->originOf(error.getLoc().getPointer() - patched->text().data());
+    return failureAt(file, place, error.getMessage());
   }
-  if (!text) return module;
-  if (absl::Status status = replaceStandIns(*module); !status.ok()) return status;
+  if (!module) return failureOf(error);
+  if (!patched) return module;
+  if (absl::Status status = replaceStandIns(*module, file); !status.ok()) return status;
   return module;
 }
 

@@ -30,9 +30,10 @@ class Comparison {
       Type *type = variable->getValueType();
       // A layout only names its object's type.
       bool isLayout = variable->getSection() == kLayoutSection && type->getNumContainedTypes() == 2;
-      visit(isLayout ? type->getContainedType(1) : type, false);
+      // The variables of a section may be read as an array.
+      visit(isLayout ? type->getContainedType(1) : type, !isLayout && variable->hasSection());
     } else if (isa<LoadInst, StoreInst>(user)) {
-      visit(getLoadStoreType(&user), false);
+      visit(getLoadStoreType(&user), true);
     } else if (const auto *call = dyn_cast<CallBase>(&user)) {
       visit(call->getAttributes());
     } else if (const auto *function = dyn_cast<Function>(&user)) {
@@ -50,16 +51,15 @@ class Comparison {
   void visit(AttributeList attributes) {
     for (AttributeSet each : attributes) {
       for (Attribute attribute : each) {
-        if (!attribute.isTypeAttribute()) continue;
-        visit(attribute.getValueAsType(), attribute.hasAttribute(Attribute::ByVal));
+        if (attribute.isTypeAttribute()) visit(attribute.getValueAsType(), true);
       }
     }
   }
 
   // Padding at the end matters only to a type that is repeated, or copied whole.
-  void visit(Type *type, bool isRepeated) {
+  void visit(Type *type, bool isWhole) {
     if (culprit_ || !type->isSized()) return;
-    if (isRepeated && one_.getTypeAllocSize(type) != other_.getTypeAllocSize(type)) culprit_ = type;
+    if (isWhole && one_.getTypeAllocSize(type) != other_.getTypeAllocSize(type)) culprit_ = type;
     if (!types_.insert(type).second) return;
     auto *record = dyn_cast<StructType>(type);
     if (record && one_.getStructLayout(record)->getMemberOffsets() !=
@@ -87,7 +87,7 @@ void replaceDataLayout(Module &module, const DataLayout &layout) {
   module.setDataLayout(layout);
   if (!statesSizes(stated) || stated == layout) return;
   Comparison comparison(stated, layout);
-  for (const GlobalObject &object : module.global_objects()) {
+  for (const GlobalValue &object : module.global_values()) {
     comparison.visit(object);
     if (const auto *function = dyn_cast<Function>(&object)) {
       for (const Instruction &instruction : instructions(*function)) comparison.visit(instruction);
