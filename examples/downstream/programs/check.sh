@@ -10,3 +10,6 @@ for stress in 0 1; do
   diff -u "$2" "$TEST_TMPDIR/output"
   test "$status" = "$1"
 done
+
+# Output that is lost is a failure.
+! "${@:4}" <"$3" >/dev/full 2>&1

@@ -91,6 +91,7 @@ class Emitter {
   Value form(const Node &node, bool isTail) {
     if (node.items.empty()) return to_.nil();
     Nodes rest = Nodes(node.items).drop_front();
+    if (isVariable(node.items[0])) return application(node, rest, isTail);
     if (node.isForm("begin")) return sequence(rest, isTail);
     if (node.isForm("let")) return let(node, rest, isTail);
     if (node.isForm("and") || node.isForm("or")) return logic(node.isForm("and"), rest, isTail);
@@ -149,10 +150,13 @@ class Emitter {
     return globals_.contains(name) ? to_.global(name) : Value();
   }
 
+  // A variable hides a keyword or a primitive of its name.
+  bool isVariable(const Node &node) const {
+    return node.kind == Node::kName && (function_->sees(node.text) || globals_.contains(node.text));
+  }
+
   const Primitive *primitiveNamed(const Node &node) const {
-    bool isFree =
-        node.kind == Node::kName && !function_->sees(node.text) && !globals_.contains(node.text);
-    return isFree ? findPrimitive(node.text) : nullptr;
+    return node.kind == Node::kName && !isVariable(node) ? findPrimitive(node.text) : nullptr;
   }
 
   Value variable(const Node &name) {

@@ -187,6 +187,7 @@ bool sprig_run(void *entry, bool shows) {
   if (setjmp(on_error)) return false;
   Value result = ((Value (*)(void))entry)();
   if (shows && result) sprig_print("sprig", result);
-  fflush(stdout);
-  return true;
+  if (fflush(stdout) == 0 && !ferror(stdout)) return true;
+  perror("sprig: error: cannot write the output");
+  return false;
 }
