@@ -21,8 +21,10 @@ def tenure_library(name, srcs = [], hdrs = [], deps = [], copts = [], local_defi
       deps: Other tenure_library and cc_library targets.
       copts: More flags for `tenure build`.
       local_defines: As for a cc_library.
-      **kwargs: As for a cc_library.
+      **kwargs: As for a cc_library. It is always `linkstatic`.
     """
+    if not kwargs.pop("linkstatic", True):
+        fail("a tenure_library is always static; leave linkstatic out")
     private = {key: kwargs[key] for key in ["testonly", "target_compatible_with"] if key in kwargs}
     private |= {"tags": ["manual"], "visibility": ["//visibility:private"]}
     interface = {key: kwargs.pop(key) for key in _INTERFACE if key in kwargs}
@@ -40,7 +42,7 @@ def tenure_library(name, srcs = [], hdrs = [], deps = [], copts = [], local_defi
         srcs = [name + ".objects"],
         hdrs = hdrs,
         linkstatic = True,
-        deps = [name + ".headers", _RUNTIME],
+        deps = [name + ".headers", name + ".objects", _RUNTIME],
         **kwargs
     )
 

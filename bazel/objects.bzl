@@ -1,7 +1,9 @@
 """Compiles managed sources with the driver."""
 
-_SOURCES = ["bc", "c", "cc", "cpp", "cxx", "ll", "mlir", "mlirbc"]
+_CXX_SOURCES = ["cc", "cpp", "cxx"]
+_SOURCES = ["bc", "c", "ll", "mlir", "mlirbc"] + _CXX_SOURCES
 _HEADERS = ["h", "hh", "hpp", "inc"]
+_MODES = {"dbg": ["-O0", "-g"], "fastbuild": ["-O2"], "opt": ["-O2", "-DNDEBUG"]}
 _OPTION = "//command_line_option:"
 _HOST_OPTIONS = ["conlyopt", "copt", "cxxopt", "features", "linkopt"]
 
@@ -26,7 +28,7 @@ def _managed_objects_impl(ctx):
 
     # With -shared, an object suits both an executable and a shared library.
     flags = ctx.actions.args().add_all(["build", "--emit=obj", "-shared", "--collector=" + collector])
-    flags.add_all(["-O0", "-g"] if ctx.var["COMPILATION_MODE"] == "dbg" else ["-O2"])
+    flags.add_all(_MODES[ctx.var["COMPILATION_MODE"]])
     flags.add_all(context.defines.to_list() + ctx.attr.local_defines, format_each = "-D%s")
     flags.add_all(depset(transitive = [context.includes, context.quote_includes]), format_each = "-I%s")
     flags.add_all(context.system_includes, before_each = "-isystem")
@@ -45,7 +47,13 @@ def _managed_objects_impl(ctx):
             mnemonic = "TenureCompile",
             progress_message = "Compiling managed code in %{input}",
         )
-    return [DefaultInfo(files = depset(objects))]
+
+    # A cc_library refuses a source that gives it no file.
+    if not objects:
+        objects.append(ctx.actions.declare_file(ctx.label.name + "/empty.inc"))
+        ctx.actions.write(objects[0], "")
+    has_cxx = any([source.extension in _CXX_SOURCES for source in ctx.files.srcs])
+    return [DefaultInfo(files = depset(objects)), ctx.attr._libstdcxx[CcInfo] if has_cxx else CcInfo()]
 
 managed_objects = rule(
     _managed_objects_impl,
@@ -56,5 +64,6 @@ managed_objects = rule(
         "srcs": attr.label_list(allow_files = ["." + each for each in _SOURCES + _HEADERS]),
         "_collector": attr.label(default = "//runtime:collector"),
         "_driver": attr.label(default = "//:tenure", cfg = _as_tool),
+        "_libstdcxx": attr.label(default = "@tenure_sdk//:libstdcxx"),
     },
 )

@@ -9,6 +9,7 @@ load(
     "LIBCLANG",
     "LIBLLVM",
     "LIBMLIR",
+    "LIBSTDCXX",
     "LLVM_PREFIX",
     "LLVM_VERSION",
     "PINNED_PREFIX",
@@ -99,6 +100,12 @@ cc_library(
     hdrs = glob(["include/gc/**"]),
     includes = ["include"],
     linkopts = [PINNED_PREFIX + "/lib/libgc.so"] + FIND_LIBRARIES,
+)
+
+# For what the driver compiles, whose headers may be newer than another toolchain's library.
+cc_library(
+    name = "libstdcxx",
+    linkopts = LIBSTDCXX,
 )
 
 cc_toolchain_config(

@@ -92,6 +92,7 @@ def _sdk_impl(ctx):
         "CLANG_RESOURCES": _run(ctx, [clang, "-print-resource-dir"]).stdout.strip(),
         "LIBLLVM": _llvm_file(ctx, llvm, ["lib/libLLVM.so.%s.%s" % (major, minor), "lib/libLLVM.so"]),
         "LIBMLIR": _llvm_file(ctx, llvm, ["lib/libMLIR.so.%s.%s" % (major, minor), "lib/libMLIR.so"]),
+        "LIBSTDCXX": [_run(ctx, [clang, "-print-file-name=libstdc++.a"]).stdout.strip()] if llvm == pinned else [],
         "LLVM_PREFIX": llvm,
         "LLVM_VERSION": version,
         "PINNED_PREFIX": pinned,

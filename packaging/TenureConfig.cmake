@@ -36,6 +36,11 @@ if(TENURE_COLLECTOR STREQUAL tenure-boehm)
   target_link_libraries(Tenure::Runtime INTERFACE "${_tenure_root}/lib/tenure/boehm/libgc.so.1")
 endif()
 
+# The host's may be older than the driver's headers. An archive with no headers uses the host's.
+add_library(Tenure::Cxx INTERFACE IMPORTED)
+file(GLOB _tenure_cxx "${_tenure_root}/lib/tenure/llvm/lib/gcc/*/*/libstdc++.a")
+target_link_libraries(Tenure::Cxx INTERFACE "$<IF:$<BOOL:${_tenure_cxx}>,${_tenure_cxx},stdc++>" m)
+
 add_library(Tenure::CApi SHARED IMPORTED)
 set_target_properties(Tenure::CApi PROPERTIES IMPORTED_LOCATION "${_tenure_root}/lib/libtenure-c.so")
 target_include_directories(Tenure::CApi INTERFACE
@@ -54,12 +59,19 @@ cmake_policy(VERSION 3.20)
 # then has the objects, and links the runtime.
 function(tenure_target_sources target)
   cmake_parse_arguments(PARSE_ARGV 1 given "" "" OPTIONS)
+  get_target_property(type ${target} TYPE)
+  if(type MATCHES "^(OBJECT|INTERFACE)_LIBRARY$")
+    message(FATAL_ERROR "CMake would leave the objects out of ${target}; make it a STATIC library.")
+  endif()
   set(folders "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
   set(macros "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
   set(outputs "${CMAKE_CURRENT_BINARY_DIR}/${target}.tenure")
   file(MAKE_DIRECTORY "${outputs}")
   foreach(source IN LISTS given_UNPARSED_ARGUMENTS)
     get_filename_component(path "${source}" ABSOLUTE)
+    if(NOT EXISTS "${path}")
+      get_filename_component(path "${source}" ABSOLUTE BASE_DIR "${CMAKE_CURRENT_BINARY_DIR}")
+    endif()
     get_filename_component(name "${source}" NAME)
     string(MD5 unique "${path}")
     set(object "${outputs}/${name}.${unique}.o")
@@ -73,6 +85,7 @@ function(tenure_target_sources target)
       OUTPUT "${object}"
       COMMAND Tenure::Driver build --emit=obj -shared "--collector=${TENURE_COLLECTOR}"
         "$<$<CONFIG:Debug>:-O0;-g>" "$<$<CONFIG:RelWithDebInfo>:-g>"
+        "$<$<CONFIG:Release,RelWithDebInfo,MinSizeRel>:-DNDEBUG>"
         "$<$<BOOL:${folders}>:-I$<JOIN:${folders},;-I>>"
         "$<$<BOOL:${macros}>:-D$<JOIN:${macros},;-D>>"
         ${given_OPTIONS} ${list_headers} "${path}" -o "${object}"
@@ -82,8 +95,8 @@ function(tenure_target_sources target)
       COMMAND_EXPAND_LISTS VERBATIM)
     target_sources(${target} PRIVATE "${object}")
     if(name MATCHES "\\.(cc|cpp|cxx)$")
-      set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES stdc++)
-      set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES stdc++)
+      set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES Tenure::Cxx)
+      set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES Tenure::Cxx)
     endif()
   endforeach()
 
@@ -97,7 +110,6 @@ function(tenure_target_sources target)
 
   # A shared library uses the runtime of the program that loads it. These properties leave the
   # project free to use either signature of target_link_libraries.
-  get_target_property(type ${target} TYPE)
   if(type MATCHES "^(SHARED|MODULE)_LIBRARY$")
     target_link_options(${target} PRIVATE "$<TARGET_PROPERTY:Tenure::Runtime,TENURE_WRAP>")
   else()

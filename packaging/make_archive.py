@@ -29,10 +29,10 @@ COMPILE_AND_LINK_INPUTS = [
     "lib/clang/*/include/**/*",
     "lib/gcc/*/*/include/c++/**/*",
     f"{SYSROOT}/usr/include/**/*",
+    # Not the shared one, for which a program would load the host's.
     "lib/gcc/*/*/libstdc++.a",
     "lib/gcc/*/*/crt*.o",
     "lib/gcc/*/*/libgcc*",
-    "lib/gcc/*/*/libstdc++.so",
     f"{SYSROOT}/usr/lib64/*crt*.o",
     f"{SYSROOT}/usr/lib64/lib*_nonshared.a",
     f"{SYSROOT}/usr/lib64/lib*.so",

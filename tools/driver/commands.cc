@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include "absl/strings/str_join.h"
@@ -52,8 +53,9 @@ class Program {
                      "use `tenure build --emit=obj`");
     }
     std::vector<std::string> flags = options_.linkFlags;
-    // The host's own may be older than the headers.
-    if (hasCxx_) flags.emplace_back("-l:libstdc++.a");
+    // The host's shared one may be older than the headers.
+    if (hasCxx_) flags.emplace_back("-lstdc++");
+    std::ranges::replace(flags, "-lstdc++", "-l:libstdc++.a");
     // libgcc brings debug information of its own.
     if (!options_.debugInfo && isAllSource_) flags.emplace_back("-Wl,--strip-debug");
     if (!options_.isShared) flags.emplace_back("-pie");
