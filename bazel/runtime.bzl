@@ -18,8 +18,8 @@ def runtime_library(name, visibility = [], **kwargs):
     cc_library(
         name = name,
         copts = [
-            # An unoptimized build would otherwise call libstdc++ from its containers.
-            "-D_GLIBCXX_NO_ASSERTIONS",
+            # In every mode. Unoptimized, it is several times slower, and calls libstdc++.
+            "-O2",
             "-fno-exceptions",
             "-fno-rtti",
             "-fno-threadsafe-statics",

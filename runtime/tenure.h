@@ -119,7 +119,7 @@ int tenure_write_snapshot(const char *path);
 #include "tenure_references.h"
 #else
 #define TENURE_NEEDS_PLUGIN_ \
-  _Pragma("GCC error \"managed code needs clang with the flags of `tenure config --cflags`\"")
+  _Pragma("GCC error \"this needs Tenure's build rules, or clang with `tenure config --cflags`\"")
 #define TENURE_GC TENURE_NEEDS_PLUGIN_
 #define TENURE_GC_BEGIN TENURE_NEEDS_PLUGIN_
 #define TENURE_GC_FILE TENURE_NEEDS_PLUGIN_

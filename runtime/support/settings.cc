@@ -100,6 +100,11 @@ Range Settings::reserveHeap(size_t bytesPerLimit, size_t extra, Access access) {
 }
 
 void Settings::outOfMemory(size_t request, size_t live) const {
+  if (heapLimit == 0) {
+    fatal(
+        "the runtime has not started, since no constructor ran; emit code with the target machine "
+        "that Tenure compiled it for");
+  }
   fatal("out of memory: cannot allocate %zu bytes with %zu in use and a heap limit of %zu%s",
         request, live, heapLimit, heapLimitIsDefault ? "" : "; raise TENURE_HEAP");
 }

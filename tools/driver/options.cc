@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/TargetParser/Triple.h"
@@ -37,7 +38,8 @@ Options:
   --target=TRIPLE        with tenure-boehm and --emit, for an input that names no target
   --collector-file=FILE  register the collector that FILE describes
   -L FOLDER, -l LIBRARY  passed to the linker, as is -Wl,FLAG
-  -I FOLDER, -D MACRO    passed to clang for C and C++, as are -isystem, -U, -std= and -W
+  -I FOLDER, -D MACRO    passed to clang for C and C++, as are -isystem, -U, -W, -std=,
+                         -march=, -pthread, -fwrapv, -fno-strict-aliasing and a few more
   --depfile=FILE         list the headers of the one C or C++ input, as a rule for make
   -Rpass=REGEX           say what the matching passes optimized
   -Rpass-missed=REGEX    say what they did not, and why
@@ -74,6 +76,17 @@ std::optional<T> lookUp(std::string_view name, Names<T> names) {
 template <typename... Parts>
 absl::Status usageError(const Parts &...parts) {
   return absl::InvalidArgumentError(absl::StrCat(parts...));
+}
+
+// Those that choose a dialect of C or a processor. Others could undo what managed code relies on.
+bool isForClang(llvm::StringRef flag) {
+  if (flag.consume_front("-fno-") || flag.consume_front("-f")) {
+    return llvm::is_contained({"builtin", "exceptions", "rtti", "signed-char", "strict-aliasing",
+                               "unsigned-char", "wrapv"},
+                              flag);
+  }
+  return flag.starts_with("-std=") || flag.starts_with("-march=") || flag == "-pthread" ||
+         flag == "-w" || (flag.starts_with("-W") && !flag.contains(','));
 }
 
 class Parser {
@@ -160,8 +173,7 @@ class Parser {
       options_.compileFlags.push_back("-isystem" + value_);
     } else if (matches(argument, "--depfile")) {
       options_.dependencyFile = value_;
-    } else if (argument.starts_with("-std=") || argument == "-w" ||
-               (argument.starts_with("-W") && argument.find(',') == std::string_view::npos)) {
+    } else if (isForClang(argument)) {
       options_.compileFlags.emplace_back(argument);
     } else if (matches(argument, "-Rpass-missed")) {
       options_.missedRemarks = checkedPattern();
@@ -172,7 +184,8 @@ class Parser {
     } else if (!argument.starts_with("-")) {
       options_.inputs.emplace_back(argument);
     } else {
-      status_ = usageError("unknown option '", argument, "'");
+      status_ = usageError("unknown option '", argument,
+                           "'; for clang's other flags, run clang with `tenure config --cflags`");
     }
   }
 

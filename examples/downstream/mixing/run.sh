@@ -1,0 +1,3 @@
+#!/usr/bin/env bash
+# Runs its arguments as a command.
+exec "$@"
