@@ -18,12 +18,13 @@ namespace {
 
 // Prints the lengths of `array` and of the arrays in it, and returns their element.
 Type printLengths(AsmPrinter &printer, Type type) {
-  for (; auto array = dyn_cast<ArrayType>(type); type = array.getElementType()) {
+  while (auto array = dyn_cast<ArrayType>(type)) {
     if (array.getLength() > 0) {
       printer << array.getLength() << " x ";
     } else {
       printer << (array.isDynamic() ? "? x " : "* x ");
     }
+    type = array.getElementType();
   }
   return type;
 }

@@ -119,9 +119,10 @@ ArrayType indexedArrayOf(Type type) {
 }
 
 LogicalResult verifyComplete(Type type, EmitError emitError) {
-  for (; auto array = dyn_cast<ArrayType>(type); type = array.getElementType()) {
+  while (auto array = dyn_cast<ArrayType>(type)) {
     if (array.isUnranked()) return emitError() << type << " has an unknown rank; use a !gc.box";
-    if (failed(verifyNoTail(array.getElementType(), emitError))) return failure();
+    type = array.getElementType();
+    if (failed(verifyNoTail(type, emitError))) return failure();
   }
   if (isa<NoneType>(type)) return emitError() << "the type is unknown ('none'); use gc.cast first";
   if (auto box = dyn_cast<BoxType>(type); box && !box.isKnown()) {
@@ -175,7 +176,7 @@ LogicalResult ArrayType::verify(EmitError emitError, int64_t length, Type elemen
 LogicalResult BoxType::verify(EmitError emitError, Type contents, bool /*raw*/) {
   if (failed(RefType::verify(emitError, contents))) return failure();
   unsigned rank = 0;
-  for (; auto array = dyn_cast<ArrayType>(contents); contents = array.getElementType()) ++rank;
+  for (; isa<ArrayType>(contents); contents = cast<ArrayType>(contents).getElementType()) ++rank;
   if (rank > kMaxRank) return emitError() << "a box has at most " << kMaxRank << " dimensions";
   return verifyNoTail(contents, emitError);
 }

@@ -62,8 +62,9 @@ Value expand(OpBuilder &builder, Location loc, Type type, Attribute value) {
 // Whether `value` has one number for each of those in `type`. Upstream judges any other.
 bool fits(Attribute value, Type type) {
   int64_t count = 1;
-  for (; auto array = dyn_cast<LLVM::LLVMArrayType>(type); type = array.getElementType()) {
+  while (auto array = dyn_cast<LLVM::LLVMArrayType>(type)) {
     count *= static_cast<int64_t>(array.getNumElements());
+    type = array.getElementType();
   }
   if (auto vector = dyn_cast<VectorType>(type)) count *= vector.getNumElements();
   auto dense = dyn_cast<DenseElementsAttr>(value);
