@@ -28,7 +28,7 @@ struct YoungTest {
   moveWords(to, from, size, [&](const auto &words) __attribute__((always_inline)) {
     found |= (((words & test.addressMask) - test.start) & test.outsideMask) == 0;
   });
-  return __builtin_reduce_or(found) != 0;
+  return (found[0] | found[1] | found[2] | found[3]) != 0;
 }
 
 [[gnu::target("avx2")]] bool moveAndTestWithAvx2(Word to, Word from, size_t size, YoungTest test) {

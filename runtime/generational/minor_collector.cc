@@ -10,11 +10,13 @@ constexpr size_t kPairSize = 2 * kWordSize;
 // least a pair.
 [[gnu::always_inline]] inline void copyPairs(Word to, Word from, size_t size) {
   auto copyPair = [&](size_t offset) {
-    __builtin_memcpy_inline(wordsAt(to + offset), wordsAt(from + offset), kPairSize);
+    __builtin_memcpy(wordsAt(to + offset), wordsAt(from + offset), kPairSize);
   };
   copyPair(0);
   copyPair(size - kPairSize);
+#ifdef __clang__
 #pragma clang loop vectorize(disable) unroll(disable)
+#endif
   for (size_t offset = kPairSize; offset + kPairSize < size; offset += kPairSize) {
     copyPair(offset);
     asm("");  // Or the loop becomes that call.

@@ -10,7 +10,11 @@
 #include "runtime/threads/transitions.h"
 
 // A walk of the stack starts at these functions' frames, so they must last.
+#ifdef __clang__
 #pragma clang attribute push([[clang::disable_tail_calls]], apply_to = function)
+#else
+#pragma GCC optimize("no-optimize-sibling-calls")
+#endif
 
 namespace tenure {
 namespace {
@@ -119,4 +123,6 @@ void tenure_collect() {
   if (hasStarted()) collectAll(lock);
 }
 
+#ifdef __clang__
 #pragma clang attribute pop
+#endif

@@ -39,12 +39,12 @@ template <typename Inspect>
   if (to - from >= size) {
     size_t offset = 0;
     for (; offset < size && (to + offset) % kStep != 0; offset += kWordSize) moveWord(offset);
-#pragma unroll 4
+#pragma GCC unroll 4
     for (; offset + kStep <= size; offset += kStep) moveVector(offset);
     for (; offset < size; offset += kWordSize) moveWord(offset);
   } else {
     while (size != 0 && (to + size) % kStep != 0) moveWord(size -= kWordSize);
-#pragma unroll 4
+#pragma GCC unroll 4
     while (size >= kStep) moveVector(size -= kStep);
     while (size != 0) moveWord(size -= kWordSize);
   }
