@@ -31,6 +31,17 @@ void returnToManagedCode(IRBuilderBase &builder, Value *frame) {
   builder.SetInsertPoint(rest->begin());
 }
 
+// Bytes, since they hold references only while no collection can happen.
+AllocaInst *createBuffer(Function &function, Type *type, const Twine &name) {
+  uint64_t size = function.getDataLayout().getTypeAllocSize(type);
+  return createSlot(function, ArrayType::get(Type::getInt8Ty(type->getContext()), size), name);
+}
+
+FunctionType *typeOf(Type *result, ArrayRef<Value *> arguments) {
+  return FunctionType::get(
+      result, map_to_vector(arguments, [](Value *value) { return value->getType(); }), false);
+}
+
 Function *createThunk(CallBase &call, FunctionType *type, AttributeList attributes,
                       AttributeList thunkAttributes, bool isNative) {
   LLVMContext &context = call.getContext();
@@ -48,6 +59,10 @@ Function *createThunk(CallBase &call, FunctionType *type, AttributeList attribut
   if (!isa<Constant>(callee)) callee = arguments.pop_back_val();
 
   IRBuilder<> builder(BasicBlock::Create(context, "", thunk));
+  for (auto [argument, given] : zip_equal(arguments, call.args())) {
+    if (argument->getType() == given->getType()) continue;
+    argument = builder.CreateAlignedLoad(given->getType(), argument, Align(kWordSize));
+  }
   Value *frame = isNative ? leaveManagedCode(builder) : nullptr;
   CallInst *result = builder.CreateCall(call.getFunctionType(), callee, arguments);
   result->setCallingConv(call.getCallingConv());
@@ -75,6 +90,7 @@ bool fitsInReturnRegisters(Type *type) {
 
 void Thunks::reroute(CallBase &call, bool isNative) {
   LLVMContext &context = call.getContext();
+  Function &caller = *call.getFunction();
   SmallVector<Value *> arguments(call.args());
   if (!isa<Constant>(call.getCalledOperand())) arguments.push_back(call.getCalledOperand());
   AttributeList attributes = passingAttributes(context, call.getAttributes(), call.arg_size());
@@ -82,33 +98,36 @@ void Thunks::reroute(CallBase &call, bool isNative) {
   Type *result = call.getType();
   AllocaInst *buffer = nullptr;
   if (!fitsInReturnRegisters(result)) {
-    // Bytes, since it holds references only between the thunk's return and the load below.
-    uint64_t size = call.getDataLayout().getTypeAllocSize(result);
-    buffer =
-        createSlot(*call.getFunction(), ArrayType::get(Type::getInt8Ty(context), size), "result");
+    buffer = createBuffer(caller, result, "result");
     arguments.push_back(buffer);
     result = Type::getVoidTy(context);
     thunkAttributes =
         attributes.removeRetAttributes(context, AttributeMask(attributes.getRetAttrs()));
   }
-  // The thunk makes the aligned copy, from the caller's memory.
+  FunctionType *givenType = typeOf(result, arguments);
+  IRBuilder<> builder(&call);
+  // The thunk makes each aligned copy, from the caller's memory.
   for (unsigned index : seq(call.arg_size())) {
+    if (Value *value = arguments[index];
+        call.getDataLayout().getABITypeAlign(value->getType()) > kStackAlignment) {
+      arguments[index] = createBuffer(caller, value->getType(), "argument");
+      builder.CreateAlignedStore(value, arguments[index], Align(kWordSize));
+      thunkAttributes = thunkAttributes.removeParamAttributes(context, index);
+    }
     thunkAttributes = thunkAttributes.removeParamAttribute(context, index, Attribute::ByVal)
                           .removeParamAttribute(context, index, Attribute::Alignment)
                           .removeParamAttribute(context, index, Attribute::StackAlignment);
   }
-  auto *type = FunctionType::get(
-      result, map_to_vector(arguments, [](Value *value) { return value->getType(); }), false);
 
-  Function &caller = *call.getFunction();
   Function *&thunk = thunks_[{
-      dyn_cast<Constant>(call.getCalledOperand()), call.getFunctionType(), type,
+      dyn_cast<Constant>(call.getCalledOperand()), call.getFunctionType(), givenType,
       attributes.getRawPointer(), caller.getFnAttribute("target-features").getRawPointer(),
       caller.getFnAttribute("target-cpu").getRawPointer(), call.getCallingConv(), isNative}];
-  if (!thunk) thunk = createThunk(call, type, attributes, thunkAttributes, isNative);
+  if (!thunk)
+    thunk = createThunk(call, typeOf(result, arguments), attributes, thunkAttributes, isNative);
 
   BasicBlock::iterator after = pointAfter(call);
-  IRBuilder<> builder(&call);
+  builder.SetInsertPoint(&call);
   CallBase *replacement;
   if (auto *invoke = dyn_cast<InvokeInst>(&call)) {
     replacement =

@@ -13,8 +13,8 @@ namespace tenure {
 // Whether a statepoint can return a `type`. It errs towards no, which costs only a thunk.
 bool fitsInReturnRegisters(llvm::Type *type);
 
-// Makes and shares thunks. A thunk takes the call's arguments, then the callee unless that is a
-// constant, then where to put a large result.
+// Makes and shares thunks. A thunk takes the call's arguments, an over-aligned one by its address,
+// then the callee unless that is a constant, then where to put a large result.
 class Thunks {
  public:
   // Replaces `call` by a call to a thunk. If `isNative`, the thread is outside managed code while
@@ -22,8 +22,8 @@ class Thunks {
   void reroute(llvm::CallBase &call, bool isNative);
 
  private:
-  // The callee and its type, the thunk's type, the attributes, the caller's target features and
-  // CPU, the calling convention, and `isNative`.
+  // The callee and its type, the types of what is passed, the attributes, the caller's target
+  // features and CPU, the calling convention, and `isNative`.
   using Key = std::tuple<llvm::Constant *, llvm::FunctionType *, llvm::FunctionType *, void *,
                          void *, void *, unsigned, bool>;
   std::map<Key, llvm::Function *> thunks_;
