@@ -12,11 +12,11 @@
 #include "runtime/roots/images.h"
 #include "runtime/support/no_unwinding.h"
 
-__thread uintptr_t tenure_known_frames = 0;
+[[gnu::tls_model("initial-exec")]] __thread uintptr_t tenure_known_frames = 0;
 
 namespace tenure::boehm {
 
-constinit thread_local Thread ownThread;
+[[gnu::tls_model("initial-exec")]] constinit thread_local Thread ownThread;
 constinit AddressMap threads;
 constinit Vector<TenureStack *> stacks;
 constinit Vector<const TenureImage *> scannedImages;

@@ -11,7 +11,8 @@
 #include "runtime/threads/forking.h"
 #include "runtime/threads/transitions.h"
 
-__thread TenureThread tenure_thread = {.exit_frame = TENURE_NO_MANAGED_FRAMES};
+[[gnu::tls_model("initial-exec")]] __thread TenureThread tenure_thread = {
+    .exit_frame = TENURE_NO_MANAGED_FRAMES};
 
 namespace tenure {
 namespace {

@@ -28,8 +28,29 @@ void report(const char *message, void *faultingInstruction) {
   printStack({first, end}, first != end && *first == faultingInstruction);
 }
 
+bool wasSent(const siginfo_t &info) { return info.si_code <= 0; }
+
+// A report may not fit on a signal stack. Returns whether the instruction must fault again first.
+bool leaveSignalStack() {
+  stack_t stack;
+  if (sigaltstack(nullptr, &stack) != 0 || !(stack.ss_flags & SS_ONSTACK)) return false;
+  struct sigaction action;
+  sigaction(SIGSEGV, nullptr, &action);
+  bool wasAskedFor = action.sa_flags & SA_ONSTACK;
+  action.sa_flags &= ~SA_ONSTACK;
+  sigaction(SIGSEGV, &action, nullptr);
+  return wasAskedFor;
+}
+
 void passOn(int signal, siginfo_t *info, void *context, void *instruction) {
+  if (wasSent(*info) && previousHandler.sa_handler == SIG_IGN) return;
+  if (wasSent(*info) && previousHandler.sa_handler == SIG_DFL) {
+    sigaction(signal, &previousHandler, nullptr);
+    raise(signal);
+    return;
+  }
   if (previousHandler.sa_handler == SIG_DFL || previousHandler.sa_handler == SIG_IGN) {
+    if (leaveSignalStack()) return;
     report("segmentation fault outside the heap", instruction);
     sigaction(signal, &previousHandler, nullptr);  // The instruction runs again, and faults there.
     return;
@@ -47,10 +68,11 @@ void onFault(int signal, siginfo_t *info, void *context) {
   Word address = addressOf(info->si_addr);
   void *instruction = wordsAt(static_cast<ucontext_t *>(context)->uc_mcontext.gregs[REG_RIP]);
   bool isStale = watchedSpace->range().contains(address);
-  if (!isStale && !watchedSpace->mirror().contains(address)) {
+  if (wasSent(*info) || (!isStale && !watchedSpace->mirror().contains(address))) {
     passOn(signal, info, context, instruction);
     return;
   }
+  if (leaveSignalStack()) return;
   char message[256];
   snprintf(message, sizeof message,
            isStale ? "stale reference: no object is at %p now. A collection moved or freed it "

@@ -16,7 +16,8 @@
 // Before glibc 2.34 this is in libpthread, which a program with one thread should not need.
 #pragma weak pthread_mutex_trylock
 
-__thread TenureThread tenure_thread = {.exit_frame = TENURE_NO_MANAGED_FRAMES};
+[[gnu::tls_model("initial-exec")]] __thread TenureThread tenure_thread = {
+    .exit_frame = TENURE_NO_MANAGED_FRAMES};
 
 namespace tenure {
 namespace {
