@@ -19,6 +19,7 @@ LLVM_TARGETS = [
     "BinaryFormat",
     "BitReader",
     "BitWriter",
+    "BitstreamReader",
     "CodeGen",
     "Core",
     "IRReader",

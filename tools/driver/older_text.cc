@@ -161,6 +161,10 @@ absl::StatusOr<std::unique_ptr<Module>> parseAnyVersion(MemoryBufferRef file, LL
   bool isText = identify_magic(file.getBuffer()) != file_magic::bitcode;
   std::optional<Patchwork> patched =
       isText ? withStandIns(file.getBuffer(), context) : std::nullopt;
+  if (size_t name = patched ? file.getBuffer().find(("@" + kStandIn).str()) : StringRef::npos;
+      name != StringRef::npos) {
+    return failureAt(file, file.getBufferStart() + name, "this name is reserved; choose another");
+  }
   SMDiagnostic error;
   std::unique_ptr<Module> module =
       parseIR(patched ? MemoryBufferRef(patched->text(), file.getBufferIdentifier()) : file, error,

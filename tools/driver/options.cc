@@ -184,8 +184,11 @@ class Parser {
     } else if (!argument.starts_with("-")) {
       options_.inputs.emplace_back(argument);
     } else {
-      status_ = usageError("unknown option '", argument,
-                           "'; for clang's other flags, run clang with `tenure config --cflags`");
+      status_ =
+          usageError("unknown option '", argument, "'",
+                     argument.starts_with("--")
+                         ? ""
+                         : "; for clang's other flags, run clang with `tenure config --cflags`");
     }
   }
 

@@ -23,6 +23,7 @@ struct Open {
   size_t comma = 0;      // The first, or a cast's `to`.
   Type *type = nullptr;  // Of the last operand so far, if that is a primitive or a raw pointer.
   bool hasAddressSpace = false;
+  bool isOnVectors = false;
 };
 
 class Rewriter {
@@ -122,7 +123,9 @@ class Rewriter {
 
   void noteOperand(Open &open, lltok::Kind previous) {
     lltok::Kind kind = lexer_.getKind();
-    if (kind == lltok::comma || kind == lltok::kw_to) {
+    if (kind == lltok::less && previous == lltok::lparen) {
+      open.isOnVectors = true;
+    } else if (kind == lltok::comma || kind == lltok::kw_to) {
       if (!open.comma) open.comma = copyUpTo(token());
       open.type = nullptr;
     } else if (kind == lltok::Type && (previous == lltok::comma || previous == lltok::kw_to)) {
@@ -138,7 +141,8 @@ class Rewriter {
   void close() {
     Open open = open_.pop_back_val();
     Type *type = open.opcode == Instruction::ICmp ? Type::getInt1Ty(context_) : open.type;
-    if (!open.comma || !type || !type->isIntOrPtrTy() || type->getScalarSizeInBits() > 64) return;
+    if (!open.comma || open.isOnVectors) return;
+    if (!type || !type->isIntOrPtrTy() || type->getScalarSizeInBits() > 64) return;
     size_t end = copyUpTo(token());
     if (Instruction::isCast(open.opcode)) end = open.comma;
 
