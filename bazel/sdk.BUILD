@@ -92,7 +92,7 @@ cc_library(
         "gtest_main",
         "gmock",
         "gtest",
-    ]],
+    ]] + FIND_LIBRARIES,
 )
 
 cc_library(
