@@ -137,7 +137,7 @@ absl::Status replaceStandIns(Module &module, MemoryBufferRef file) {
     Value *value = compute(standIn, standIn.front().getTerminator()->getIterator());
     if (!value) {
       StringRef rest = file.getBuffer().substr(standIn.getFnAttributeAsParsedInteger("offset"));
-      return failureAt(file, rest.data(), "this constant expression has the wrong operands");
+      return failureAt(file, rest.begin(), "this constant expression has the wrong operands");
     }
     if (!isa<Constant>(value)) {
       unfolded.push_back(&standIn);
