@@ -189,8 +189,10 @@ void IrWriter::useLocal() {
   uint64_t form = choices.below(4);
   Name slot = form == 1 ? stackSlot("[16 x i8]", ", align 8")
                         : stackSlot("REF", form == 2 ? ", align 64" : "");
-  if (form == 3)
+  if (form == 3 && !hasBadCast_) {
+    hasGcroot_ = true;
     absl::StrAppend(&stackSlots_, "  call void @llvm.gcroot(ptr ", slot, ", ptr null)\n");
+  }
   line("store REF $0, ptr $1", get(kind), slot);
   safepoint();
   pool_.add(kind, define("load $0REF, ptr $1", choices.word({"", "volatile "}), slot));
@@ -234,7 +236,7 @@ void IrWriter::observe(Kind kind, const Name &value) {
 
 void IrWriter::breakContract() {
   Name node = define("call REF @tenure.alloc(ptr @Node.layout, i64 0)");
-  switch (choices.below(6)) {
+  switch (choices.below(hasGcroot_ ? 5 : 6)) {
     case 0: {
       program_.fault = "an address is used after a collection";
       Name address = define("addrspacecast REF $0 to ptr", node);
@@ -261,6 +263,7 @@ void IrWriter::breakContract() {
       program_.fault = "a call has an operand bundle";
       return line(R"(call void @allocate() ["deopt"(REF $0)])", node);
     default:
+      hasBadCast_ = true;
       program_.fault = "an unknown raw pointer becomes a reference";
       return observe(kSlot,
                      define("addrspacecast ptr $0 to REF", define("load ptr, ptr @block.Refs")));
