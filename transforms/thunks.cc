@@ -127,7 +127,6 @@ void Thunks::reroute(CallBase &call, bool isNative) {
     thunk = createThunk(call, typeOf(result, arguments), attributes, thunkAttributes, isNative);
 
   BasicBlock::iterator after = pointAfter(call);
-  builder.SetInsertPoint(&call);
   CallBase *replacement;
   if (auto *invoke = dyn_cast<InvokeInst>(&call)) {
     replacement =

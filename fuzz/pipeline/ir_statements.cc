@@ -183,13 +183,16 @@ void IrWriter::useVector() {
   pool_.add(kSlot, define("extractelement <2 x REF> $0, i32 1", slots));
 }
 
+// A fault only in a module with no llvm.gcroot.
+constexpr std::string_view kBadCast = "an unknown raw pointer becomes a reference";
+
 // A variable of a front end that keeps them all in memory.
 void IrWriter::useLocal() {
   Kind kind = choices.pick({kNode, kAny, kCursor, kRefs, kSlot});
   uint64_t form = choices.below(4);
   Name slot = form == 1 ? stackSlot("[16 x i8]", ", align 8")
                         : stackSlot("REF", form == 2 ? ", align 64" : "");
-  if (form == 3 && !hasBadCast_) {
+  if (form == 3 && program_.fault != kBadCast) {
     hasGcroot_ = true;
     absl::StrAppend(&stackSlots_, "  call void @llvm.gcroot(ptr ", slot, ", ptr null)\n");
   }
@@ -263,8 +266,7 @@ void IrWriter::breakContract() {
       program_.fault = "a call has an operand bundle";
       return line(R"(call void @allocate() ["deopt"(REF $0)])", node);
     default:
-      hasBadCast_ = true;
-      program_.fault = "an unknown raw pointer becomes a reference";
+      program_.fault = kBadCast;
       return observe(kSlot,
                      define("addrspacecast ptr $0 to REF", define("load ptr, ptr @block.Refs")));
   }

@@ -132,9 +132,7 @@ class IrWriter : CodeWriter {
   Pool<Kind> pool_;
   std::vector<Range> frameRanges_;
   std::string stackSlots_;
-  // In a module with llvm.gcroot, any raw pointer may be cast to a reference.
   bool hasGcroot_ = false;
-  bool hasBadCast_ = false;
   Name block_;
   Pad *pad_ = nullptr;
   int nesting_ = 0;

@@ -32,8 +32,6 @@ bool wasSent(const siginfo_t &info) { return info.si_code <= 0; }
 
 // A report may not fit on a signal stack. Returns whether the instruction must fault again first.
 bool leaveSignalStack() {
-  stack_t stack;
-  if (sigaltstack(nullptr, &stack) != 0 || !(stack.ss_flags & SS_ONSTACK)) return false;
   struct sigaction action;
   sigaction(SIGSEGV, nullptr, &action);
   bool wasAskedFor = action.sa_flags & SA_ONSTACK;
