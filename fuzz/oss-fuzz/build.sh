@@ -36,7 +36,7 @@ for name in "${names[@]}"; do
   install -m 644 "$built.dict" "$built.options" "$OUT"
   "$tools/python3" -m zipfile --create "$OUT/${name}_fuzzer_seed_corpus.zip" "$built.seeds"/*
 done
-install -m 644 runtime/tenure{,_managed,_references}.h fuzz/pipeline/runner/*.h "$OUT/tools"
+install -m 644 runtime/tenure{,_managed,_references}.h fuzz/programs/runner/*.h "$OUT/tools"
 install -m 755 "$tools/ld.lld" \
   "$(dirname "$(realpath bazel-bin/fuzz/pipeline_fuzzer)")"/tools/run-{plain,tenure,tenure-checked} \
   "$OUT/tools"

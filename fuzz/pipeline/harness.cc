@@ -3,144 +3,14 @@
 
 #include "fuzz/support/harness.h"
 
-#include "absl/strings/match.h"
-#include "absl/strings/str_join.h"
-#include "collector/target.h"
-#include "dialect/lowering.h"
-#include "fuzz/pipeline/execution.h"
-#include "fuzz/pipeline/programs.h"
-#include "fuzz/pipeline/reference.h"
-#include "fuzz/support/clang_support.h"
-#include "fuzz/support/llvm_support.h"
-#include "fuzz/support/mlir_support.h"
-#include "llvm/ADT/SmallString.h"
-#include "llvm/IR/Constants.h"
-#include "llvm/IR/Instructions.h"
-#include "tools/backend.h"
-#include "transforms/from_clang.h"
-#include "transforms/pipeline.h"
-#include "transforms/run_pipeline.h"
-#include "translate/export.h"
+#include "fuzz/programs/trial.h"
 
 namespace tenure::fuzz {
 namespace {
 
-enum class Language { kIr, kDialect, kC };
-
-struct Build {
-  std::string heap;
-  int level = 0;
-  std::string mlirPasses;
-  uint64_t stress = 0;
-};
-
-Build chooseBuild(const std::string &collector, Choices &choices) {
-  Build build = {collector, choices.pick({2, 0, 1, 3, 2}), "", choices.pick({1U, 1U, 2U, 3U, 7U})};
-  std::vector<std::string> passes(choices.below(5));
-  for (std::string &pass : passes) {
-    pass =
-        choices.word({"inline", "canonicalize", "cse", "loop-invariant-code-motion", "sroa",
-                      "mem2reg", "gc-forward-stores", "gc-escape-analysis", "convert-scf-to-cf"});
-  }
-  build.mlirPasses = absl::StrJoin(passes, ",");
-  return build;
-}
-
-std::unique_ptr<llvm::Module> lower(const std::string &text, const Build &build,
-                                    LlvmContext &llvmContext) {
-  MlirContext context;
-  MlirModule module = context.read(text);
-  if (!build.mlirPasses.empty()) context.runPasses(*module, build.mlirPasses);
-  bool isLowered = mlir::succeeded(gc::lowerToLlvm(*module, {.optimize = build.level > 0}));
-  std::unique_ptr<llvm::Module> exported = isLowered ? exportToLlvm(*module, llvmContext) : nullptr;
-  require(exported != nullptr, "the program was not lowered: ", context.errors);
-  return exported;
-}
-
-std::string compileC(const std::string &text, const Build &build) {
-  Compiled compiled =
-      runClang(text, false,
-               {absl::StrCat("-O", build.level), "-disable-llvm-passes", "-pic-level", "2", "-w",
-                "-I", toolFolder(), build.heap == "plain" ? "-DPLAIN" : "-UPLAIN"});
-  require(!compiled.bitcode.empty(), "clang refused the program: ", compiled.messages);
-  return compiled.bitcode;
-}
-
-// A program has one thread, so nothing else would make its polls stop.
-void collectAtEachPoll(llvm::Module &module) {
-  llvm::Function *poll = module.getFunction("tenure_poll");
-  if (!poll) return;
-  for (llvm::User *call : poll->users()) {
-    llvm::BasicBlock *slow = llvm::cast<llvm::Instruction>(call)->getParent();
-    auto *test = llvm::cast<llvm::BranchInst>(slow->getSinglePredecessor()->getTerminator());
-    test->setCondition(
-        llvm::ConstantInt::getBool(module.getContext(), test->getSuccessor(0) == slow));
-  }
-  poll->setName("fuzz_poll");
-}
-
-// Gives nothing if the program was rightly refused.
-std::optional<std::string> compile(const Program &program, Language language, const Build &build) {
-  LlvmContext context;
-  std::unique_ptr<llvm::TargetMachine> target = createTarget(build.level);
-  std::string layout = target->createDataLayout().getStringRepresentation();
-  std::unique_ptr<llvm::Module> module =
-      language == Language::kDialect ? lower(program.text, build, context)
-      : language == Language::kC
-          ? context.read(compileC(program.text, build))
-          : context.read(absl::StrCat("target datalayout = \"", layout, "\"\n", program.text));
-  module->setTargetTriple(llvm::Triple(kTargetTriple));
-  module->setDataLayout(layout);
-  if (build.heap == "plain") {
-    removeCollector(*module);
-    runPipeline(*module, *target, "function(scalarize-masked-mem-intrin)");
-  } else {
-    lowerClangAnnotations(*module);
-    retargetCollector(*module, build.heap);
-    runPipeline(*module, *target, absl::StrCat("tenure<O", build.level, ">"));
-  }
-  if (!program.fault.empty()) {
-    show("its refusal", context.errors);
-    require(absl::StrContains(context.errors, "'faulty'"), "@faulty was compiled, although ",
-            program.fault);
-    return std::nullopt;
-  }
-  require(context.errors.empty(), "the program was refused: ", context.errors);
-  collectAtEachPoll(*module);
-  requireValid(*module);
-  llvm::SmallString<0> object;
-  llvm::raw_svector_ostream out(object);
-  emitCode(*module, *target, llvm::CodeGenFileType::ObjectFile, out);
-  require(context.errors.empty(), "no code was generated: ", context.errors);
-  return object.str().str();
-}
-
 void run(std::string_view input) {
   Choices choices(input);
-  using enum Language;
-  Language language = choices.pick({kIr, kIr, kDialect, kC});
-  Build builds[] = {chooseBuild("tenure", choices), chooseBuild("tenure-checked", choices)};
-  Program program = language == kDialect ? generateDialectProgram(choices)
-                    : language == kC     ? generateCProgram(choices)
-                                         : generateIrProgram(choices);
-  show("the program", program.text);
-  std::string expected;
-  if (program.fault.empty()) {
-    expected = execute(compile(program, language, {"plain"}).value_or(""), "plain", {});
-    show("what it prints on a heap that never collects", expected);
-  }
-  for (Build &build : builds) {
-    if (program.hasLargeObject && build.heap != "tenure") build.stress *= 16;
-    std::string stress = absl::StrCat("TENURE_STRESS=", build.stress);
-    show(absl::StrCat(stress, " --collector=", build.heap, " -O", build.level),
-         language == kDialect && !build.mlirPasses.empty() ? "after " + build.mlirPasses : "");
-    std::optional<std::string> object = compile(program, language, build);
-    if (!object) continue;
-    std::string printed = execute(*object, build.heap, {stress, "TENURE_HEAP=256M"});
-    if (printed == expected) continue;
-    show("what it printed", printed);
-    fail("the program printed something else");
-  }
+  tryProgram(choices);
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 // The calls within one statement have no effect but to allocate, so their order does not matter.
 
 #include "absl/strings/str_join.h"
-#include "fuzz/pipeline/programs.h"
+#include "fuzz/programs/programs.h"
 #include "fuzz/support/code_writer.h"
 
 namespace tenure::fuzz {

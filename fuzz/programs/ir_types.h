@@ -1,7 +1,7 @@
 // The types of a generated program in LLVM IR, and the part of it that follows from them alone.
 
-#ifndef TENURE_FUZZ_PIPELINE_IR_TYPES_H_
-#define TENURE_FUZZ_PIPELINE_IR_TYPES_H_
+#ifndef TENURE_FUZZ_PROGRAMS_IR_TYPES_H_
+#define TENURE_FUZZ_PROGRAMS_IR_TYPES_H_
 
 #include <vector>
 
@@ -38,4 +38,4 @@ void writePrelude(const Record &record, CodeWriter &out);
 
 }  // namespace tenure::fuzz
 
-#endif  // TENURE_FUZZ_PIPELINE_IR_TYPES_H_
+#endif  // TENURE_FUZZ_PROGRAMS_IR_TYPES_H_

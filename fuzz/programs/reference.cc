@@ -1,4 +1,4 @@
-#include "fuzz/pipeline/reference.h"
+#include "fuzz/programs/reference.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"

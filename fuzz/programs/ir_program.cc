@@ -2,7 +2,7 @@
 
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
-#include "fuzz/pipeline/ir_writer.h"
+#include "fuzz/programs/ir_writer.h"
 
 namespace tenure::fuzz {
 namespace {

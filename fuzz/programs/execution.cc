@@ -1,7 +1,7 @@
 // A program is a shared object, so that linking it needs no file of libc's, and so that the runtime
 // can be one that has sanitizers.
 
-#include "fuzz/pipeline/execution.h"
+#include "fuzz/programs/execution.h"
 
 #include <filesystem>
 #include <fstream>
@@ -42,21 +42,23 @@ Result run(const std::vector<std::string> &command, std::vector<std::string> env
 
 fs::path toolFolder() { return fs::canonical("/proc/self/exe").parent_path() / "tools"; }
 
-std::string execute(std::string_view object, const std::string &heap,
+std::string execute(const std::vector<std::string> &objects, const std::string &heap,
                     const std::vector<std::string> &settings) {
   llvm::SmallString<64> name;
   require(!llvm::sys::fs::createUniqueDirectory("tenure-fuzz", name), "no temporary folder");
   fs::path folder(name.c_str());
-  std::ofstream(folder / "program.o", std::ios::binary) << object;
   std::vector<std::string> link = {
       fs::exists(toolNamed("ld.lld")) ? toolNamed("ld.lld").string() : TENURE_LINKER,
       "--threads=1",
       "-shared",
       "--eh-frame-hdr",
       "--gc-sections",
-      folder / "program.o",
       "-o",
       folder / "program.so"};
+  for (const std::string &object : objects) {
+    link.push_back(folder / absl::StrCat(link.size(), ".o"));
+    std::ofstream(link.back(), std::ios::binary) << object;
+  }
   if (heap != "plain") link.emplace_back("--wrap=longjmp");
   Result result = run(link, {}, folder / "link.log");
   if (result.failure.empty()) {

@@ -9,6 +9,8 @@
 // NOLINTBEGIN(readability-identifier-naming): the programs and the sanitizer use these names.
 extern "C" {
 
+int64_t fuzz_marked_stores = 0;
+
 void fuzz_print(int64_t value) { printf("%ld\n", value); }
 
 void fuzz_throw_if_odd(int64_t value) {
@@ -60,4 +62,5 @@ int main(int argc, char **argv) {
     }
   }
   call("fuzz_observe");
+  printf("stores to write-only volatile locals: %ld\n", fuzz_marked_stores);
 }

@@ -1,7 +1,7 @@
-// Links an object and runs it. The tools are in the folder `tools` beside this program.
+// Links objects and runs them. The tools are in the folder `tools` beside this program.
 
-#ifndef TENURE_FUZZ_PIPELINE_EXECUTION_H_
-#define TENURE_FUZZ_PIPELINE_EXECUTION_H_
+#ifndef TENURE_FUZZ_PROGRAMS_EXECUTION_H_
+#define TENURE_FUZZ_PROGRAMS_EXECUTION_H_
 
 #include <filesystem>
 #include <string>
@@ -13,9 +13,9 @@ namespace tenure::fuzz {
 std::filesystem::path toolFolder();
 
 // `heap` is "plain", or a collector. Gives what the program printed, once it has ended well.
-std::string execute(std::string_view object, const std::string &heap,
+std::string execute(const std::vector<std::string> &objects, const std::string &heap,
                     const std::vector<std::string> &settings);
 
 }  // namespace tenure::fuzz
 
-#endif  // TENURE_FUZZ_PIPELINE_EXECUTION_H_
+#endif  // TENURE_FUZZ_PROGRAMS_EXECUTION_H_

@@ -1,13 +1,13 @@
 // Writes a program in LLVM IR. Its parts are in three files: values, statements and functions.
 
-#ifndef TENURE_FUZZ_PIPELINE_IR_WRITER_H_
-#define TENURE_FUZZ_PIPELINE_IR_WRITER_H_
+#ifndef TENURE_FUZZ_PROGRAMS_IR_WRITER_H_
+#define TENURE_FUZZ_PROGRAMS_IR_WRITER_H_
 
 #include <optional>
 
 #include "absl/functional/function_ref.h"
-#include "fuzz/pipeline/ir_types.h"
-#include "fuzz/pipeline/programs.h"
+#include "fuzz/programs/ir_types.h"
+#include "fuzz/programs/programs.h"
 
 namespace tenure::fuzz {
 
@@ -142,4 +142,4 @@ class IrWriter : CodeWriter {
 
 }  // namespace tenure::fuzz
 
-#endif  // TENURE_FUZZ_PIPELINE_IR_WRITER_H_
+#endif  // TENURE_FUZZ_PROGRAMS_IR_WRITER_H_

@@ -1,4 +1,4 @@
-#include "fuzz/pipeline/ir_types.h"
+#include "fuzz/programs/ir_types.h"
 
 #include "absl/strings/str_join.h"
 #include "llvm/Support/MathExtras.h"

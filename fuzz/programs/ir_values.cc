@@ -1,6 +1,6 @@
 // Values, and the places that hold them. The first choice of each needs no other value.
 
-#include "fuzz/pipeline/ir_writer.h"
+#include "fuzz/programs/ir_writer.h"
 
 namespace tenure::fuzz {
 

@@ -1,6 +1,6 @@
 // Statements that write memory, collect or print.
 
-#include "fuzz/pipeline/ir_writer.h"
+#include "fuzz/programs/ir_writer.h"
 
 namespace tenure::fuzz {
 

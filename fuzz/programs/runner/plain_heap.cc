@@ -44,6 +44,8 @@ OPERATION("tenure.safepoint", void poll()) {}
 OPERATION("tenure_collect", void collect()) {}
 OPERATION("tenure_pin", void *pin(void *object)) { return object; }
 OPERATION("tenure_unpin", void unpin(void * /*object*/)) {}
+OPERATION("tenure.pin", void *pinInSlot(void * /*slot*/, void *object)) { return object; }
+OPERATION("tenure.unpin", void unpinSlot(void * /*slot*/)) {}
 OPERATION("__llvm_memmove_element_unordered_atomic_8",
           void moveWords(void *to, const void *from, size_t size)) {
   memmove(to, from, size);

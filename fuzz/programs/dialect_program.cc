@@ -3,7 +3,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/strings/str_join.h"
-#include "fuzz/pipeline/programs.h"
+#include "fuzz/programs/programs.h"
 #include "fuzz/support/code_writer.h"
 
 namespace tenure::fuzz {
