@@ -1,8 +1,10 @@
 #include "tools/crash_guard.h"
 
 #include <cstdlib>
-#include <mutex>
+#include <new>
+#include <utility>
 
+#include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/raw_ostream.h"
@@ -12,41 +14,60 @@ namespace {
 
 using namespace llvm;
 
-// That of the guard that lives, if any.
-const std::string *currentPath = nullptr;
+constexpr size_t kSignalStackSize = 1 << 17;
+constexpr int kFaults[] = {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP};
 
-void onFatalError(void * /*context*/, const char *reason, bool /*isCrash*/) {
-  errs() << *currentPath << ": error: " << reason << "\n";
+const std::string *currentPlace = nullptr;
+bool isDecoding = false;
+
+[[noreturn]] void end(int status, StringRef message) {
+  errs() << (currentPlace ? StringRef(*currentPlace) : "tenure") << ": error: " << message << "\n";
   sys::RunInterruptHandlers();
-  std::_Exit(1);
+  std::_Exit(status);
 }
 
-void onCrash(void * /*context*/) {
-  if (!currentPath) return;
-  errs()
-      << *currentPath
-      << ": error: LLVM or Tenure crashed on this input; if it is not damaged, please report it\n";
-  std::_Exit(1);
+void onFatalError(void * /*context*/, const char *reason, bool /*isCrash*/) { end(1, reason); }
+
+void onFullMemory() {
+  end(1, isDecoding ? "out of memory; this file may be damaged" : "out of memory");
+}
+
+void onFault(int /*signal*/) {
+  if (isDecoding) end(1, "this file is damaged, and LLVM cannot read it; make it again");
+  end(kCrashStatus, "LLVM or Tenure crashed; please report it, with the input");
 }
 
 }  // namespace
 
-CrashGuard::CrashGuard(std::string path) : path_(std::move(path)) {
-  currentPath = &path_;
+CrashGuard::CrashGuard(std::string place)
+    : place_(std::move(place)),
+      outerPlace_(std::exchange(currentPlace, &place_)),
+      signalStack_(kSignalStackSize) {
+  stack_t stack = {.ss_sp = signalStack_.data(), .ss_flags = 0, .ss_size = signalStack_.size()};
+  sigaltstack(&stack, &outerStack_);
+  if (outerPlace_) return;
   install_fatal_error_handler(onFatalError);
-  install_bad_alloc_error_handler(onFatalError);
-  installSignalHandler();
+  install_bad_alloc_error_handler([](void *, const char *, bool) { onFullMemory(); });
+  std::set_new_handler(onFullMemory);
+  struct sigaction action = {};
+  action.sa_handler = onFault;
+  action.sa_flags = SA_ONSTACK;
+  for (int signal : kFaults) sigaction(signal, &action, nullptr);
 }
 
 CrashGuard::~CrashGuard() {
+  sigaltstack(&outerStack_, nullptr);
+  currentPlace = outerPlace_;
+  if (outerPlace_) return;
   remove_bad_alloc_error_handler();
   remove_fatal_error_handler();
-  currentPath = nullptr;
 }
 
-void CrashGuard::installSignalHandler() {
-  static std::once_flag once;
-  std::call_once(once, sys::AddSignalHandler, onCrash, nullptr);
+DecodingScope::DecodingScope(MemoryBufferRef input) {
+  isDecoding = identify_magic(input.getBuffer()) == file_magic::bitcode ||
+               input.getBuffer().starts_with("ML\xEFR");
 }
+
+DecodingScope::~DecodingScope() { isDecoding = false; }
 
 }  // namespace tenure

@@ -1,26 +1,44 @@
-// LLVM answers some bad input, such as damaged bitcode, with a fatal error or a crash.
+// Ends the process with a message and a documented status when LLVM or Tenure cannot go on.
 
 #ifndef TENURE_TOOLS_CRASH_GUARD_H_
 #define TENURE_TOOLS_CRASH_GUARD_H_
 
+#include <csignal>
 #include <string>
+#include <vector>
+
+#include "llvm/Support/MemoryBufferRef.h"
 
 namespace tenure {
 
-// While one lives, those end the process with a message about `path` and exit status 1. Output
-// files are removed. There is one at a time.
+// The exit status after a crash. It is EX_SOFTWARE of <sysexits.h>.
+inline constexpr int kCrashStatus = 70;
+
+// While one lives, a crash of its thread gives kCrashStatus. LLVM's fatal errors, which are how it
+// refuses some input, give 1, and so does a lack of memory. The message names `place`, and the
+// output files that LLVM knows of are removed. Guards nest, and the innermost counts.
 class CrashGuard {
  public:
-  explicit CrashGuard(std::string path);
+  explicit CrashGuard(std::string place);
   CrashGuard(const CrashGuard &) = delete;
   CrashGuard &operator=(const CrashGuard &) = delete;
   ~CrashGuard();
 
-  // Call this before InitLLVM, whose own handler would otherwise print a stack trace first.
-  static void installSignalHandler();
-
  private:
-  std::string path_;
+  std::string place_;
+  const std::string *outerPlace_;
+  std::vector<char> signalStack_;  // The fault may be that the thread's own is full.
+  stack_t outerStack_ = {};
+};
+
+// The readers of bitcode and bytecode trust their input. So if `input` is one of those, a crash
+// while this lives means that it is damaged, and the status is 1.
+class DecodingScope {
+ public:
+  explicit DecodingScope(llvm::MemoryBufferRef input);
+  DecodingScope(const DecodingScope &) = delete;
+  DecodingScope &operator=(const DecodingScope &) = delete;
+  ~DecodingScope();
 };
 
 }  // namespace tenure

@@ -33,9 +33,21 @@ LogicalResult report(llvm::Error error) {
   return mlir::failure();
 }
 
+llvm::Expected<std::unique_ptr<llvm::Module>> decodeLlvm(MemoryBufferRef input,
+                                                         llvm::LLVMContext &context) {
+  DecodingScope decoding(input);
+  return readLlvm(input, context);
+}
+
+mlir::OwningOpRef<mlir::ModuleOp> decodeMlir(MemoryBufferRef input, MLIRContext &context) {
+  DecodingScope decoding(input);
+  return mlir::parseSourceString<mlir::ModuleOp>(input.getBuffer(), &context,
+                                                 input.getBufferIdentifier());
+}
+
 LogicalResult importLlvm(MemoryBufferRef input, raw_ostream &out, MLIRContext &context) {
   llvm::LLVMContext llvmContext;
-  llvm::Expected<std::unique_ptr<llvm::Module>> module = readLlvm(input, llvmContext);
+  llvm::Expected<std::unique_ptr<llvm::Module>> module = decodeLlvm(input, llvmContext);
   if (!module) return report(module.takeError());
   auto imported = importFromLlvm(std::move(*module), context, input.getBuffer());
   if (!imported) return mlir::failure();
@@ -44,8 +56,7 @@ LogicalResult importLlvm(MemoryBufferRef input, raw_ostream &out, MLIRContext &c
 }
 
 LogicalResult exportMlir(MemoryBufferRef input, raw_ostream &out, MLIRContext &context) {
-  auto module = mlir::parseSourceString<mlir::ModuleOp>(input.getBuffer(), &context,
-                                                        input.getBufferIdentifier());
+  auto module = decodeMlir(input, context);
   if (!module || mlir::failed(gc::lowerToLlvm(*module))) return mlir::failure();
   llvm::LLVMContext llvmContext;
   std::unique_ptr<llvm::Module> exported = exportToLlvm(*module, llvmContext);
@@ -60,7 +71,8 @@ LogicalResult exportMlir(MemoryBufferRef input, raw_ostream &out, MLIRContext &c
 
 LogicalResult verifyRoundTrip(MemoryBufferRef input, raw_ostream &out, MLIRContext &context) {
   llvm::LLVMContext llvmContext;
-  if (llvm::Error error = readLlvm(input, llvmContext).takeError()) return report(std::move(error));
+  if (llvm::Error error = decodeLlvm(input, llvmContext).takeError())
+    return report(std::move(error));
   std::optional<std::vector<Difference>> differences = roundTripDifferences(input, context);
   if (!differences) return mlir::failure();
   for (const Difference &difference : *differences) out << difference;
@@ -91,7 +103,6 @@ mlir::TranslateFunction reading(Language language,
 int main(int argc, char **argv) {
   using namespace tenure;
   enterUserWorkingDirectory();
-  CrashGuard::installSignalHandler();
   mlir::TranslateRegistration fromLlvm("import-llvm", "Import LLVM IR or bitcode as MLIR",
                                        reading(Language::kLlvm, importLlvm));
   mlir::TranslateRegistration toLlvm("mlir-to-llvmir", "Lower MLIR, and export it as LLVM IR",

@@ -1,7 +1,6 @@
 #include "translate/llvm_io.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/AsmParser/LLParser.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/AutoUpgrade.h"
@@ -12,9 +11,10 @@
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/ValueHandle.h"
 #include "llvm/IR/Verifier.h"
-#include "llvm/Support/SourceMgr.h"
 #include "translate/bitcode_layout.h"
 #include "translate/limits.h"
+#include "translate/older_text.h"
+#include "translate/statepoints.h"
 
 namespace tenure {
 namespace {
@@ -124,76 +124,108 @@ Error errorIn(StringRef path, const Twine &message) {
   return createStringError(path + ": error: " + message);
 }
 
-Expected<std::unique_ptr<Module>> readBitcode(MemoryBufferRef input, LLVMContext &context) {
-  auto damaged = [&](Error error) {
-    return errorIn(input.getBufferIdentifier(), "damaged bitcode: " + toString(std::move(error)));
+Expected<std::unique_ptr<Module>> readBitcode(MemoryBufferRef input, LLVMContext &context,
+                                              DataLayoutCallbackTy chooseLayout) {
+  StringRef path = input.getBufferIdentifier();
+  auto unreadable = [&](Error error) {
+    std::string reason = toString(std::move(error));
+    if (!reason.starts_with("Value referenced by initializer is an unsupported")) {
+      return errorIn(path, "damaged bitcode: " + reason);
+    }
+    return errorIn(
+        path, reason + "\n" + path + ": note: give the text that the same LLVM's llvm-dis writes");
   };
-  Expected<std::unique_ptr<Module>> module = getLazyBitcodeModule(input, context);
-  if (!module) return damaged(module.takeError());
+  bool keepsLayout = true;
+  ParserCallbacks callbacks([&](StringRef triple, StringRef stated) {
+    std::optional<std::string> chosen = chooseLayout(triple, stated);
+    keepsLayout = !chosen;
+    return chosen;
+  });
+  Expected<std::unique_ptr<Module>> module =
+      getLazyBitcodeModule(input, context, false, false, callbacks);
+  if (!module) return unreadable(module.takeError());
+  for (Function &function : **module) {
+    if (Error error = function.materialize()) return unreadable(std::move(error));
+  }
+  if (Error error = checkStatepoints(**module, {"", path})) return error;
   // Reading the rest runs the verifier, if there is debug information.
   RenamedCollectors renamed(**module, knownOrPermissive);
-  if (Error error = (*module)->materializeAll()) return damaged(std::move(error));
-  restoreLayout(**module, input);
+  if (Error error = (*module)->materializeAll()) return unreadable(std::move(error));
+  if (keepsLayout) restoreLayout(**module, input);
   return std::move(*module);
 }
 
-Expected<std::unique_ptr<Module>> readText(MemoryBufferRef input, LLVMContext &context) {
-  StringRef text = input.getBuffer();
+Expected<std::unique_ptr<Module>> readText(MemoryBufferRef input, LLVMContext &context,
+                                           DataLayoutCallbackTy chooseLayout) {
   // LLVM's lexer takes a null character for a space.
-  if (text.contains('\0')) {
+  if (input.getBuffer().contains('\0')) {
     return errorIn(input.getBufferIdentifier(), "this is neither LLVM IR in UTF-8 nor bitcode");
   }
-  if (Error error = checkTypeDefinitions(text)) {
-    return errorIn(input.getBufferIdentifier(), toString(std::move(error)));
-  }
-  auto module = std::make_unique<Module>(input.getBufferIdentifier(), context);
-  SourceMgr sources;
-  sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(input), {});
-  SMDiagnostic problem;
-  if (!LLParser(text, sources, problem, module.get(), nullptr, context)
-           .Run(/*UpgradeDebugInfo=*/false)) {
-    return module;
-  }
-  std::string message;
-  raw_string_ostream out(message);
-  problem.print(nullptr, out, /*ShowColors=*/false);
-  return createStringError(StringRef(message).rtrim());
+  Expected<std::unique_ptr<Module>> module = parseAnyVersion(input, context, chooseLayout);
+  if (!module) return module;
+  if (Error error = checkStatepoints(**module, input)) return error;
+  return module;
+}
+
+struct Invalidity {
+  std::string function;  // Empty if the fault is in none.
+  std::string problems;
+};
+
+std::optional<Invalidity> findInvalidity(Module &module) {
+  RenamedCollectors renamed(module, knownOrPermissive);
+  std::string problems;
+  raw_string_ostream out(problems);
+  if (!verifyModule(module, &out)) return std::nullopt;
+  auto culprit = find_if(module, [](const Function &function) {
+    return !function.isDeclaration() && verifyFunction(function);
+  });
+  return Invalidity{culprit == module.end() ? "" : escaped(culprit->getName()),
+                    StringRef(problems).rtrim().str()};
 }
 
 // LLVM's tools, too, warn of debug information that they cannot use, and go on without it.
-Error verifyDroppingBadDebugInfo(Module &module) {
+std::optional<Invalidity> verifyDroppingBadDebugInfo(Module &module) {
   RenamedCollectors renamed(module, knownOrPermissive);
   bool hasBadDebugInfo = false;
-  if (verifyModule(module, nullptr, &hasBadDebugInfo)) return verifyLlvm(module);
+  if (verifyModule(module, nullptr, &hasBadDebugInfo)) return findInvalidity(module);
   if (hasBadDebugInfo || getDebugMetadataVersionFromModule(module) != DEBUG_METADATA_VERSION) {
     UpgradeDebugInfo(module);
   }
-  return Error::success();
+  return std::nullopt;
 }
 
 }  // namespace
 
-Expected<std::unique_ptr<Module>> readLlvm(MemoryBufferRef input, LLVMContext &context) {
+Expected<std::unique_ptr<Module>> readLlvm(MemoryBufferRef input, LLVMContext &context,
+                                           const ReadOptions &options) {
+  StringRef path = input.getBufferIdentifier();
+  bool isText = identify_magic(input.getBuffer()) != file_magic::bitcode;
+  if (isText && options.isForMlir) {
+    if (Error error = checkTypeDefinitions(input.getBuffer())) {
+      return errorIn(path, toString(std::move(error)));
+    }
+  }
+  auto chooseLayout = [&](StringRef triple, StringRef stated) {
+    return options.chooseLayout ? options.chooseLayout(triple, stated) : std::nullopt;
+  };
   Expected<std::unique_ptr<Module>> module =
-      identify_magic(input.getBuffer()) == file_magic::bitcode ? readBitcode(input, context)
-                                                               : readText(input, context);
+      isText ? readText(input, context, chooseLayout) : readBitcode(input, context, chooseLayout);
   if (!module) return module;
-  Error error = checkLimits(**module);
-  if (!error) error = verifyDroppingBadDebugInfo(**module);
-  if (error) return errorIn(input.getBufferIdentifier(), toString(std::move(error)));
-  return module;
+  if (options.isForMlir) {
+    if (Error error = checkLimits(**module)) return errorIn(path, toString(std::move(error)));
+  }
+  std::optional<Invalidity> fault = verifyDroppingBadDebugInfo(**module);
+  if (!fault) return module;
+  std::string where = fault->function.empty() ? "" : ": in function '" + fault->function + "'";
+  return errorIn(path.str() + where, "invalid LLVM IR: " + fault->problems);
 }
 
 Error verifyLlvm(Module &module) {
-  RenamedCollectors renamed(module, knownOrPermissive);
-  std::string problems;
-  raw_string_ostream out(problems);
-  if (!verifyModule(module, &out)) return Error::success();
-  auto culprit = find_if(module, [](const Function &function) {
-    return !function.isDeclaration() && verifyFunction(function);
-  });
-  std::string where = culprit == module.end() ? "" : (" in '" + culprit->getName() + "'").str();
-  return createStringError("invalid LLVM IR" + where + ": " + StringRef(problems).rtrim());
+  std::optional<Invalidity> fault = findInvalidity(module);
+  if (!fault) return Error::success();
+  std::string where = fault->function.empty() ? "" : " in '" + fault->function + "'";
+  return createStringError("invalid LLVM IR" + where + ": " + fault->problems);
 }
 
 void printLlvm(Module &module, raw_ostream &out, AssemblyAnnotationWriter *annotations) {

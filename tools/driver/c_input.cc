@@ -1,6 +1,7 @@
 #include "tools/driver/c_input.h"
 
 #include "collector/target.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 #include "tools/driver/errors.h"
 #include "tools/driver/installation.h"
@@ -9,9 +10,7 @@
 
 namespace tenure::driver {
 
-absl::StatusOr<Input> compileToIr(const Input &source, const Options &options) {
-  absl::StatusOr<TemporaryFile> output = TemporaryFile::create("input.bc", "");
-  if (!output.ok()) return output.status();
+absl::StatusOr<CompiledSource> compileToIr(const Input &source, const Options &options) {
   Installation installation;
   bool isForHost = options.target.empty() || isSupportedTarget(llvm::Triple(options.target));
   if (!isForHost) {
@@ -22,14 +21,12 @@ absl::StatusOr<Input> compileToIr(const Input &source, const Options &options) {
                       installation.includeFolder().string(), options.isShared ? "-fPIC" : "-fPIE",
                       "-c", "-emit-llvm", "-Xclang", "-disable-llvm-passes",
                       "-O" + std::to_string(options.optimizationLevel),
-                      options.debugInfo ? "-g" : "-gline-tables-only", "-o", output->path());
+                      options.debugInfo ? "-g" : "-gline-tables-only", "-fno-crash-diagnostics",
+                      "-fintegrated-cc1", "-MD", "-MT", "output", "-MF", kRule, "-o", kProduct);
   bool isCxx = source.kind == InputKind::kCxx;
   if (isCxx) command.emplace_back("-std=gnu++23");
   for (llvm::StringRef flag : options.compileFlags) {
     if (!flag.starts_with("-std=") || flag.contains("++") == isCxx) command.emplace_back(flag);
-  }
-  if (!options.dependencyFile.empty()) {
-    llvm::append_values(command, "-MD", "-MF", options.dependencyFile, "-MQ", options.output);
   }
   // The host's other headers, after those of the pinned libc. libstdc++ would find features of the
   // host's libc among them.
@@ -37,15 +34,23 @@ absl::StatusOr<Input> compileToIr(const Input &source, const Options &options) {
     llvm::append_values(command, "-idirafter", "/usr/local/include", "-idirafter", "/usr/include",
                         "-idirafter", "/usr/include/x86_64-linux-gnu");
   }
-  llvm::append_values(command, "--", source.path);
+  command.push_back(asPathArgument(source.path));
+  // clang gives its front end the file's name without the folder, which is then a response file's.
+  if (llvm::sys::path::filename(source.path).starts_with("@")) {
+    absl::StatusOr<Words> job = jobOf(command);
+    if (!job.ok()) return job.status();
+    command = *std::move(job);
+    auto name = std::ranges::find(command, "-main-file-name");
+    if (name != command.end()) name[1] = asPathArgument(name[1]);
+  }
 
   absl::StatusOr<Finished> clang = runToEnd(command);
   if (!clang.ok()) return clang.status();
   if (!clang->succeeded) return failure(clang->messages);
   llvm::errs() << clang->messages;
-  auto bitcode = llvm::MemoryBuffer::getFile(output->path());
-  if (!bitcode) return errorIn(output->path(), bitcode.getError().message());
-  return Input{source.path, source.kind, std::move(*bitcode)};
+  return CompiledSource{
+      {source.path, source.kind, llvm::MemoryBuffer::getMemBufferCopy(clang->product, source.path)},
+      std::move(clang->rule)};
 }
 
 }  // namespace tenure::driver

@@ -8,9 +8,13 @@
 
 namespace tenure::driver {
 
-// Gives `source` with bitcode for its contents, on which no pass has run. It always has line
-// tables, for the verifier's errors. clang's own warnings are printed.
-absl::StatusOr<Input> compileToIr(const Input &source, const Options &options);
+struct CompiledSource {
+  Input bitcode;     // No pass has run on it. It always has line tables, for the verifier's errors.
+  std::string rule;  // For make: the source and its headers.
+};
+
+// clang's own warnings are printed.
+absl::StatusOr<CompiledSource> compileToIr(const Input &source, const Options &options);
 
 }  // namespace tenure::driver
 

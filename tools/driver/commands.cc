@@ -1,6 +1,7 @@
 #include "tools/driver/commands.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -11,14 +12,15 @@
 #include "collector/managed_names.h"
 #include "collector/strategy.h"
 #include "llvm/Config/llvm-config.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/thread.h"
+#include "tools/crash_guard.h"
 #include "tools/driver/c_input.h"
 #include "tools/driver/errors.h"
 #include "tools/driver/heap_report.h"
 #include "tools/driver/installation.h"
 #include "tools/driver/linker.h"
+#include "tools/driver/make_rule.h"
 #include "tools/driver/mlir_input.h"
 #include "tools/driver/unit.h"
 
@@ -35,18 +37,29 @@ class Program {
   // Goes on after an input fails, to report the errors of all.
   absl::Status addInputs() {
     std::vector<std::string> errors;
+    absl::StatusCode code = absl::StatusCode::kInvalidArgument;
     // LLVM recurses on long chains of types and values.
-    llvm::thread(std::optional(1U << 30), [&] {
+    auto stackSize = static_cast<unsigned>(std::min<rlim_t>(1U << 30, memoryLimit() / 8));
+    llvm::thread(std::optional(stackSize), [&] {
       for (const std::string &path : options_.inputs) {
-        if (absl::Status status = add(path); !status.ok()) errors.emplace_back(status.message());
+        CrashGuard guard(path);
+        absl::Status status = add(path);
+        if (!status.ok()) errors.emplace_back(status.message());
+        if (absl::IsInternal(status)) code = status.code();
       }
     }).join();
-    return errors.empty() ? absl::OkStatus() : failure(absl::StrJoin(errors, "\n"));
+    return errors.empty() ? absl::OkStatus() : absl::Status(code, absl::StrJoin(errors, "\n"));
   }
 
   const std::string &onlyOutput() const { return outputs_.front().contents; }
 
-  absl::StatusOr<TemporaryFile> linkAll() const {
+  // For make, if the last input is C or C++.
+  const std::string &lastRule() const { return rule_; }
+
+  // The headers, libraries and scripts that were read so far.
+  const Words &otherInputs() const { return otherInputs_; }
+
+  absl::StatusOr<std::string> linkAll() {
     if (!hasMain_ && !options_.isShared && options_.linkFlags.empty()) {
       return errorIn(options_.inputs.front(),
                      "no input defines a public function 'main'; add one, or "
@@ -61,7 +74,10 @@ class Program {
     if (!options_.isShared) flags.emplace_back("-pie");
     llvm::append_range(
         flags, runtimeFlags(runtime_.empty() ? defaultRuntime(options_) : runtime_, options_));
-    return link(outputs_, flags);
+    absl::StatusOr<Linked> linked = link(outputs_, flags);
+    if (!linked.ok()) return linked.status();
+    llvm::append_range(otherInputs_, linked->inputs);
+    return std::move(linked->contents);
   }
 
   static std::string defaultRuntime(const Options &options) {
@@ -80,8 +96,11 @@ class Program {
     }
     hasCxx_ |= input->kind == InputKind::kCxx;
     if (input->kind == InputKind::kC || input->kind == InputKind::kCxx) {
-      input = compileToIr(*input, options_);
-      if (!input.ok()) return input.status();
+      absl::StatusOr<CompiledSource> compiled = compileToIr(*input, options_);
+      if (!compiled.ok()) return compiled.status();
+      rule_ = std::move(compiled->rule);
+      llvm::append_range(otherInputs_, prerequisitesOf(rule_));
+      return addSource(compiled->bitcode);
     }
     return input->kind == InputKind::kObject ? addObject(*input) : addSource(*input);
   }
@@ -139,6 +158,8 @@ class Program {
 
   const Options &options_;
   std::vector<Object> outputs_;
+  std::string rule_;
+  Words otherInputs_;
   std::string collector_;
   std::string collectorPath_;
   std::string runtime_;
@@ -160,40 +181,46 @@ absl::Status registerCollectors(const Options &options) {
 }
 
 absl::Status build(const Options &options) {
-  for (const std::string &input : options.inputs) {
-    if (llvm::sys::fs::equivalent(input, options.output)) {
-      return errorIn(input, "the output would overwrite this input");
-    }
-  }
+  Words paths = {options.output};
+  if (!options.dependencyFile.empty()) paths.push_back(options.dependencyFile);
+  absl::Status status = checkOverwrites(paths, options.inputs);
+  status.Update(checkOverwrites(paths, options.collectorFiles));
   Program program(options);
-  if (absl::Status status = program.addInputs(); !status.ok()) return status;
-  if (options.emit != Emit::kExecutable)
-    return writeOutput(options.output, program.onlyOutput(), false);
-  absl::StatusOr<TemporaryFile> linked = program.linkAll();
-  if (!linked.ok()) return linked.status();
-  auto contents = llvm::MemoryBuffer::getFile(linked->path());
-  if (!contents) return errorIn(linked->path(), contents.getError().message());
-  return writeOutput(options.output, (*contents)->getBuffer(), true);
+  if (status.ok()) status = program.addInputs();
+  if (!status.ok()) return status;
+  bool isLinked = options.emit == Emit::kExecutable;
+  absl::StatusOr<std::string> contents = isLinked ? program.linkAll() : program.onlyOutput();
+  if (!contents.ok()) return contents.status();
+  if (status = checkOverwrites(paths, program.otherInputs()); !status.ok()) return status;
+
+  std::vector<Output> outputs = {{options.output, *contents, isLinked}};
+  std::string rule = withTarget(program.lastRule(), options.output);
+  if (!options.dependencyFile.empty() && !program.lastRule().empty()) {
+    outputs.push_back({options.dependencyFile, rule});
+  }
+  return writeOutputs(outputs);
 }
 
-// The file is deleted before it runs, so nothing is left however the program ends.
+// The file has no name, so nothing is left however the program ends.
+absl::StatusOr<Descriptor> buildUnnamed(const Options &options) {
+  Program program(options);
+  if (absl::Status status = program.addInputs(); !status.ok()) return status;
+  absl::StatusOr<std::string> contents = program.linkAll();
+  if (!contents.ok()) return contents.status();
+  absl::StatusOr<Descriptor> file = createTemporaryFile(*contents);
+  if (!file.ok()) return file;
+  fchmod(file->get(), S_IRWXU);
+  // A file that is open for writing cannot be run.
+  return Descriptor(open(file->path().c_str(), O_RDONLY | O_CLOEXEC));
+}
+
 absl::Status run(const Options &options) {
-  int descriptor;
-  {
-    Program program(options);
-    if (absl::Status status = program.addInputs(); !status.ok()) return status;
-    absl::StatusOr<TemporaryFile> linked = program.linkAll();
-    if (!linked.ok()) return linked.status();
-    descriptor = open(linked->path().c_str(), O_RDONLY | O_CLOEXEC);
-  }
-  std::string name = llvm::sys::path::stem(options.inputs.front()).str();
-  std::vector<char *> argv = {name.data()};
-  for (const std::string &argument : options.programArguments) {
-    argv.push_back(const_cast<char *>(argument.c_str()));
-  }
-  argv.push_back(nullptr);
+  absl::StatusOr<Descriptor> program = buildUnnamed(options);
+  if (!program.ok()) return program.status();
+  Words arguments = {llvm::sys::path::stem(options.inputs.front()).str()};
+  llvm::append_range(arguments, options.programArguments);
   setenv("TENURE_ADDR2LINE", (Installation().llvmBinFolder() / "llvm-addr2line").c_str(), 0);
-  fexecve(descriptor, argv.data(), environ);
+  fexecve(program->get(), argumentVector(arguments).data(), environ);
   return errorIn("tenure", "cannot run the program: ", strerror(errno),
                  "; set TMPDIR to a folder that allows execution");
 }
@@ -230,7 +257,7 @@ absl::Status config(const Options &options) {
     }
     answers += "\n";
   }
-  return writeOutput("-", answers, false);
+  return print(answers);
 }
 
 }  // namespace
@@ -246,19 +273,17 @@ absl::Status execute(const Options &options) {
       return Program(options).addInputs();
     case Command::kHeap: {
       absl::StatusOr<std::string> report = reportHeap(options.inputs.front(), options.typeName);
-      return report.ok() ? writeOutput("-", *report, false) : report.status();
+      return report.ok() ? print(*report) : report.status();
     }
     case Command::kConfig:
       return config(options);
     case Command::kHelp:
-      return writeOutput("-", kUsage, false);
+      return print(kUsage);
     case Command::kVersion:
       break;
   }
-  return writeOutput("-",
-                     absl::StrCat("tenure ", kVersion, " (ABI ", TENURE_ABI_VERSION,
-                                  ", LLVM " LLVM_VERSION_STRING ")\n"),
-                     false);
+  return print(absl::StrCat("tenure ", kVersion, " (ABI ", TENURE_ABI_VERSION,
+                            ", LLVM " LLVM_VERSION_STRING ")\n"));
 }
 
 }  // namespace tenure::driver

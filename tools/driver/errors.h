@@ -1,4 +1,5 @@
 // The driver's errors. The message of a failed absl::Status is the whole text for the user.
+// Its code is kInternal if a program crashed.
 
 #ifndef TENURE_TOOLS_DRIVER_ERRORS_H_
 #define TENURE_TOOLS_DRIVER_ERRORS_H_

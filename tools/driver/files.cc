@@ -1,9 +1,13 @@
 #include "tools/driver/files.h"
 
+#include <sys/stat.h>
+
+#include <cstdlib>
+#include <filesystem>
+
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Signals.h"
 #include "llvm/Support/raw_ostream.h"
 #include "tools/driver/errors.h"
 #include "tools/input_text.h"
@@ -26,27 +30,67 @@ absl::StatusOr<InputKind> kindOf(const std::string &path) {
                  "library with -L and -l");
 }
 
-std::error_code writeAll(llvm::raw_fd_ostream &stream, std::string_view contents) {
+// Closing reports what a file system has put off, such as a full quota.
+std::error_code writeAndClose(llvm::raw_fd_ostream &stream, std::string_view contents) {
+  ScopedDisposition limit(SIGXFSZ, SIG_IGN);
   stream << contents;
-  stream.flush();
+  stream.close();
   std::error_code error = stream.error();
   stream.clear_error();
   return error;
 }
 
-std::error_code replaceFile(const std::string &path, std::string_view contents, bool isExecutable) {
+std::error_code writeCopyOf(int descriptor, std::string_view contents) {
+  int copy = dup(descriptor);
+  if (copy < 0) return llvm::errnoAsErrorCode();
+  llvm::raw_fd_ostream stream(copy, true);
+  return writeAndClose(stream, contents);
+}
+
+// Returns the mask as it was.
+sigset_t holdSignals() {
+  sigset_t held, before;
+  sigfillset(&held);
+  sigdelset(&held, SIGXFSZ);
+  pthread_sigmask(SIG_BLOCK, &held, &before);
+  return before;
+}
+
+// Whether it is written to, rather than replaced.
+bool isStream(const std::string &path) {
+  return path == "-" || (fs::exists(path) && !fs::is_regular_file(path));
+}
+
+std::error_code writeStream(const Output &output) {
+  if (output.path == "-") return writeCopyOf(STDOUT_FILENO, output.contents);
   std::error_code error;
-  if (path == "-" || (fs::exists(path) && !fs::is_regular_file(path))) {
-    llvm::raw_fd_ostream stream(path, error);
-    return error ? error : writeAll(stream, contents);
-  }
-  auto mode = fs::all_read | fs::all_write | (isExecutable ? fs::all_exe : fs::no_perms);
-  auto file = fs::TempFile::create(path + ".%%%%%%.tmp", mode);
-  if (!file) return llvm::errorToErrorCode(file.takeError());
-  llvm::raw_fd_ostream stream(file->FD, false);
-  error = writeAll(stream, contents);
-  std::error_code closing = llvm::errorToErrorCode(error ? file->discard() : file->keep(path));
-  return error ? error : closing;
+  llvm::raw_fd_ostream stream(output.path, error);
+  return error ? error : writeAndClose(stream, output.contents);
+}
+
+// Writes a new file beside the output, and sets `draft` to its path once it exists. LLVM's own
+// functions for this would replace each '%' of the folder's name.
+std::error_code writeDraft(const Output &output, std::string &draft) {
+  std::string path = std::filesystem::path(output.path).replace_filename(".tenure-XXXXXX");
+  Descriptor file(mkstemp(path.data()));
+  if (file.get() < 0) return llvm::errnoAsErrorCode();
+  draft = path;
+  unsigned mode = fs::all_read | fs::all_write | (output.isExecutable ? fs::all_exe : fs::no_perms);
+  fchmod(file.get(), mode & ~fs::getUmask());
+  return writeCopyOf(file.get(), output.contents);
+}
+
+absl::Status statusOfWriting(const Output &output, std::error_code error) {
+  return error ? errorIn(output.path, "cannot write: ", error.message()) : absl::OkStatus();
+}
+
+// Two outputs may not exist yet.
+bool isSamePlace(const std::string &one, const std::string &other) {
+  std::error_code error;
+  auto resolve = [&](const std::string &path) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+  };
+  return resolve(one) == resolve(other) && !error;
 }
 
 }  // namespace
@@ -72,35 +116,53 @@ absl::StatusOr<Input> readInput(const std::string &path) {
   return Input{path, *kind, std::move(*file)};
 }
 
-absl::StatusOr<TemporaryFile> TemporaryFile::create(std::string_view suffix,
-                                                    std::string_view contents) {
-  llvm::SmallString<128> folder, path;
+absl::StatusOr<Descriptor> createTemporaryFile(std::string_view contents) {
+  llvm::SmallString<128> folder;
   llvm::sys::path::system_temp_directory(true, folder);
-  int descriptor;
-  std::error_code error = fs::createUniqueFile(folder + "/tenure-%%%%%%%%-" + suffix, descriptor,
-                                               path, fs::OF_None, fs::owner_read | fs::owner_write);
-  if (!error) {
-    TemporaryFile file(path.str().str());
-    llvm::raw_fd_ostream stream(descriptor, true);
-    error = writeAll(stream, contents);
-    if (!error) return file;
-  }
+  std::string path = (folder + "/tenure-XXXXXX").str();
+  sigset_t before = holdSignals();
+  Descriptor file(mkstemp(path.data()));
+  std::error_code error = file.get() < 0 ? llvm::errnoAsErrorCode() : fs::remove(path);
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  if (!error) error = writeCopyOf(file.get(), contents);
+  if (!error) return file;
   return errorIn(folder.str(), "cannot write a temporary file: ", error.message(), "; set TMPDIR");
 }
 
-TemporaryFile::TemporaryFile(std::string path) : path_(std::move(path)) {
-  llvm::sys::RemoveFileOnSignal(path_);
+absl::Status checkOverwrites(const Words &outputs, const Words &inputs) {
+  for (const std::string &output : outputs) {
+    if (isStream(output)) continue;
+    for (const std::string &input : inputs) {
+      if (fs::equivalent(input, output)) {
+        return errorIn(input, "the output would overwrite this input; give it another name");
+      }
+    }
+    if (&output != &outputs.front() && isSamePlace(output, outputs.front())) {
+      return errorIn(output, "two outputs would be this one file; give one another name");
+    }
+  }
+  return absl::OkStatus();
 }
 
-TemporaryFile::~TemporaryFile() {
-  if (path_.empty()) return;
-  std::ignore = fs::remove(path_);
-  llvm::sys::DontRemoveFileOnSignal(path_);
-}
-
-absl::Status writeOutput(const std::string &path, std::string_view contents, bool isExecutable) {
-  std::error_code error = replaceFile(path, contents, isExecutable);
-  return error ? errorIn(path, "cannot write: ", error.message()) : absl::OkStatus();
+absl::Status writeOutputs(const std::vector<Output> &outputs) {
+  std::vector<std::pair<const Output *, std::string>> drafts;
+  absl::Status status;
+  for (const Output &output : outputs) {
+    if (isStream(output.path)) {
+      status.Update(statusOfWriting(output, writeStream(output)));
+    } else {
+      drafts.emplace_back(&output, "");
+    }
+  }
+  if (drafts.empty() || !status.ok()) return status;
+  holdSignals();
+  for (auto &[output, draft] : drafts)
+    status.Update(statusOfWriting(*output, writeDraft(*output, draft)));
+  for (auto &[output, draft] : drafts) {
+    if (status.ok()) status = statusOfWriting(*output, fs::rename(draft, output->path));
+    if (!status.ok()) std::ignore = fs::remove(draft);
+  }
+  return status;
 }
 
 }  // namespace tenure::driver

@@ -6,9 +6,11 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "tools/driver/system.h"
 
 namespace tenure::driver {
 
@@ -22,25 +24,24 @@ struct Input {
 
 absl::StatusOr<Input> readInput(const std::string &path);
 
-// A file with a unique name, which goes when this does or when a signal ends the process.
-class TemporaryFile {
- public:
-  // In the system's temporary folder. The name ends in `suffix`.
-  static absl::StatusOr<TemporaryFile> create(std::string_view suffix, std::string_view contents);
+// A file in the system's temporary folder that has no name, and so goes with its last descriptor.
+// Children inherit this one.
+absl::StatusOr<Descriptor> createTemporaryFile(std::string_view contents);
 
-  TemporaryFile(TemporaryFile &&other) noexcept : path_(std::exchange(other.path_, "")) {}
-  ~TemporaryFile();
-
-  const std::string &path() const { return path_; }
-
- private:
-  explicit TemporaryFile(std::string path);
-
-  std::string path_;
+struct Output {
+  std::string path;  // "-" is standard output.
+  std::string_view contents;
+  bool isExecutable = false;
 };
 
-// Replaces `path` in one step, or writes to standard output if it is "-".
-absl::Status writeOutput(const std::string &path, std::string_view contents, bool isExecutable);
+// Refuses an output that is one of `inputs`, or another output, by whatever name.
+absl::Status checkOverwrites(const Words &outputs, const Words &inputs);
+
+// Replaces the files only once all are written. This is the last thing that the process does: from
+// the first file on, signals are held back for good, so that an interrupted build has made none.
+absl::Status writeOutputs(const std::vector<Output> &outputs);
+
+inline absl::Status print(std::string_view text) { return writeOutputs({{"-", text}}); }
 
 }  // namespace tenure::driver
 

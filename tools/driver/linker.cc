@@ -1,5 +1,6 @@
 #include "tools/driver/linker.h"
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_replace.h"
 #include "collector/abi.h"
 #include "collector/description.h"
@@ -8,6 +9,7 @@
 #include "llvm/Object/ObjectFile.h"
 #include "tools/driver/errors.h"
 #include "tools/driver/installation.h"
+#include "tools/driver/make_rule.h"
 #include "tools/driver/subprocess.h"
 
 namespace tenure::driver {
@@ -15,14 +17,15 @@ namespace {
 
 using llvm::StringRef;
 
-std::vector<std::string> linkCommand(const std::vector<TemporaryFile> &objects,
-                                     const std::vector<std::string> &flags,
-                                     const std::string &output) {
+std::vector<std::string> linkCommand(const std::vector<Descriptor> &objects, const Words &flags) {
   Installation installation;
   std::vector<std::string> command = installation.clang();
   llvm::append_values(command, "--ld-path=" + (installation.llvmBinFolder() / "ld.lld").string(),
-                      "-Wl,--gc-sections,--as-needed,--allow-shlib-undefined", "-o", output);
-  for (const TemporaryFile &object : objects) command.push_back(object.path());
+                      "-Wl,--gc-sections,--as-needed,--allow-shlib-undefined", "-o", kProduct,
+                      "-Xlinker", "--dependency-file", "-Xlinker", kRule);
+  // Each thread takes over 64 MiB of address space.
+  if (memoryLimit() != RLIM_INFINITY) command.emplace_back("-Wl,--threads=1");
+  for (const Descriptor &object : objects) command.push_back(object.path());
   llvm::append_range(command, flags);
   // libc comes first, so that an old libpthread does not supply what libc has too.
   llvm::append_values(command, "-lc", "-lm", "-lpthread", "-ldl");
@@ -79,24 +82,30 @@ absl::StatusOr<ObjectFacts> inspectObject(const Input &input) {
   return facts;
 }
 
-absl::StatusOr<TemporaryFile> link(const std::vector<Object> &objects,
-                                   const std::vector<std::string> &flags) {
-  std::vector<TemporaryFile> files;
+absl::StatusOr<Linked> link(const std::vector<Object> &objects,
+                            const std::vector<std::string> &flags) {
+  // Each object takes a descriptor. The program that `run` starts gets the limit as it was.
+  rlimit limit = {};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  rlimit raised = {limit.rlim_max, limit.rlim_max};
+  setrlimit(RLIMIT_NOFILE, &raised);
+  absl::Cleanup restore = [&] { setrlimit(RLIMIT_NOFILE, &limit); };
+
+  std::vector<Descriptor> files;
   std::vector<std::pair<std::string, std::string>> names;
   for (const Object &object : objects) {
-    absl::StatusOr<TemporaryFile> file = TemporaryFile::create("input.o", object.contents);
+    absl::StatusOr<Descriptor> file = createTemporaryFile(object.contents);
     if (!file.ok()) return file.status();
     names.emplace_back(file->path(), object.name);
     files.push_back(*std::move(file));
   }
-  absl::StatusOr<TemporaryFile> program = TemporaryFile::create("program", "");
-  if (!program.ok()) return program;
-  absl::StatusOr<Finished> linker = runToEnd(linkCommand(files, flags, program->path()));
+  // lld is run directly, so that it ends with the driver and a crash shows in its status.
+  absl::StatusOr<Words> job = jobOf(linkCommand(files, flags));
+  if (!job.ok()) return job.status();
+  absl::StatusOr<Finished> linker = runToEnd(*std::move(job));
   if (!linker.ok()) return linker.status();
   std::string messages = absl::StrReplaceAll(linker->messages, names);
   if (!linker->succeeded) {
-    // clang's closing line suggests a flag that the driver does not have.
-    messages = messages.substr(0, messages.find("clang: error: linker command failed"));
     if (StringRef(messages).contains("-fPIC") || StringRef(messages).contains("with -shared")) {
       messages +=
           "tenure: note: give -shared to each `tenure build` that makes a part of a library\n";
@@ -104,7 +113,7 @@ absl::StatusOr<TemporaryFile> link(const std::vector<Object> &objects,
     return failure(messages + "tenure: error: linking failed");
   }
   llvm::errs() << messages;
-  return program;
+  return Linked{std::move(linker->product), prerequisitesOf(linker->rule)};
 }
 
 }  // namespace tenure::driver

@@ -27,9 +27,13 @@ struct Object {
   std::string contents;
 };
 
-// The result is position-independent, and needs only the libraries that it uses.
-absl::StatusOr<TemporaryFile> link(const std::vector<Object> &objects,
-                                   const std::vector<std::string> &flags);
+struct Linked {
+  std::string contents;  // Position-independent, and needing only the libraries that it uses.
+  Words inputs;          // All that the linker read: libraries and scripts too.
+};
+
+absl::StatusOr<Linked> link(const std::vector<Object> &objects,
+                            const std::vector<std::string> &flags);
 
 }  // namespace tenure::driver
 

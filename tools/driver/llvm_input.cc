@@ -1,15 +1,14 @@
 #include "tools/driver/llvm_input.h"
 
 #include "collector/target.h"
-#include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/IRBuilder.h"
 #include "tools/backend.h"
+#include "tools/crash_guard.h"
 #include "tools/driver/errors.h"
-#include "tools/driver/older_text.h"
 #include "transforms/support/diagnostics.h"
 #include "transforms/support/managed_ir.h"
 #include "transforms/support/stated_layout.h"
-#include "translate/bitcode_layout.h"
+#include "translate/llvm_io.h"
 
 namespace tenure::driver {
 namespace {
@@ -66,19 +65,20 @@ absl::StatusOr<std::unique_ptr<TargetMachine>> chooseTarget(const std::string &p
 
 absl::StatusOr<std::unique_ptr<Module>> parseLlvm(const Input &input, const Options &options,
                                                   LLVMContext &context) {
-  bool isWhole = false;
   // The parser needs a whole layout, for the alignments that the text leaves out.
   auto chooseLayout = [&](StringRef triple, StringRef stated) -> std::optional<std::string> {
     std::optional<DataLayout> parsed = expectedToStdOptional(DataLayout::parse(stated));
     auto target = chooseTarget(input.path, triple, options);
-    if (!parsed || !fitsTarget(*parsed) || !target.ok()) return std::nullopt;
-    isWhole = statesSizes(*parsed);
-    if (isWhole) return std::nullopt;
+    if (!parsed || !fitsTarget(*parsed) || statesSizes(*parsed) || !target.ok())
+      return std::nullopt;
     return (*target)->createDataLayout().getStringRepresentation();
   };
-  auto module = parseAnyVersion(*input.contents, context, ParserCallbacks(chooseLayout));
-  if (module.ok() && isWhole) restoreLayout(**module, *input.contents);
-  return module;
+  // What clang has just written is not damaged.
+  DecodingScope decoding(input.kind == InputKind::kLlvm ? *input.contents : MemoryBufferRef());
+  auto module =
+      readLlvm(*input.contents, context, {.isForMlir = false, .chooseLayout = chooseLayout});
+  if (!module) return failure(toString(module.takeError()));
+  return std::move(*module);
 }
 
 absl::Status prepareForLinking(Module &module, bool isShared) {

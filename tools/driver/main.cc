@@ -1,8 +1,10 @@
 #include "llvm/Support/raw_ostream.h"
+#include "tools/crash_guard.h"
 #include "tools/driver/commands.h"
 #include "tools/working_directory.h"
 
 int main(int argc, char **argv) {
+  tenure::CrashGuard guard("tenure");
   tenure::enterUserWorkingDirectory();
   std::vector<std::string> arguments(argv + 1, argv + argc);
   absl::StatusOr<tenure::driver::Options> options = tenure::driver::parseOptions(arguments);
@@ -13,5 +15,5 @@ int main(int argc, char **argv) {
   absl::Status status = tenure::driver::execute(*options);
   if (status.ok()) return 0;
   llvm::errs() << status.message() << "\n";
-  return 1;
+  return absl::IsInternal(status) ? tenure::kCrashStatus : 1;
 }

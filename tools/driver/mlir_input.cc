@@ -9,6 +9,7 @@
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Pass/PassManager.h"
+#include "tools/crash_guard.h"
 #include "tools/driver/errors.h"
 #include "tools/driver/line_tables.h"
 #include "tools/driver/llvm_input.h"
@@ -39,7 +40,10 @@ class MlirUnit {
 
   // Null after an error.
   mlir::ModuleOp lower(bool addLineTables) {
-    module_ = mlir::parseSourceFile<mlir::ModuleOp>(sources_, &context_);
+    {
+      DecodingScope decoding(*input_.contents);
+      module_ = mlir::parseSourceFile<mlir::ModuleOp>(sources_, &context_);
+    }
     if (!module_) return nullptr;
     usesGcDialect_ = context_.getLoadedDialect("gc") != nullptr;
     nameOtherTarget();

@@ -8,8 +8,10 @@
 #include "absl/strings/strip.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/TargetParser/Triple.h"
+#include "tools/driver/system.h"
 
 namespace tenure::driver {
 
@@ -59,7 +61,8 @@ Environment of a built program:
   TENURE_TRACE=FILE      write each pause, as a trace that Perfetto opens
   TENURE_SNAPSHOT=FILE   write a snapshot if the heap fills up
 
-Exit status: 1 for bad input, 2 for bad usage. `run` gives the program's own.
+Exit status: 1 for bad input or a lack of space, 2 for bad usage, and 70 for a crash of Tenure,
+LLVM, clang or lld. Once the program has started, `run` gives the program's own.
 )";
 
 namespace {
@@ -167,10 +170,14 @@ class Parser {
       options_.linkFlags.push_back(absl::StrCat(argument.substr(0, 2), value_));
     } else if (argument.starts_with("-Wl,")) {
       options_.linkFlags.emplace_back(argument);
-    } else if (matches(argument, "-I") || matches(argument, "-D") || matches(argument, "-U")) {
+    } else if (matches(argument, "-I")) {
+      options_.compileFlags.push_back("-I" + asPathArgument(value_));
+    } else if (matches(argument, "-D") || matches(argument, "-U")) {
+      // clang would read a response file.
+      if (value_.starts_with('@')) status_ = usageError("'", value_, "' is not a macro's name");
       options_.compileFlags.push_back(absl::StrCat(argument.substr(0, 2), value_));
     } else if (matches(argument, "-isystem")) {
-      options_.compileFlags.push_back("-isystem" + value_);
+      options_.compileFlags.push_back("-isystem" + asPathArgument(value_));
     } else if (matches(argument, "--depfile")) {
       options_.dependencyFile = value_;
     } else if (isForClang(argument)) {
@@ -183,6 +190,8 @@ class Parser {
       parseQuery(argument);
     } else if (!argument.starts_with("-")) {
       options_.inputs.emplace_back(argument);
+    } else if (llvm::sys::fs::exists(argument)) {
+      status_ = usageError("unknown option '", argument, "'; for the file, write ./", argument);
     } else {
       status_ =
           usageError("unknown option '", argument, "'",

@@ -64,8 +64,7 @@ class Handler : public DiagnosticHandler {
 
 }  // namespace
 
-Unit::Unit(const Input &input, const Options &options)
-    : guard_(input.path), input_(input), options_(options) {
+Unit::Unit(const Input &input, const Options &options) : input_(input), options_(options) {
   context_.setDiagnosticHandler(std::make_unique<Handler>(input.path, options, errors_));
 }
 

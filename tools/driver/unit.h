@@ -7,7 +7,6 @@
 #include <string>
 
 #include "llvm/IR/Module.h"
-#include "tools/crash_guard.h"
 #include "tools/driver/files.h"
 #include "tools/driver/options.h"
 
@@ -34,7 +33,6 @@ class Unit {
   absl::StatusOr<std::string> compile(Emit emit);
 
  private:
-  CrashGuard guard_;
   const Input &input_;
   const Options &options_;
   std::string errors_;

@@ -1,4 +1,4 @@
-#include "tools/driver/stand_ins.h"
+#include "translate/stand_ins.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/AsmParser/LLLexer.h"
@@ -7,7 +7,7 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SourceMgr.h"
 
-namespace tenure::driver {
+namespace tenure {
 namespace {
 
 using namespace llvm;
@@ -198,4 +198,4 @@ std::optional<Patchwork> withStandIns(StringRef file, LLVMContext &context) {
   return Rewriter(file, context).run();
 }
 
-}  // namespace tenure::driver
+}  // namespace tenure

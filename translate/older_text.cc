@@ -1,24 +1,20 @@
-#include "tools/driver/older_text.h"
+#include "translate/older_text.h"
 
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/TargetFolder.h"
-#include "llvm/BinaryFormat/Magic.h"
+#include "llvm/AsmParser/LLParser.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/NoFolder.h"
 #include "llvm/IR/ReplaceConstant.h"
-#include "llvm/IRReader/IRReader.h"
 #include "llvm/Support/SourceMgr.h"
-#include "tools/driver/errors.h"
-#include "tools/driver/stand_ins.h"
-#include "transforms/support/diagnostics.h"
-#include "transforms/support/managed_ir.h"
+#include "translate/stand_ins.h"
 
-namespace tenure::driver {
+namespace tenure {
 namespace {
 
 using namespace llvm;
 
-absl::Status failureOf(const SMDiagnostic &error) {
+Error failureOf(const SMDiagnostic &error) {
   std::string text;
   raw_string_ostream stream(text);
   error.print(nullptr, stream, false);
@@ -31,16 +27,8 @@ absl::Status failureOf(const SMDiagnostic &error) {
   } else if (message.starts_with("cannot take address of numeric label") ||
              error.getLineContents().substr(error.getColumnNo()).starts_with("x86_mmx")) {
     note("give bitcode from the LLVM that wrote this");
-  } else if (message.starts_with("Value referenced by initializer is an unsupported")) {
-    stream << error.getFilename() << ": note: give the text that the same LLVM's llvm-dis writes";
   }
-  return failure(text);
-}
-
-absl::Status failureAt(MemoryBufferRef file, const char *place, StringRef message) {
-  SourceMgr sources;
-  sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(file), {});
-  return failureOf(sources.GetMessage(SMLoc::getFromPointer(place), SourceMgr::DK_Error, message));
+  return createStringError(StringRef(text).rtrim());
 }
 
 bool isStandIn(const Value &value) {
@@ -97,7 +85,7 @@ Value *compute(Function &standIn, BasicBlock::iterator place) {
 }
 
 // Computes it once in each function that uses it. None of these operations can trap.
-absl::Status expand(Function &standIn) {
+Error expand(Function &standIn) {
   standIn.removeDeadConstantUsers();
   convertUsersOfConstantsToInstructions({&standIn});
   DenseMap<Function *, Value *> values;
@@ -106,30 +94,32 @@ absl::Status expand(Function &standIn) {
     if (!user) {
       Value *holder = use.getUser();
       while (!isa<GlobalValue>(holder) && !holder->use_empty()) holder = holder->user_back();
-      return errorIn(standIn.getParent()->getModuleIdentifier(), "the value of ",
-                     quote(holder->getName()),
-                     " is not known until the program runs; compute it in a function");
+      return createStringError(standIn.getParent()->getModuleIdentifier() +
+                               ": error: the value of '" + holder->getName() +
+                               "' is not known until the program runs; compute it in a function");
     }
     Value *&value = values[user->getFunction()];
     if (!value) value = compute(standIn, user->getFunction()->getEntryBlock().begin());
     use.set(value);
   }
-  return absl::OkStatus();
+  return Error::success();
 }
 
 // LLVM gives each edge its own copy of an expression, but edges from one block must agree.
 void joinEdges(Module &module) {
   for (Function &function : module) {
-    for (PHINode *phi : collect<PHINode>(function)) {
-      SmallDenseMap<BasicBlock *, Value *> values;
-      for (Use &use : phi->incoming_values()) {
-        use.set(values.try_emplace(phi->getIncomingBlock(use), use).first->second);
+    for (BasicBlock &block : function) {
+      for (PHINode &phi : block.phis()) {
+        SmallDenseMap<BasicBlock *, Value *> values;
+        for (Use &use : phi.incoming_values()) {
+          use.set(values.try_emplace(phi.getIncomingBlock(use), use).first->second);
+        }
       }
     }
   }
 }
 
-absl::Status replaceStandIns(Module &module, MemoryBufferRef file) {
+Error replaceStandIns(Module &module, MemoryBufferRef file) {
   // An expression's stand-in is defined after those of its operands.
   SmallVector<Function *> unfolded;
   for (Function &standIn : make_early_inc_range(module)) {
@@ -147,36 +137,42 @@ absl::Status replaceStandIns(Module &module, MemoryBufferRef file) {
     standIn.eraseFromParent();
   }
   for (Function *standIn : reverse(unfolded)) {
-    if (absl::Status status = expand(*standIn); !status.ok()) return status;
+    if (Error error = expand(*standIn)) return error;
     standIn->eraseFromParent();
   }
   if (!unfolded.empty()) joinEdges(module);
-  return absl::OkStatus();
+  return Error::success();
 }
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Module>> parseAnyVersion(MemoryBufferRef file, LLVMContext &context,
-                                                        const ParserCallbacks &callbacks) {
-  bool isText = identify_magic(file.getBuffer()) != file_magic::bitcode;
-  std::optional<Patchwork> patched =
-      isText ? withStandIns(file.getBuffer(), context) : std::nullopt;
+Error failureAt(MemoryBufferRef file, const char *place, const Twine &message) {
+  SourceMgr sources;
+  sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(file), {});
+  return failureOf(sources.GetMessage(SMLoc::getFromPointer(place), SourceMgr::DK_Error, message));
+}
+
+Expected<std::unique_ptr<Module>> parseAnyVersion(MemoryBufferRef file, LLVMContext &context,
+                                                  DataLayoutCallbackTy chooseLayout) {
+  std::optional<Patchwork> patched = withStandIns(file.getBuffer(), context);
   if (size_t name = patched ? file.getBuffer().find(("@" + kStandIn).str()) : StringRef::npos;
       name != StringRef::npos) {
     return failureAt(file, file.getBufferStart() + name, "this name is reserved; choose another");
   }
-  SMDiagnostic error;
-  std::unique_ptr<Module> module =
-      parseIR(patched ? MemoryBufferRef(patched->text(), file.getBufferIdentifier()) : file, error,
-              context, callbacks);
-  if (!module && patched && error.getLoc().isValid()) {
-    const char *place = patched->originOf(error.getLoc().getPointer() - patched->text().data());
-    return failureAt(file, place, error.getMessage());
+  StringRef text = patched ? StringRef(patched->text()) : file.getBuffer();
+  auto module = std::make_unique<Module>(file.getBufferIdentifier(), context);
+  SourceMgr sources;
+  sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(text, file.getBufferIdentifier()), {});
+  SMDiagnostic problem;
+  if (LLParser(text, sources, problem, module.get(), nullptr, context)
+          .Run(/*UpgradeDebugInfo=*/false, chooseLayout)) {
+    if (!patched || !problem.getLoc().isValid()) return failureOf(problem);
+    return failureAt(file, patched->originOf(problem.getLoc().getPointer() - text.data()),
+                     problem.getMessage());
   }
-  if (!module) return failureOf(error);
   if (!patched) return module;
-  if (absl::Status status = replaceStandIns(*module, file); !status.ok()) return status;
+  if (Error error = replaceStandIns(*module, file)) return error;
   return module;
 }
 
-}  // namespace tenure::driver
+}  // namespace tenure

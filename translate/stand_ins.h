@@ -9,8 +9,8 @@
 // The last argument gives the result's type. Two more attributes give a comparison's "predicate",
 // and the expression's "offset" in the file.
 
-#ifndef TENURE_TOOLS_DRIVER_STAND_INS_H_
-#define TENURE_TOOLS_DRIVER_STAND_INS_H_
+#ifndef TENURE_TRANSLATE_STAND_INS_H_
+#define TENURE_TRANSLATE_STAND_INS_H_
 
 #include <optional>
 #include <string>
@@ -18,7 +18,7 @@
 
 #include "llvm/IR/LLVMContext.h"
 
-namespace tenure::driver {
+namespace tenure {
 
 inline constexpr llvm::StringLiteral kStandIn = "tenure.stand_in.";
 
@@ -51,6 +51,6 @@ class Patchwork {
 // no result if the file needs no change.
 std::optional<Patchwork> withStandIns(llvm::StringRef file, llvm::LLVMContext &context);
 
-}  // namespace tenure::driver
+}  // namespace tenure
 
-#endif  // TENURE_TOOLS_DRIVER_STAND_INS_H_
+#endif  // TENURE_TRANSLATE_STAND_INS_H_
