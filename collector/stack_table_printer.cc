@@ -6,6 +6,7 @@
 #include "llvm/BinaryFormat/ELF.h"
 #include "llvm/CodeGen/AsmPrinter.h"
 #include "llvm/CodeGen/StackMaps.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/MC/MCContext.h"
 #include "llvm/MC/MCExpr.h"
 #include "llvm/MC/MCSectionELF.h"
@@ -36,6 +37,7 @@ class FunctionWriter {
     switchSection(sectionId);
     MCSymbol *here = context_.createTempSymbol();
     out_.emitLabel(here);
+    preventFolding(*here);
     // Not the function's symbol, which the linker or the loader may give to another definition.
     const MCExpr *previous = labelOf(records.front());
     out_.emitValue(
@@ -61,6 +63,19 @@ class FunctionWriter {
   // A record's offset is its label minus the function's start.
   static const MCExpr *labelOf(const CallSite &record) {
     return cast<MCBinaryExpr>(record.CSOffsetExpr)->getLHS();
+  }
+
+  // Two functions with the same machine code may have different tables. A linker folds sections
+  // only if their relocations match too, so each function gets one to its table. It changes no
+  // byte.
+  void preventFolding(const MCSymbol &table) {
+    const MCExpr &start = *MCSymbolRefExpr::create(&function_, context_);
+    const MCExpr *target = MCSymbolRefExpr::create(&table, context_);
+#if LLVM_VERSION_MAJOR >= 22
+    out_.emitRelocDirective(start, "R_X86_64_NONE", target);
+#else
+    out_.emitRelocDirective(start, "R_X86_64_NONE", target, {}, *context_.getSubtargetInfo());
+#endif
   }
 
   // The table is linked to the function's section and is in its group, so that the linker keeps or

@@ -8,6 +8,7 @@
 #include "dialect/dialect.h"
 #include "dialect/lower/math.h"
 #include "dialect/lower/patterns.h"
+#include "dialect/lower/record_claims.h"
 #include "dialect/passes.h"
 #include "dialect/upstream/attribute_names.h"
 #include "dialect/upstream/extensions.h"
@@ -126,6 +127,8 @@ class ConvertGcToLlvm : public PassWrapper<ConvertGcToLlvm, OperationPass<Module
     // since names are not unique while the conversion runs.
     ManagedSymbols symbols(module, types);
     symbols.index();
+    stateRecordClaims(module, symbols);
+    if (symbols.failed()) return failure();
     SymbolTableCollection tables;
     tables.getSymbolTable(module);
 

@@ -24,6 +24,17 @@ struct Header {
   std::optional<uint64_t> count;
 };
 
+// Keeps the loader from giving a library's symbol another definition. A linker then also refuses to
+// copy it into a program, which would leave a static object's header behind.
+void protect(GlobalValue &definition) {
+  const Module &module = *definition.getParent();
+  bool mayBeInLibrary =
+      module.getPIELevel() == PIELevel::Default && module.getTargetTriple().isOSBinFormatELF();
+  if (mayBeInLibrary && definition.hasExternalLinkage() && definition.hasDefaultVisibility()) {
+    definition.setVisibility(GlobalValue::ProtectedVisibility);
+  }
+}
+
 // The object's symbol becomes an alias into a global that starts with the header.
 void addHeader(GlobalVariable &object, const Header &header) {
   Module &module = *object.getParent();
@@ -57,6 +68,7 @@ void addHeader(GlobalVariable &object, const Header &header) {
       ConstantExpr::getInBoundsGetElementPtr(byte, cell, ConstantInt::get(word, offset)), &module);
   alias->setVisibility(object.getVisibility());
   alias->setDSOLocal(object.isDSOLocal());
+  protect(*alias);
   alias->takeName(&object);
   object.replaceAllUsesWith(alias);
   object.eraseFromParent();
@@ -109,6 +121,8 @@ void lowerLayout(GlobalVariable &declared, Type *type) {
   lowered->setDSOLocal(declared.isDSOLocal());
   lowered->setComdat(declared.getComdat());
   lowered->takeName(&declared);
+  // The dialect's are named by their types, and each image that uses one has a definition.
+  if (!lowered->getName().starts_with("gc.layout.")) protect(*lowered);
   declared.replaceAllUsesWith(lowered);
   declared.eraseFromParent();
 }

@@ -5,6 +5,7 @@
 #include "transforms/insert_polls.h"
 #include "transforms/loop_idiom.h"
 #include "transforms/passes.h"
+#include "transforms/state_claims.h"
 #include "transforms/support/managed_ir.h"
 
 namespace tenure {
@@ -26,6 +27,7 @@ constexpr Step kProtection[] = {
     {"tenure-from-clang", add<FromClangPass>},
     {"tenure-set-target", add<SetTargetPass>},
     {"tenure-verify", add<VerifyPass>},
+    {"tenure-state-claims", add<StateClaimsPass>},
     {"tenure-insert-polls<early>", add<InsertEarlyPollsPass>},
     {"tenure-lower-gcroot", add<LowerGcRootPass>},
     {"tenure-protect-addresses", add<ProtectAddressesPass>},

@@ -9,6 +9,7 @@
 // no stack tables, each module is an image of its own.
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Support/xxhash.h"
@@ -128,12 +129,40 @@ void registerModule(Module &module, const Description &collector) {
   }
 }
 
+// Code that is not position-independent has the linker copy a library's variables into the program,
+// and a static object or a layout must stay where it is. A layout's declaration has no mark, so all
+// go through the GOT, which the linker relaxes for the program's own. A constant that holds such an
+// address goes where the loader can write it.
+void avoidCopyRelocations(Module &module) {
+  if (!module.getTargetTriple().isOSBinFormatELF()) return;
+  SetVector<Constant *> holders;
+  for (GlobalVariable &global : module.globals()) {
+    if (!global.isDeclarationForLinker() || global.isThreadLocal() ||
+        !global.hasDefaultVisibility())
+      continue;
+    global.setDSOLocal(false);
+    holders.insert(&global);
+  }
+  if (module.getPICLevel() != PICLevel::NotPIC) return;
+  for (size_t index = 0; index < holders.size(); ++index) {
+    for (User *user : holders[index]->users()) {
+      if (isa<ConstantExpr, ConstantAggregate>(user)) holders.insert(cast<Constant>(user));
+      auto *global = dyn_cast<GlobalVariable>(user);
+      if (!global || !global->isConstant() || global->hasSection() || global->isThreadLocal())
+        continue;
+      global->setConstant(false);
+      global->setSection((".data.rel.ro." + global->getName()).str());
+    }
+  }
+}
+
 }  // namespace
 
 void RegisterImagePass::transform(Module &module, const Description &collector) {
   if (!module.getModuleFlag(kRegisteredByHostFlag)) {
     collector.isConservative ? registerModule(module, collector)
                              : registerSections(module, collector);
+    avoidCopyRelocations(module);
   }
   // A function's areas and its test on entry are its own: they would be wrong in a caller's frame.
   for (Function *function : managedFunctions(module)) {

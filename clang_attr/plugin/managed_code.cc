@@ -12,6 +12,7 @@
 #include "clang/Sema/Sema.h"
 #include "clang_attr/declarations.h"
 #include "clang_attr/plugin/checks.h"
+#include "clang_attr/plugin/struct_claims.h"
 #include "collector/managed_names.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
@@ -69,6 +70,7 @@ class Consumer : public DeclarationConsumer {
   }
 
   void handle(FunctionDecl &function) override {
+    symbols_.push_back(&function);
     inheritIfLambda(function);
     std::optional<WrittenAttribute> collector = collectorOf(function);
     if (collector) noteCollector(*collector);
@@ -88,6 +90,7 @@ class Consumer : public DeclarationConsumer {
 
   void handle(VarDecl &variable) override {
     if (!variable.hasGlobalStorage()) return;
+    symbols_.push_back(&variable);
     if (!isManaged()) return earlyVariables_.push_back(&variable);
     bool isInBody = variable.isStaticLocal() && context_.getLangOpts().CPlusPlus;
     if (!isInBody && checkInitializer(variable, types_)) markManaged(variable);
@@ -114,6 +117,9 @@ class Consumer : public DeclarationConsumer {
     if (!isManaged()) return;
     catchUp();
     if (context_.getDiagnostics().hasErrorOccurred()) return;
+    if (VarDecl *claims = firstManaged_.isValid() ? stateStructClaims(symbols_, types_) : nullptr) {
+      compiler_.getASTConsumer().HandleTopLevelDecl(DeclGroupRef(claims));
+    }
     // -save-temps disables the passes here, and runs them where this plugin is not called.
     bool losesPasses = !options.SaveTempsFilePrefix.empty() && firstManaged_.isValid();
     if (options.PrepareForLTO && firstManaged_.isValid()) {
@@ -243,6 +249,7 @@ class Consumer : public DeclarationConsumer {
   SourceLocation firstManaged_;
   std::vector<const RecordDecl *> uncheckedRecords_;
   std::vector<const VarDecl *> earlyVariables_;
+  std::vector<const ValueDecl *> symbols_;
 };
 
 class Action : public PluginASTAction {

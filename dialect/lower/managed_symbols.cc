@@ -82,6 +82,18 @@ LLVM::GlobalOp ManagedSymbols::constant(StringRef name, Type type, Location loc,
   return global;
 }
 
+void ManagedSymbols::addString(StringRef name, StringRef section, StringRef text) {
+  if (Operation *existing = lookup(name)) {
+    refuseName(existing, name);
+    return;
+  }
+  OpBuilder builder = OpBuilder::atBlockEnd(module_.getBody());
+  Type type = LLVM::LLVMArrayType::get(builder.getI8Type(), text.size());
+  LLVM::GlobalOp::create(builder, module_.getLoc(), type, /*isConstant=*/true,
+                         LLVM::Linkage::Private, name, builder.getStringAttr(text))
+      .setSection(section);
+}
+
 // A record that is not held by value counts by its name alone, since a file may lack its body.
 uint64_t ManagedSymbols::digest(Type type, bool byValue) {
   if (uint64_t known = digests_.lookup({type, byValue})) return known;

@@ -39,6 +39,12 @@ class ManagedSymbols {
   // A static object that is an instance of no gc type.
   mlir::FlatSymbolRefAttr noObject(mlir::Location loc);
 
+  // A private constant, at the end of the module.
+  void addString(llvm::StringRef name, llvm::StringRef section, llvm::StringRef text);
+
+  // A hash that every file gives the type.
+  uint64_t digest(mlir::Type type, bool byValue);
+
  private:
   mlir::Operation *lookup(llvm::StringRef name);
   void insert(llvm::StringRef name, mlir::Operation *symbol);
@@ -49,7 +55,6 @@ class ManagedSymbols {
                                 llvm::function_ref<void(mlir::LLVM::GlobalOp)> finish);
   mlir::LLVM::GlobalOp layoutGlobal(mlir::Type object, mlir::Location loc);
   std::string layoutName(mlir::Type object);
-  uint64_t digest(mlir::Type type, bool byValue);
 
   mlir::ModuleOp module_;
   const mlir::TypeConverter &types_;

@@ -15,6 +15,7 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/thread.h"
 #include "tools/crash_guard.h"
+#include "tools/driver/agreement.h"
 #include "tools/driver/c_input.h"
 #include "tools/driver/errors.h"
 #include "tools/driver/heap_report.h"
@@ -74,8 +75,11 @@ class Program {
     if (!options_.isShared) flags.emplace_back("-pie");
     llvm::append_range(
         flags, runtimeFlags(runtime_.empty() ? defaultRuntime(options_) : runtime_, options_));
+    if (options_.isShared) outputs_.push_back({"tenure", agreement_.recordForLibrary()});
     absl::StatusOr<Linked> linked = link(outputs_, flags);
     if (!linked.ok()) return linked.status();
+    absl::Status agreed = agreement_.checkLibraries(linked->contents, linked->inputs);
+    if (!agreed.ok()) return agreed;
     llvm::append_range(otherInputs_, linked->inputs);
     return std::move(linked->contents);
   }
@@ -112,7 +116,8 @@ class Program {
     if (!facts.ok()) return facts.status();
     hasMain_ |= facts->definesMain;
     outputs_.push_back({input.path, input.contents->getBuffer().str()});
-    return noteCollector(input.path, facts->collector, facts->runtime, true);
+    absl::Status status = noteCollector(input.path, facts->collector, facts->runtime, true);
+    return status.ok() ? agreement_.addObject(*input.contents) : status;
   }
 
   absl::Status addSource(const Input &input) {
@@ -122,12 +127,14 @@ class Program {
     hasMain_ |= unit.definesMain();
     std::string name = unit.collectorName();
     bool isCompiled = unit.isLowered();
+    std::vector<Claim> claims = unit.stateClaims();
     Emit emit = options_.emit == Emit::kExecutable ? Emit::kObject : options_.emit;
     status = options_.command == Command::kCheck ? unit.check()
                                                  : addOutput(input.path, unit.compile(emit));
     if (!status.ok()) return status;
     const Description *collector = findCollector(name);
-    return noteCollector(input.path, name, collector ? collector->runtime : "", isCompiled);
+    status = noteCollector(input.path, name, collector ? collector->runtime : "", isCompiled);
+    return status.ok() ? agreement_.add(input.path, std::move(claims)) : status;
   }
 
   absl::Status addOutput(const std::string &path, absl::StatusOr<std::string> contents) {
@@ -158,6 +165,7 @@ class Program {
 
   const Options &options_;
   std::vector<Object> outputs_;
+  Agreement agreement_;
   std::string rule_;
   Words otherInputs_;
   std::string collector_;

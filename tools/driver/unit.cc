@@ -1,5 +1,6 @@
 #include "tools/driver/unit.h"
 
+#include "collector/strategy.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
@@ -11,6 +12,7 @@
 #include "tools/driver/mlir_input.h"
 #include "transforms/compile.h"
 #include "transforms/run_pipeline.h"
+#include "transforms/state_claims.h"
 #include "transforms/support/diagnostics.h"
 #include "transforms/support/managed_ir.h"
 #include "translate/llvm_io.h"
@@ -101,6 +103,13 @@ bool Unit::isLowered() const { return tenure::isLowered(*module_); }
 bool Unit::definesMain() const {
   const GlobalValue *main = module_->getNamedValue("main");
   return main && !main->isDeclaration() && !main->hasLocalLinkage();
+}
+
+std::vector<Claim> Unit::stateClaims() {
+  const Description *chosen = findCollector(options_.collector);
+  bool isNative = !collectorOf(*module_) && !isLowered();
+  if (isNative && chosen && chosen->isConservative) return {};
+  return tenure::stateClaims(*module_);
 }
 
 absl::Status Unit::check() {

@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 
+#include "collector/claims/claim.h"
 #include "llvm/IR/Module.h"
 #include "tools/driver/files.h"
 #include "tools/driver/options.h"
@@ -27,6 +28,9 @@ class Unit {
   std::string collectorName() const;
   bool isLowered() const;
   bool definesMain() const;
+
+  // Adds the claims of the module, even if it is native, and returns them.
+  std::vector<Claim> stateClaims();
 
   // Each of these is the last thing to do with a unit. `emit` is LLVM IR, assembly or an object.
   absl::Status check();
