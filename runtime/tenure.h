@@ -41,6 +41,12 @@ void tenure_free_handle(TenureHandle *handle);
 // how many it ran.
 size_t tenure_run_finalizers(void);
 
+// From now on a thread of the runtime's runs them, after each collection that queues some. It takes
+// none of the program's signals. Further calls change nothing.
+//
+// A program that adds finalizers does not link unless it calls one of these two.
+void tenure_start_finalizer_thread(void);
+
 // Layouts ----------------------------------------------------------------------------------------
 
 typedef struct TenureLayout TenureLayout;
@@ -57,7 +63,7 @@ const TenureLayout *tenure_make_layout(const char *name, const char *fields, con
 typedef struct TenureVisitor TenureVisitor;
 
 // Native code that runs during a collection, on any thread. It passes each reference of `holder` to
-// tenure_visit, and calls nothing else of the runtime, and no managed code.
+// tenure_visit, and returns. If it allocates, or calls more of the runtime, the program ends.
 typedef void TenureTraceFunction(void *holder, TenureVisitor *visitor);
 
 // Keeps the object of the reference in `slot` alive, and updates the slot before it returns.

@@ -43,10 +43,11 @@ TENURE_LEAF_ TenureRef tenure_ephemeron_value(TenureRef ephemeron);
 
 // Objects ----------------------------------------------------------------------------------------
 
-// A managed function, which returns normally.
+// A managed function. An exception that leaves it ends the program.
 typedef void TenureFinalizer(TenureRef object, void *context);
 
-// Once `object` is unreachable, tenure_run_finalizers will call `finalizer`, once.
+// Once `object` is unreachable, `finalizer` is called once: by tenure_run_finalizers, or on the
+// thread of tenure_start_finalizer_thread.
 TENURE_LEAF_ void tenure_add_finalizer(TenureRef object, TenureFinalizer *finalizer, void *context);
 
 // The same for all of an object's life, whatever its tag, and different for each object.
@@ -67,13 +68,17 @@ TenureRef tenure_new(const TenureLayout *layout, uint64_t count);
 // The same, but it never moves. Unlike a pinned one, it dies when it is unreachable.
 TenureRef tenure_new_fixed(const TenureLayout *layout, uint64_t count);
 
-// These four take the untagged start of an object.
+// Null, if `object` is null or an immediate.
 TENURE_LEAF_ const TenureLayout *tenure_layout_of(TenureRef object);
+
+// A zeroed object with that one's layout and tag.
 TenureRef tenure_new_like(TenureRef object, uint64_t count);
+
+// A shallow copy, with the same tag. Null and immediates are their own copies.
 TenureRef tenure_clone(TenureRef object);
 
-// Of a fixed or static object. It is good for as long as the object lives, and exposes only bytes
-// that hold no references.
+// Of a fixed or static object, without its tag, or of null. It is good for as long as the object
+// lives, and exposes only bytes that hold no references.
 TENURE_LEAF_ void *tenure_fixed_address(TenureRef object);
 
 #ifdef __cplusplus

@@ -19,11 +19,18 @@ typedef struct TenureRoot {
 typedef void TenureCollectFunction(TenureRoot *roots, size_t count, void *context);
 
 // Stops the other threads, and calls `collect` with every root that points into the `size` bytes
-// at `heap`. Pointers derived from a root follow it when `collect` returns.
+// at `heap`, or just past them. A range that would wrap ends with the address space, so null and
+// SIZE_MAX ask for all roots. Null is never one. Pointers derived from a root follow it when
+// `collect` returns.
 //
 // `frame` is __builtin_frame_address(0) in the function that managed code called.
 void tenure_with_roots(void *frame, void *heap, size_t size, TenureCollectFunction *collect,
                        void *context);
+
+// Calls `function`, while the thread counts as stopped: tenure_with_roots on another thread does
+// not wait for it. Take the collector's locks this way. Objects may move before this returns, and
+// `function` must not touch them. `frame` is as above.
+void tenure_while_stopped(void *frame, void (*function)(void *context), void *context);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -9,6 +9,7 @@
 #include <cstdarg>
 #include <cstdio>
 
+#include "runtime/support/no_cancellation.h"
 #include "runtime/support/symbolizer.h"
 
 namespace tenure {
@@ -19,6 +20,7 @@ struct sigaction previousHandler;
 
 // `faultingInstruction` is where the stack should start, or null to start at the program's call.
 void report(const char *message, void *faultingInstruction) {
+  NoCancellation noCancellation;
   if (ftrylockfile(stdout) == 0) fflush(stdout);
   dprintf(STDERR_FILENO, "tenure-checked: error: %s\n", message);
   void *frames[64];

@@ -12,7 +12,7 @@ Object findIn(std::span<const Object> objects, Word address) {
 
 Range pagesOf(Object object) {
   Range cell = object.cell();
-  return Range::between(alignDown(cell.start, kPageSize), alignUp(cell.end(), kPageSize));
+  return Range::between(alignDown(cell.start, pageSize()), alignUp(cell.end(), pageSize()));
 }
 
 }  // namespace
@@ -34,7 +34,7 @@ Word CheckedSpace::take(size_t size) {
   }
   if (cursor_ + size >= range_.end()) fatal("out of memory: pinned objects fill the heap");
   if (cursor_ + size > accessible_) {
-    Word end = std::min(alignUp(cursor_ + size, 16 * kPageSize), range_.end());
+    Word end = std::min(alignUp(cursor_ + size, std::max(64 * kKiB, pageSize())), range_.end());
     allowAccess(Range::between(accessible_, end));
     accessible_ = end;
   }
@@ -56,9 +56,9 @@ Object CheckedSpace::find(Word address) const {
 
 void CheckedSpace::beginCollection() {
   collecting_ = true;
-  condemned_ = Range::between(start_, alignUp(accessible_, kPageSize));
+  condemned_ = Range::between(start_, alignUp(accessible_, pageSize()));
   // The gap keeps a stale pointer one past the last object from being a valid one.
-  start_ = condemned_.end() + kPageSize;
+  start_ = condemned_.end() + pageSize();
   if (start_ + 4 * limit_ > range_.end()) start_ = range_.start;
   cursor_ = accessible_ = start_;
   used_ = 0;
@@ -88,7 +88,7 @@ void CheckedSpace::endCollection(Vector<Object> &pinned) {
   previous.release();
   // Former residents may have lain in the part that is about to be allocated.
   if (accessible_ > cursor_)
-    allowAccess(Range::between(alignDown(cursor_, kPageSize), accessible_));
+    allowAccess(Range::between(alignDown(cursor_, pageSize()), accessible_));
 }
 
 void CheckedSpace::discardUnpinned(Range range) {

@@ -46,7 +46,7 @@ Range GenerationalHeap::takeYoung(size_t size) {
 // The memory is zeroed.
 Word GenerationalHeap::takeOld(size_t size, const TenureLayout &layout, bool mayGrow) {
   bool isLarge = size > BlockSpace::kMaxCellSize;
-  size_t growth = isLarge ? alignUp(size, kPageSize) : BlockSpace::kBlockSize;
+  size_t growth = isLarge ? alignUp(size, LargeSpace::kPageSize) : BlockSpace::kBlockSize;
   if (growth + 2 * spaces_.nursery.used() > freeBytes()) return 0;
   if (!mayGrow && spaces_.oldFootprint() + growth > majorThreshold_) return 0;
   if (isLarge) return spaces_.large.allocate(growth, layout);

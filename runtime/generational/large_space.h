@@ -10,6 +10,9 @@ namespace tenure {
 
 class LargeSpace {
  public:
+  // The unit of this space. The system's pages may be larger, and go back only when wholly free.
+  static constexpr size_t kPageSize = 4 * kKiB;
+
   void init(Range range);
 
   const Range &range() const { return range_; }

@@ -13,6 +13,8 @@ constexpr TenureLayout kBytes = {.empty_size = 16,
                                  .alignment = 8,
                                  .name = "bytes"};
 
+constexpr size_t kPageSize = LargeSpace::kPageSize;
+
 class LargePages : public testing::Test {
  protected:
   void SetUp() override { space.init(tryReserve(16 * kMiB, Access::kReadWrite)); }

@@ -83,9 +83,9 @@ void Nursery::reset(Vector<Object> &pinned) {
 void Nursery::trim(size_t size) {
   Word keep = std::max(range_.start + size, cursor_);
   if (!residents_.empty()) keep = std::max(keep, residents_.back().cell().end());
-  keep = alignUp(keep, kPageSize);
+  keep = alignUp(keep, pageSize());
   if (keep >= touched_) return;
-  discardPages(Range::between(keep, alignUp(touched_, kPageSize)));
+  discardPages(Range::between(keep, alignUp(touched_, pageSize())));
   touched_ = keep;
 }
 

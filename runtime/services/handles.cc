@@ -2,8 +2,8 @@
 // barrier.
 
 #include "runtime/services/tables.h"
+#include "runtime/services/trace_functions.h"
 #include "runtime/tenure_references.h"
-#include "runtime/threads/world.h"
 
 struct TenureHandle {
   enum Kind : tenure::Word { kFree, kStrong, kWeak };
@@ -26,7 +26,7 @@ void makeFree(TenureHandle &handle) {
 }
 
 TenureHandle *newHandle(TenureRef value, TenureHandle::Kind kind) {
-  TableLock lock;
+  ServiceLock lock;
   if (!firstFree) {
     chunks.push(allocateZeroed<TenureHandle>(kChunkLength));
     for (size_t index = kChunkLength; index-- != 0;) makeFree(chunks.back()[index]);
@@ -87,7 +87,7 @@ void tenure_set_handle(TenureHandle *handle, TenureRef value) {
 
 void tenure_free_handle(TenureHandle *handle) {
   if (!handle) return;
-  TableLock lock;
+  ServiceLock lock;
   requireInUse(handle);
   --counts[handle->kind];
   makeFree(*handle);

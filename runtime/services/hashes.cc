@@ -4,6 +4,7 @@
 #include "runtime/services/aged.h"
 #include "runtime/services/collector.h"
 #include "runtime/services/tables.h"
+#include "runtime/services/trace_functions.h"
 #include "runtime/tenure_references.h"
 
 namespace tenure {
@@ -26,7 +27,7 @@ uint64_t tenure_hash(TenureRef object) {
   if (isImmediate(tagging(), addressOf(object))) return scramble(addressOf(object));
   Word address = untagged(tagging(), addressOf(object));
   if (!isInHeap(address)) return scramble(address);
-  TableLock lock;
+  ServiceLock lock;
   if (const Word *hash = hashes.find(address)) return *hash;
   Word hash = scramble(++lastSerialNumber);
   hashes.set(address, hash);

@@ -1,20 +1,21 @@
-// The files are the first process's: the child of a fork leaves them alone.
-
 #include "runtime/services/reports.h"
 
-#include <fcntl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cinttypes>
+#include <climits>
 #include <cstdio>
 #include <ctime>
-#include <utility>
 
 #include "runtime/roots/images.h"
 #include "runtime/services/collector.h"
+#include "runtime/services/finalizers.h"
+#include "runtime/services/report_file.h"
 #include "runtime/services/snapshot.h"
+#include "runtime/services/trace_functions.h"
+#include "runtime/support/no_cancellation.h"
 
 namespace tenure {
 namespace {
@@ -40,9 +41,9 @@ constexpr Figure kFigures[] = {
     {"limit_bytes", &TenureStatistics::limit_bytes},
 };
 
-pid_t firstProcess;
-int statisticsFile = -1;
-int traceFile = -1;
+constinit ReportFile statisticsFile("TENURE_STATS_FILE");
+constinit ReportFile traceFile("TENURE_TRACE");
+char snapshotPath[PATH_MAX];
 
 uint64_t now() {
   timespec time;
@@ -50,32 +51,13 @@ uint64_t now() {
   return time.tv_sec * uint64_t{1'000'000'000} + time.tv_nsec;
 }
 
-int create(const char *variable, const char *path) {
-  if (!path) return -1;
-  int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  if (file < 0) fatal("%s=%s cannot be written: %s", variable, path, strerror(errno));
-  return file;
-}
-
-// The program goes on without that file.
-void checkWritten(int result, const char *variable, int &file) {
-  if (result >= 0) return;
-  dprintf(STDERR_FILENO, "tenure: %s cannot be written: %s\n", variable, strerror(errno));
-  close(std::exchange(file, -1));
-}
-
-bool isOurs(int file) { return file >= 0 && getpid() == firstProcess; }
-
-// The next event overwrites the closing bracket, so the file is whole however the program ends.
+// The next event overwrites the closing bracket, so the file is whole however the program ends. A
+// pipe gets none, and viewers do without it.
 constexpr char kTraceEnd[] = "\n]\n";
 
-void endTrace() {
-  if (lseek(traceFile, 0, SEEK_CUR) < 0) return;  // A pipe. Viewers do without the bracket.
-  checkWritten(dprintf(traceFile, kTraceEnd), "TENURE_TRACE", traceFile);
-  lseek(traceFile, -static_cast<off_t>(strlen(kTraceEnd)), SEEK_CUR);
-}
-
 void reportAtExit() {
+  if (currentVisitor) return;  // A trace function is ending the program, and has the lock.
+  NoCancellation noCancellation;
   TenureStatistics statistics = heapStatistics(WorldLock(__builtin_frame_address(0)));
   if (heapSettings().printStatistics) {
     flushOutput();
@@ -86,25 +68,32 @@ void reportAtExit() {
               statistics.*each.member / each.divisor);
     }
   }
-  if (!isOurs(statisticsFile)) return;
-  dprintf(statisticsFile, R"({"version": 1, "collector": "%s")", collectorName());
+  statisticsFile.print("", R"({"version": 1, "collector": "%s")", collectorName());
   for (const Figure &each : kFigures) {
-    dprintf(statisticsFile, R"(, "%s": %)" PRIu64, each.key, statistics.*each.member);
+    statisticsFile.print("", R"(, "%s": %)" PRIu64, each.key, statistics.*each.member);
   }
-  checkWritten(dprintf(statisticsFile, "}\n"), "TENURE_STATS_FILE", statisticsFile);
+  statisticsFile.print("", "}\n");
 }
 
 }  // namespace
 
 void startReports(const Settings &settings) {
-  firstProcess = getpid();
-  statisticsFile = create("TENURE_STATS_FILE", settings.statisticsPath);
-  traceFile = create("TENURE_TRACE", settings.tracePath);
-  if (settings.printStatistics || statisticsFile >= 0) atexit(reportAtExit);
-  if (traceFile < 0) return;
-  dprintf(traceFile, R"([{"name": "process_name", "ph": "M", "pid": %d, "args": {"name": "%s"}})",
-          firstProcess, collectorName());
-  endTrace();
+  NoCancellation noCancellation;
+  if (settings.snapshotPath) makeAbsolute(settings.snapshotPath, snapshotPath);
+  if (settings.statisticsPath) statisticsFile.create(settings.statisticsPath);
+  if (settings.printStatistics || settings.statisticsPath) atexit(reportAtExit);
+  if (!settings.tracePath) return;
+  traceFile.create(settings.tracePath);
+  traceFile.print(kTraceEnd,
+                  R"([{"name": "process_name", "ph": "M", "pid": %d, "args": {"name": "%s"}})",
+                  getpid(), collectorName());
+}
+
+void writeSnapshotOfFullHeap(const WorldLock &lock) {
+  if (int error = *snapshotPath ? writeSnapshot(lock, snapshotPath) : 0) {
+    dprintf(STDERR_FILENO, "tenure: TENURE_SNAPSHOT=%s cannot be written: %s\n",
+            heapSettings().snapshotPath, strerror(error));
+  }
 }
 
 PauseTimer::PauseTimer(TenureStatistics &statistics)
@@ -114,21 +103,23 @@ PauseTimer::~PauseTimer() {
   uint64_t pause = now() - start_;
   statistics_.pause_nanoseconds += pause;
   statistics_.longest_pause_nanoseconds = std::max(statistics_.longest_pause_nanoseconds, pause);
-  if (!isOurs(traceFile)) return;
+  if (const FinalizerThread *thread = finalizerThread.load()) thread->wake();
+  if (!traceFile.isOpen()) return;
   // In microseconds. printf's decimal point would be the locale's.
-  dprintf(traceFile,
-          ",\n"
-          R"({"name": "%s collection", "cat": "gc", "ph": "X", "pid": %d, "tid": %ld, )"
-          R"("ts": %lu.%03lu, "dur": %lu.%03lu, "args": {"moved_bytes": %lu, "live_bytes": %lu}})",
-          statistics_.major_collections == before_.major_collections ? "minor" : "major",
-          firstProcess, syscall(SYS_gettid), start_ / 1000, start_ % 1000, pause / 1000,
-          pause % 1000, statistics_.moved_bytes - before_.moved_bytes, statistics_.live_bytes);
-  endTrace();
+  traceFile.print(
+      kTraceEnd,
+      ",\n"
+      R"({"name": "%s collection", "cat": "gc", "ph": "X", "pid": %d, "tid": %ld, )"
+      R"("ts": %lu.%03lu, "dur": %lu.%03lu, "args": {"moved_bytes": %lu, "live_bytes": %lu}})",
+      statistics_.major_collections == before_.major_collections ? "minor" : "major", getpid(),
+      syscall(SYS_gettid), start_ / 1000, start_ % 1000, pause / 1000, pause % 1000,
+      statistics_.moved_bytes - before_.moved_bytes, statistics_.live_bytes);
 }
 
 }  // namespace tenure
 
 void tenure_get_statistics(TenureStatistics *statistics, size_t size) {
+  tenure::refuseInTraceFunction();
   tenure::WorldLock lock(__builtin_frame_address(0));
   TenureStatistics all = tenure::heapStatistics(lock);
   memset(statistics, 0, size);
@@ -136,6 +127,7 @@ void tenure_get_statistics(TenureStatistics *statistics, size_t size) {
 }
 
 int tenure_write_snapshot(const char *path) {
+  tenure::refuseInTraceFunction();
   tenure::WorldLock lock(__builtin_frame_address(0));
   return tenure::hasStarted() ? tenure::writeSnapshot(lock, path) : ENODATA;
 }

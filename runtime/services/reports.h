@@ -5,13 +5,18 @@
 
 #include "runtime/support/settings.h"
 #include "runtime/tenure.h"
+#include "runtime/threads/world.h"
 
 namespace tenure {
 
 // Ends the program, naming the variable, if a file cannot be written.
 void startReports(const Settings &settings);
 
-// Counts its own lifetime as one pause. It needs the world's lock.
+// Writes the one that TENURE_SNAPSHOT asks for, if it does.
+void writeSnapshotOfFullHeap(const WorldLock &lock);
+
+// Counts its own lifetime as one pause, and then wakes the thread that runs finalizers. It needs
+// the world's lock, and the other threads must run again before it ends.
 class PauseTimer {
  public:
   explicit PauseTimer(TenureStatistics &statistics);

@@ -3,10 +3,12 @@
 // The barrier is what puts an object in the table, so objects without a hook pay nothing. It also
 // makes the entry young, and so has the next minor collection trace the object.
 
+#include "runtime/services/trace_functions.h"
+
 #include "runtime/services/aged.h"
 #include "runtime/services/tables.h"
+#include "runtime/support/no_unwinding.h"
 #include "runtime/tenure_references.h"
-#include "runtime/threads/world.h"
 
 struct TenureVisitor {
   tenure::Tracer &tracer;
@@ -28,11 +30,27 @@ constinit Vector<RootCallback> rootCallbacks;
 constinit AgedMap hooks;
 constinit Vector<Word> holdersOfYoung;
 
+}  // namespace
+
+[[gnu::tls_model("initial-exec")]] constinit thread_local TenureVisitor *currentVisitor = nullptr;
+
+TENURE_DEFINE_PERSONALITY(refuseExit,
+                          fatal("a trace function has ended its thread; it must return"))
+
+namespace {
+
+[[gnu::noinline]] void call(TenureTraceFunction *trace, void *holder, TenureVisitor &visitor) {
+  TENURE_USE_PERSONALITY(refuseExit);
+  currentVisitor = &visitor;
+  trace(holder, &visitor);
+  currentVisitor = nullptr;
+}
+
 void traceHooked(Tracer &tracer, Word object) {
   if (tracer.defer(object, traceHooked, object)) return;
   Word now = tracer.follow(object);
   TenureVisitor visitor = {tracer, {.holder = object}};
-  reinterpret_cast<TenureTraceFunction *>(*hooks.find(object))(wordsAt(now), &visitor);
+  call(reinterpret_cast<TenureTraceFunction *>(*hooks.find(object)), wordsAt(now), visitor);
   if (visitor.sawYoung) holdersOfYoung.push(now);
 }
 
@@ -42,7 +60,7 @@ bool hasTraceFunctions() { return !rootCallbacks.empty() || !hooks.empty(); }
 
 void traceRootCallbacks(Tracer &tracer) {
   TenureVisitor visitor = {tracer, {"a root callback"}};
-  for (const RootCallback &each : rootCallbacks) each.trace(each.holder, &visitor);
+  for (const RootCallback &each : rootCallbacks) call(each.trace, each.holder, visitor);
 }
 
 void traceHookedObjects(Tracer &tracer) {
@@ -56,7 +74,7 @@ void updateHookedObjects(Tracer &tracer) {
 }
 
 void copyHook(Word from, Word to) {
-  TableLock lock;
+  ServiceLock lock;
   if (const Word *hook = hooks.find(from)) hooks.set(to, *hook);
 }
 
@@ -65,6 +83,9 @@ void copyHook(Word from, Word to) {
 using namespace tenure;
 
 void tenure_visit(TenureVisitor *visitor, void *slot) {
+  if (!visitor || visitor != currentVisitor) {
+    fatal("tenure_visit is called outside the trace function that was given its visitor");
+  }
   Word value;
   memcpy(&value, slot, sizeof value);
   value = visitor->tracer.keep(value, visitor->cause);
@@ -74,13 +95,14 @@ void tenure_visit(TenureVisitor *visitor, void *slot) {
 }
 
 void tenure_add_roots(TenureTraceFunction *trace, void *holder) {
-  TableLock lock;
+  if (!trace) fatal("tenure_add_roots is given no function");
+  ServiceLock lock;
   rootCallbacks.push({trace, holder});
 }
 
 // From the end, since an interpreter's frames go in the reverse of their order.
 void tenure_remove_roots(TenureTraceFunction *trace, void *holder) {
-  TableLock lock;
+  ServiceLock lock;
   for (size_t index = rootCallbacks.size(); index-- != 0;) {
     if (rootCallbacks[index] == RootCallback{trace, holder}) {
       return rootCallbacks.removeUnordered(&rootCallbacks[index]);
@@ -96,6 +118,7 @@ void tenure_barrier(TenureRef object, TenureTraceFunction *trace) {
   if (!object || isImmediate(tagging(), addressOf(object))) {
     fatal("tenure_barrier is given %p, which is no object", object);
   }
-  TableLock lock;
+  if (!trace) fatal("tenure_barrier is given no function");
+  ServiceLock lock;
   hooks.set(untagged(tagging(), addressOf(object)), reinterpret_cast<Word>(trace));
 }

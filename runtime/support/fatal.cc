@@ -5,6 +5,8 @@
 #include <cstdarg>
 #include <cstdio>
 
+#include "runtime/support/no_cancellation.h"
+
 namespace tenure {
 
 void flushOutput() {
@@ -14,6 +16,7 @@ void flushOutput() {
 }
 
 void fatal(const char *format, ...) {
+  NoCancellation noCancellation;
   flushOutput();
   dprintf(STDERR_FILENO, "tenure: ");
   va_list arguments;

@@ -11,8 +11,8 @@ void *growTable(void *table, size_t /*oldSize*/, size_t newSize) {
   void *grown = table ? realloc(table, newSize) : calloc(1, newSize);
   // To the ends of its pages: advice for a part would split the mapping that realloc extends.
   if (grown && newSize >= 2 * kHugePageSize) {
-    preferHugePages(Range::between(alignDown(addressOf(grown), kPageSize),
-                                   alignUp(addressOf(grown) + newSize + 1, kPageSize)));
+    preferHugePages(Range::between(alignDown(addressOf(grown), pageSize()),
+                                   alignUp(addressOf(grown) + newSize + 1, pageSize())));
   }
   return grown;
 }

@@ -1,6 +1,7 @@
 #include "runtime/support/memory.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <cstdlib>
 #include <cstring>
@@ -17,7 +18,13 @@ void *mapLazily(size_t size, Access access) {
   return mmap(nullptr, size, protection, kLazy, -1, 0);
 }
 
+void zero(Range range) {
+  if (range.size != 0) memset(wordsAt(range.start), 0, range.size);
+}
+
 }  // namespace
+
+size_t pageSize() { return getpagesize(); }
 
 Range tryReserve(size_t size, Access access) {
   void *mapping = mapLazily(size + kHugePageSize, access);
@@ -36,15 +43,7 @@ void *reserveTable(size_t size) {
   return mapping;
 }
 
-void clearTable(Range range) {
-  Range pages = {range.end(), 0};
-  if (range.size >= kMiB) {
-    pages = Range::between(alignUp(range.start, kPageSize), alignDown(range.end(), kPageSize));
-  }
-  memset(reinterpret_cast<char *>(range.start), 0, pages.start - range.start);
-  discardPages(pages);
-  memset(reinterpret_cast<char *>(pages.end()), 0, range.end() - pages.end());
-}
+void clearTable(Range range) { range.size >= kMiB ? discardPages(range) : zero(range); }
 
 void *allocateZeroed(size_t size) {
   void *memory = calloc(1, size);
@@ -55,11 +54,11 @@ void *allocateZeroed(size_t size) {
 void preferHugePages(Range range) { madvise(wordsAt(range.start), range.size, MADV_HUGEPAGE); }
 
 void discardPages(Range range) {
-  if (range.size == 0) return;
-  // The call fails on locked pages, and callers rely on the zeros.
-  if (madvise(wordsAt(range.start), range.size, MADV_DONTNEED) != 0) {
-    __builtin_memset(wordsAt(range.start), 0, range.size);
-  }
+  Word start = alignUp(range.start, pageSize()), end = alignDown(range.end(), pageSize());
+  // The call fails on locked pages.
+  if (start >= end || madvise(wordsAt(start), end - start, MADV_DONTNEED) != 0) return zero(range);
+  zero(Range::between(range.start, start));
+  zero(Range::between(end, range.end()));
 }
 
 void allowAccess(Range range) {

@@ -18,6 +18,9 @@ inline constexpr size_t kGiB = 1024 * kMiB;
 inline constexpr size_t kPageSize = 4 * kKiB;
 inline constexpr size_t kHugePageSize = 2 * kMiB;
 
+// The system's. It divides kHugePageSize.
+size_t pageSize();
+
 constexpr Word alignDown(Word value, size_t alignment) { return value & ~(alignment - 1); }
 constexpr Word alignUp(Word value, size_t alignment) {
   return alignDown(value + alignment - 1, alignment);
@@ -61,9 +64,11 @@ T *allocateZeroed(size_t count = 1) {
   return static_cast<T *>(allocateZeroed(count * sizeof(T)));
 }
 
+// Zeroes `range`, and returns the whole pages in it to the system.
+void discardPages(Range range);
+
 // These take whole pages.
 void preferHugePages(Range range);
-void discardPages(Range range);  // Returns them to the system. They then read as zeros.
 void allowAccess(Range range);
 void discardAndForbid(Range range);
 

@@ -1,24 +1,39 @@
-// Ending the program when an exception would leave a function that the runtime has called back.
+// Unwinding out of a function that the runtime has called back. An exception ends the program. The
+// forced unwind of pthread_cancel and pthread_exit goes on.
+//
+// The runtime links no C++ library, so neither `noexcept` nor a destructor can do this.
 
 #ifndef TENURE_RUNTIME_SUPPORT_NO_UNWINDING_H_
 #define TENURE_RUNTIME_SUPPORT_NO_UNWINDING_H_
 
+#include <unwind.h>
+
 #include "runtime/support/fatal.h"
+
+// Defines a personality that evaluates `cleanup` when a forced unwind leaves the function. It is
+// static, so that an unwind table can name it with no relocation at run time.
+#define TENURE_DEFINE_PERSONALITY(name, cleanup)                                              \
+  [[gnu::used]] static int name(int version, int actions) asm("tenure." #name);               \
+  static int name(int /*version*/, int actions) {                                             \
+    if (!(actions & _UA_FORCE_UNWIND)) {                                                      \
+      ::tenure::fatal(                                                                        \
+          "an exception has left a finalizer, an out-of-memory handler, a trace function, a " \
+          "collector's function or a switch of stacks; catch it there");                      \
+    }                                                                                         \
+    cleanup;                                                                                  \
+    return _URC_CONTINUE_UNWIND;                                                              \
+  }
+
+// Makes that the personality of the function that this stands in, which must not be inlined.
+#define TENURE_USE_PERSONALITY(name) asm volatile(".cfi_personality 0x1b, tenure." #name)
+
+// The same, for a function that has nothing to clean up.
+#define TENURE_REFUSE_UNWINDING() TENURE_USE_PERSONALITY(refuseUnwinding)
 
 namespace tenure {
 
-// Each file has its own, so that an unwind table can name it with no relocation at run time.
-[[gnu::used]] static void refuseUnwinding() asm("tenure.refuse_unwinding");
-static void refuseUnwinding() {
-  fatal(
-      "an exception has left a finalizer, an out-of-memory handler or a switch of stacks; catch it "
-      "there");
-}
+TENURE_DEFINE_PERSONALITY(refuseUnwinding, (void)0)
 
 }  // namespace tenure
-
-// Makes that the personality of the function that this stands in, which must not be inlined. The
-// runtime links no C++ library, so `noexcept` has nothing to call.
-#define TENURE_REFUSE_UNWINDING() asm volatile(".cfi_personality 0x1b, tenure.refuse_unwinding")
 
 #endif  // TENURE_RUNTIME_SUPPORT_NO_UNWINDING_H_

@@ -1,10 +1,12 @@
 #include "runtime/support/settings.h"
 
 #include <strings.h>
+#include <sys/auxv.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <charconv>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 
@@ -32,6 +34,8 @@ std::optional<uint64_t> parseDigits(const char *&text) {
 }
 
 }  // namespace
+
+bool isPrivileged() { return getauxval(AT_SECURE) != 0; }
 
 std::optional<uint64_t> parseCount(const char *text) {
   std::optional<uint64_t> value = parseDigits(text);
@@ -64,7 +68,7 @@ Settings Settings::fromEnvironment() {
   } else {
     // A group's limit also covers stacks, malloc and side tables, and passing it ends the process.
     settings.heapLimit = std::max(
-        std::min(sysconf(_SC_PHYS_PAGES) * kPageSize, cgroupMemoryLimit() / 4 * 3), kMinHeapLimit);
+        std::min(sysconf(_SC_PHYS_PAGES) * pageSize(), cgroupMemoryLimit() / 4 * 3), kMinHeapLimit);
     settings.heapLimitIsDefault = true;
   }
   if (const char *text = variable("TENURE_STRESS")) {
@@ -79,6 +83,7 @@ Settings Settings::fromEnvironment() {
     if (!flag || *flag > 1) fatal("TENURE_STATS=%s is neither 0 nor 1", text);
     settings.printStatistics = *flag == 1;
   }
+  if (isPrivileged()) return settings;
   settings.statisticsPath = variable("TENURE_STATS_FILE");
   settings.tracePath = variable("TENURE_TRACE");
   settings.snapshotPath = variable("TENURE_SNAPSHOT");
@@ -99,14 +104,21 @@ Range Settings::reserveHeap(size_t bytesPerLimit, size_t extra, Access access) {
   return range;
 }
 
-void Settings::outOfMemory(size_t request, size_t live) const {
+void Settings::outOfMemory(size_t request, size_t live, size_t queuedFinalizers) const {
   if (heapLimit == 0) {
     fatal(
         "the runtime has not started, since no constructor ran; emit code with the target machine "
         "that Tenure compiled it for");
   }
-  fatal("out of memory: cannot allocate %zu bytes with %zu in use and a heap limit of %zu%s",
-        request, live, heapLimit, heapLimitIsDefault ? "" : "; raise TENURE_HEAP");
+  char queued[160] = "";
+  if (queuedFinalizers != 0) {
+    snprintf(queued, sizeof queued,
+             "; %zu queued finalizers have not run, and keep their objects alive: call "
+             "tenure_run_finalizers or tenure_start_finalizer_thread",
+             queuedFinalizers);
+  }
+  fatal("out of memory: cannot allocate %zu bytes with %zu in use and a heap limit of %zu%s%s",
+        request, live, heapLimit, heapLimitIsDefault ? "" : "; raise TENURE_HEAP", queued);
 }
 
 }  // namespace tenure

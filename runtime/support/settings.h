@@ -21,7 +21,7 @@ struct Settings {
   const char *tracePath = nullptr;
   const char *snapshotPath = nullptr;  // For when the heap is full.
 
-  // Ends the program, naming the variable, if one has a bad value.
+  // Ends the program, naming the variable, if one has a bad value. A setuid program gets no paths.
   static Settings fromEnvironment();
 
   // With less free than this after a collection, the program would do little but collect.
@@ -31,9 +31,14 @@ struct Settings {
   // system allows that.
   Range reserveHeap(size_t bytesPerLimit, size_t extra, Access access);
 
-  // Ends the program because `request` more bytes do not fit beside the `live` ones.
-  [[noreturn]] void outOfMemory(size_t request, size_t live) const;
+  // Ends the program because `request` more bytes do not fit beside the `live` ones, among which
+  // are the objects of `queuedFinalizers` finalizers.
+  [[noreturn]] void outOfMemory(size_t request, size_t live, size_t queuedFinalizers) const;
 };
+
+// Whether the program has rights that whoever set its environment may lack, as a setuid one does.
+// It must then take no path from there.
+bool isPrivileged();
 
 // Decimal digits.
 std::optional<uint64_t> parseCount(const char *text);

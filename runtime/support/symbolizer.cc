@@ -14,7 +14,7 @@
 #include <cstring>
 #include <initializer_list>
 
-#include "runtime/support/memory.h"
+#include "runtime/support/settings.h"
 
 namespace tenure {
 namespace {
@@ -78,7 +78,7 @@ void copyName(const CodeAddress &code, std::span<char> name) {
 // Asks `tool` for "file:line". Returns whether it knew.
 bool sourceLine(const char *tool, const CodeAddress &code, std::span<char> line) {
   int ends[2];
-  if (!tool || pipe2(ends, O_CLOEXEC) != 0) return false;
+  if (!tool || isPrivileged() || pipe2(ends, O_CLOEXEC) != 0) return false;
   char address[32];
   snprintf(address, sizeof address, "0x%zx", code.address);
   const char *argv[] = {tool, "-e", code.file, address, nullptr};
@@ -117,6 +117,11 @@ void findSymbol(const void *address, std::span<char> name) {
   CodeAddress code = {addressOf(address)};
   dl_iterate_phdr(locateInImage, &code);
   copyName(code, name);
+}
+
+bool isInLoadedFile(Word address) {
+  CodeAddress code = {address};
+  return dl_iterate_phdr(locateInImage, &code) != 0;
 }
 
 void printStack(std::span<void *const> frames, bool firstIsExact) {

@@ -1,0 +1,43 @@
+// tenure_run_finalizers. It is an entry wrapper: the thread is in managed code from taking an
+// object to passing it on.
+
+#include "runtime/services/finalizers.h"
+#include "runtime/services/trace_functions.h"
+#include "runtime/support/no_unwinding.h"
+
+namespace tenure {
+namespace {
+
+bool takeNext(Finalizer &finalizer) {
+  TableLock lock;
+  return takeQueuedFinalizer(finalizer);
+}
+
+}  // namespace
+
+TENURE_DEFINE_PERSONALITY(leaveFinalizer, tenure_leave())
+
+}  // namespace tenure
+
+using namespace tenure;
+
+[[gnu::noinline]] size_t tenure_run_finalizers() {
+  TENURE_USE_PERSONALITY(leaveFinalizer);
+  asm(".pushsection " TENURE_RUNNER_SECTION
+      ", \"o\", %progbits, tenure_run_finalizers\n.byte 0\n.popsection");
+  refuseInTraceFunction();
+  if (tenure_thread.exit_frame == 0) {
+    fatal("tenure_run_finalizers may collect, so its call cannot be a leaf");
+  }
+  TenureEntry entry;
+  tenure_enter(&entry, addressOf(__builtin_frame_address(0)));
+  size_t count = 0;
+  for (Finalizer next; takeNext(next); ++count) {
+    next.function(wordsAt(next.object), next.context);
+    // A finalizer need have no poll of its own.
+    tenure_leave();
+    tenure_enter(&entry, addressOf(__builtin_frame_address(0)));
+  }
+  tenure_leave();
+  return count;
+}
