@@ -10,6 +10,7 @@
 #include "runtime/boehm/heap.h"
 #include "runtime/boehm/library.h"
 #include "runtime/boehm/roots.h"
+#include "runtime/boehm/stand_ins.h"
 #include "runtime/boehm/threads.h"
 #include "runtime/roots/pins.h"
 #include "runtime/services/collector.h"
@@ -98,7 +99,14 @@ void refuseHiddenReferences() {
       "managed code; use handles, or another collector");
 }
 
-void onEvent(GC_EventType event) {
+// The marker is done with pins and blocks, and a trace function may have a use for their locks.
+void traceTables() {
+  for (Mutex *mutex : {&blockMutex, &pinMutex}) mutex->unlock();
+  tracer.run();
+  for (Mutex *mutex : {&pinMutex, &blockMutex}) mutex->lock();
+}
+
+void takePart(GC_EventType event) {
   auto *timer = reinterpret_cast<PauseTimer *>(pause);
   if (event == GC_EVENT_PRE_STOP_WORLD) {
     readSizes(nullptr);
@@ -106,7 +114,7 @@ void onEvent(GC_EventType event) {
     refuseHiddenReferences();
     std::construct_at(timer, statistics);
   } else if (event == GC_EVENT_MARK_END) {
-    tracer.run();
+    traceTables();
     ++statistics.major_collections;
   } else if (event == GC_EVENT_POST_START_WORLD) {
     unlockTables();
@@ -117,11 +125,18 @@ void onEvent(GC_EventType event) {
   }
 }
 
+// The program's hook finds the tables unlocked whenever the other threads run, and the marks whole.
+void onEvent(GC_EventType event) {
+  if (event != GC_EVENT_PRE_STOP_WORLD) takePart(event);
+  if (GC_on_collection_event_proc hook = programHooks.onEvent) hook(event);
+  if (event == GC_EVENT_PRE_STOP_WORLD) takePart(event);
+}
+
 }  // namespace
 
 void watchCollections() {
   addRoots();
-  GC_set_on_collection_event(onEvent);
+  TENURE_BOEHMS_OWN(GC_set_on_collection_event)(onEvent);
 }
 
 void lockTables() {

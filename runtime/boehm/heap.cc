@@ -1,5 +1,8 @@
 // Boehm's own marker would not know a reference with a tag in its high bits. So cells that hold
 // references are of a kind that has its own procedure, which reads every word as that marker does.
+//
+// A layout does not say where raw pointers are, and those may point to what GC_malloc gave. So
+// whatever has room for one is of that kind too.
 
 #include "runtime/boehm/heap.h"
 
@@ -8,12 +11,16 @@
 
 #include "runtime/boehm/collection.h"
 #include "runtime/boehm/library.h"
+#include "runtime/boehm/signals.h"
+#include "runtime/boehm/stand_ins.h"
 #include "runtime/boehm/threads.h"
 #include "runtime/roots/images.h"
 #include "runtime/services/collector.h"
 #include "runtime/services/reports.h"
 #include "runtime/services/snapshot.h"
+#include "runtime/services/tables.h"
 #include "runtime/support/words.h"
+#include "runtime/threads/forking.h"
 
 extern "C" const char tenure_abi_v1_for_tenure_boehm = 0;
 
@@ -29,17 +36,23 @@ struct MarkStackEntry {
 
 // A large cell is marked in parts, so that the mark stack does not overflow.
 constexpr size_t kWordsAtOnce = 128;
-enum Part : GC_word { kFirstPart, kLaterPart };
+enum Part : GC_word { kFirstPart, kLaterPart, kHead };
+
+// Of a cell in which only the start can hold pointers, such as a string's, only this much is read.
+constexpr size_t kHeadWords = 16;
+
+enum class Scan { kNothing, kHead, kAll };
 
 constinit Settings settings;
 constinit std::atomic<uint64_t> allocations;
 bool hasStarted = false;
 unsigned markProcedure;
 int referenceKind;
+int headKind;
 
 GC_ms_entry *markCell(GC_word *start, GC_ms_entry *top, GC_ms_entry *limit, GC_word part) {
-  void *cell = part == kFirstPart ? start : GC_base(start);
-  Word *end = wordsAt(addressOf(cell) + GC_size(cell));
+  void *cell = part == kLaterPart ? GC_base(start) : start;
+  Word *end = part == kHead ? start + kHeadWords : wordsAt(addressOf(cell) + GC_size(cell));
   if (end - start > static_cast<ptrdiff_t>(kWordsAtOnce)) {
     end = start + kWordsAtOnce;
     MarkStackEntry *rest = reinterpret_cast<MarkStackEntry *>(top) + 1;
@@ -54,18 +67,25 @@ GC_ms_entry *markCell(GC_word *start, GC_ms_entry *top, GC_ms_entry *limit, GC_w
   return top;
 }
 
+Scan scanOf(const TenureLayout &layout) {
+  if (layout.element_size >= kWordSize) return Scan::kAll;
+  if (layout.fixed_size < kWordSize || isWeakLayout(layout)) return Scan::kNothing;
+  return layout.empty_size + paddingSize(layout) <= kHeadWords * kWordSize ? Scan::kHead
+                                                                           : Scan::kAll;
+}
+
 // Zeroed, and a byte longer than `size`, for a pointer one past the end. Boehm's collector adds
 // that itself, except to the cells of a free list.
-void *takeCell(size_t size, bool holdsReferences) {
+void *takeCell(size_t size, Scan scan) {
   size_t granules = alignUp(size + 1, kGranule) / kGranule;
-  if (!holdsReferences) {
+  if (scan == Scan::kNothing) {
     KeepErrno keepErrno;
     void *cell = GC_malloc_atomic(size);
     return cell ? memset(cell, 0, size) : nullptr;
   }
   if (granules >= kSizeClasses) {
     KeepErrno keepErrno;
-    return GC_generic_malloc(size, referenceKind);
+    return GC_generic_malloc(size, scan == Scan::kHead ? headKind : referenceKind);
   }
   void *&first = ownThread.freeCells[granules];
   if (!first) {
@@ -93,8 +113,9 @@ void collect() {
   GC_gcollect();
 }
 
-// For a program whose only managed code is in libraries, which any thread may open.
-[[gnu::constructor]] void startOnMainThread() { startLibrary(); }
+int newKind(Part part) {
+  return static_cast<int>(GC_new_kind(GC_new_free_list(), GC_MAKE_PROC(markProcedure, part), 0, 1));
+}
 
 }  // namespace
 
@@ -102,7 +123,13 @@ void startLibrary() {
   if (hasStarted) return;
   hasStarted = true;
   settings = Settings::fromEnvironment();
-  GC_set_all_interior_pointers(1);
+  if (TENURE_BOEHMS_OWN(GC_get_sp_corrector)()) {
+    fatal(
+        "this process has two copies of tenure-boehm; link the runtime into the program alone, "
+        "with -rdynamic if it opens managed libraries");
+  }
+  if (isPrivileged()) unsetenv("GC_LOG_FILE");
+  TENURE_BOEHMS_OWN(GC_set_all_interior_pointers)(1);
   GC_set_handle_fork(-1);  // The runtime's own handlers call Boehm's.
   GC_set_warn_proc(GC_ignore_warn_proc);
   GC_INIT();
@@ -110,8 +137,11 @@ void startLibrary() {
   if (settings.snapshotPath) fatal("TENURE_SNAPSHOT is set, and tenure-boehm writes no snapshots");
   GC_set_max_heap_size(settings.heapLimit);
   markProcedure = GC_new_proc(markCell);
-  referenceKind = static_cast<int>(
-      GC_new_kind(GC_new_free_list(), GC_MAKE_PROC(markProcedure, kFirstPart), 0, 1));
+  referenceKind = newKind(kFirstPart);
+  headKind = newKind(kHead);
+  listBlocksOfRawPointers();
+  watchSuspensions();
+  watchForForks();
   watchCollections();
   startThreads();
 }
@@ -134,10 +164,10 @@ Object tryToAllocate(const void * /*frame*/, const TenureLayout &layout, uint64_
                      size_t size, Placement placement) {
   using namespace boehm;
   if (settings.stressInterval && ++allocations % settings.stressInterval == 0) collect();
-  void *cell = takeCell(size, hasReferences(layout));
+  void *cell = takeCell(size, scanOf(layout));
   if (!cell) {
     collect();
-    cell = takeCell(size, hasReferences(layout));
+    cell = takeCell(size, scanOf(layout));
     if (!cell) return {};
   }
   Object object = Object::create(addressOf(cell), layout, count);

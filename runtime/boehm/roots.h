@@ -1,5 +1,5 @@
-// The roots that Boehm's collector would miss: tagged references, thread-locals, blocks, pins, and
-// stacks that the program switches itself.
+// The roots that Boehm's collector would miss: tagged references, thread-locals, blocks, pins,
+// stacks that the program switches itself, and AddressSanitizer's fake stacks.
 
 #ifndef TENURE_RUNTIME_BOEHM_ROOTS_H_
 #define TENURE_RUNTIME_BOEHM_ROOTS_H_

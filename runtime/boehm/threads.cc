@@ -9,10 +9,14 @@
 
 #include "runtime/boehm/heap.h"
 #include "runtime/boehm/library.h"
+#include "runtime/boehm/signals.h"
 #include "runtime/roots/images.h"
 #include "runtime/support/no_unwinding.h"
 
 [[gnu::tls_model("initial-exec")]] __thread uintptr_t tenure_known_frames = 0;
+
+// Null unless the program has AddressSanitizer.
+extern "C" [[gnu::weak]] void *currentFakeStack() asm("__asan_get_current_fake_stack");
 
 namespace tenure::boehm {
 
@@ -57,6 +61,30 @@ Range findOwnStack() {
   return Range::between(end - std::min(size, kMaxSize), end);
 }
 
+size_t countThreads() {
+  TableLock lock;
+  return threads.size();
+}
+
+// The library keeps a record of each thread in its heap, and aborts if there is no room for one.
+// The thread that runs finalizers often starts when the heap is full. So for each thread there is
+// one page that holds an anchor of a record's kind and size, and whose rest no managed object can
+// take.
+void keepRoomForRecords() {
+  constexpr size_t kHeapPage = 4 * kKiB;
+  static constinit std::atomic<void *> anchors[256];
+  GC_stack_base base;
+  void *record = GC_get_my_stackbottom(&base);
+  std::atomic<void *> &anchor = anchors[countThreads() % std::size(anchors)];
+  if (GC_base(record) != record || GC_size(record) > kHeapPage / 2) return;
+  while (!anchor) {
+    void *cell = GC_malloc(GC_size(record) - 1);
+    if (!cell) return;
+    auto sharesPage = [&](void *other) { return (addressOf(other) ^ addressOf(cell)) < kHeapPage; };
+    if (std::ranges::none_of(anchors, sharesPage)) anchor = cell;
+  }
+}
+
 void registerThread() {
   startLibrary();
   if (ownThread.ownStack.size != 0) return;
@@ -68,8 +96,11 @@ void registerThread() {
     ownThread.knownFrames = &tenure_known_frames;
     threads[pthread_self()] = addressOf(&ownThread);
   }
+  noteFakeStack();
+  unblockCollectorSignals();
   GC_stack_base base = {.mem_base = wordsAt(stack.end())};
   ownThread.mustUnregister = GC_register_my_thread(&base) == GC_SUCCESS;
+  keepRoomForRecords();
 }
 
 // Only a thread itself can find its copies, and it may have to wait for the loader to do so.
@@ -106,6 +137,8 @@ std::optional<TenureGlobalRoot> tryToEnter(Word frame) {
   tenure_join(frame);
   TableLock lock;
   if (stack.thread) fatal("tenure_suspend is given a TenureStack that is suspended already");
+  noteFakeStack();
+  stack.fakeStack = ownThread.fakeStack;
   stack.thread = &ownThread;
   stack.frames = Range::between(frame, std::exchange(ownThread.top, 0));
   forgetKnownFrames(ownThread);
@@ -119,7 +152,15 @@ std::optional<TenureGlobalRoot> tryToEnter(Word frame) {
   stack = {.index = stack.index};
 }
 
+// For a program whose only managed code is in libraries, which any thread may open. In a library
+// that has a copy of the runtime, the call leads to the program's copy.
+[[gnu::constructor]] void startOnMainThread() { startLibrary(); }
+
 }  // namespace
+
+void noteFakeStack() {
+  if (currentFakeStack) ownThread.fakeStack = currentFakeStack();
+}
 
 void startThreads() {
   if (pthread_key_create(&exitKey, onThreadExit) != 0) {

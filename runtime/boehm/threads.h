@@ -15,7 +15,8 @@
 struct TenureStack {
   tenure::Range frames;
   const void *thread;  // Null unless it is suspended.
-  size_t index;        // In `boehm::stacks`.
+  void *fakeStack;
+  size_t index;  // In `boehm::stacks`.
 };
 
 namespace tenure::boehm {
@@ -33,6 +34,7 @@ struct Thread {
   Word *knownFrames = nullptr;  // Its copy of tenure_known_frames.
   Vector<TenureGlobalRoot> threadLocalRoots;
   size_t threadLocalsSeen = 0;
+  void *fakeStack = nullptr;  // AddressSanitizer's, for the stack that it runs on.
   bool mustUnregister = false;
 };
 
@@ -44,6 +46,9 @@ extern Vector<TenureStack *> stacks;
 extern Vector<const TenureImage *> scannedImages;
 
 inline Thread &threadAt(Word address) { return *reinterpret_cast<Thread *>(address); }
+
+// Brings the calling thread's `fakeStack` up to date. It is safe in a signal handler.
+void noteFakeStack();
 
 // For a thread that has gone. It needs `tableMutex` too.
 void forget(pthread_t id);

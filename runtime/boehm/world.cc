@@ -7,6 +7,7 @@
 
 #include "runtime/boehm/collection.h"
 #include "runtime/boehm/library.h"
+#include "runtime/boehm/stand_ins.h"
 #include "runtime/boehm/threads.h"
 #include "runtime/threads/forking.h"
 #include "runtime/threads/transitions.h"
@@ -21,15 +22,18 @@ namespace {
 constinit Mutex worldMutex;
 [[gnu::tls_model("initial-exec")]] constinit thread_local Mutator ownMutator;
 
+// Looked up beforehand, since that takes the loader's lock.
+void (*prepareLibrary)(), (*resumeParentLibrary)(), (*resumeChildLibrary)();
+
 void prepareFork() {
   worldMutex.lock();
-  GC_atfork_prepare();
+  prepareLibrary();
   boehm::lockTables();
 }
 
 void resumeParent() {
   boehm::unlockTables();
-  GC_atfork_parent();
+  resumeParentLibrary();
   worldMutex.unlock();
 }
 
@@ -41,7 +45,7 @@ void resumeChild() {
   for (Word id : others) boehm::forget(id);
   others.release();
   boehm::unlockTables();
-  GC_atfork_child();
+  resumeChildLibrary();
   worldMutex.unlock();
 }
 
@@ -59,7 +63,12 @@ void becomeNative(Word /*exitFrame*/) {}
 
 void abandonFramesBelow(Word target) { ownMutator.abandonCallsBelow(target); }
 
+// The library starts before the first image does, and each asks.
 void watchForForks() {
+  if (prepareLibrary) return;
+  prepareLibrary = TENURE_BOEHMS_OWN(GC_atfork_prepare);
+  resumeParentLibrary = TENURE_BOEHMS_OWN(GC_atfork_parent);
+  resumeChildLibrary = TENURE_BOEHMS_OWN(GC_atfork_child);
   if (pthread_atfork(prepareFork, resumeParent, resumeChild) != 0) {
     fatal("out of memory for a fork handler");
   }

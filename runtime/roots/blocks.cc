@@ -27,6 +27,7 @@ struct Prefix {
 };
 
 constinit Prefix rootBlocks = {.previous = &rootBlocks, .next = &rootBlocks};
+bool listsRawPointers = false;
 bool defersFrees = false;
 Prefix *deferred = nullptr;  // Linked by `next`.
 
@@ -37,6 +38,11 @@ void *takeMemory(size_t size) {
   auto *memory = static_cast<char *>(malloc(size));
   if (memory) memset(memory + sizeof(Prefix), 0, size - sizeof(Prefix));
   return memory;
+}
+
+bool isRoot(const TenureLayout &layout) {
+  return hasReferences(layout) ||
+         (listsRawPointers && std::max(layout.fixed_size, layout.element_size) >= kWordSize);
 }
 
 void enlist(Prefix &prefix) {
@@ -58,6 +64,8 @@ bool unlist(Prefix &prefix) {
 }  // namespace
 
 constinit Mutex blockMutex;
+
+void listBlocksOfRawPointers() { listsRawPointers = true; }
 
 void forEachRootBlock(void (*visit)(Object block, void *context), void *context) {
   for (Prefix *at = rootBlocks.next; at != &rootBlocks; at = at->next) visit(at->block, context);
@@ -88,7 +96,7 @@ void *tenure_alloc_block(const TenureLayout *layout, uint64_t count) {
   Object block = Object::create(addressOf(memory) + sizeof(Prefix), *layout, count);
   Prefix &prefix = Prefix::of(block);
   prefix = {.block = block, .memory = memory};
-  if (hasReferences(*layout)) enlist(prefix);
+  if (isRoot(*layout)) enlist(prefix);
   return wordsAt(block.address());
 }
 
@@ -97,5 +105,5 @@ void tenure_free_block(void *block) {
   KeepErrno keepErrno;
   Object object(addressOf(block));
   Prefix &prefix = Prefix::of(object);
-  if (!hasReferences(object.layout()) || unlist(prefix)) free(prefix.memory);
+  if (!isRoot(object.layout()) || unlist(prefix)) free(prefix.memory);
 }

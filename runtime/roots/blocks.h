@@ -12,6 +12,10 @@ namespace tenure {
 // holds this one.
 extern Mutex blockMutex;
 
+// Has each block with room for a raw pointer treated as one that holds references. Call it before
+// there are any.
+void listBlocksOfRawPointers();
+
 // Visits each block whose layout holds references. It needs that lock.
 void forEachRootBlock(void (*visit)(Object block, void *context), void *context);
 
