@@ -60,7 +60,10 @@ def _program(rule, name, srcs = [], deps = [], copts = [], defines = [], include
         testonly = kwargs.get("testonly"),
         visibility = ["//visibility:private"],
     )
-    rule(name = name, deps = [name + ".library"], **kwargs)
+
+    # The runtime is linked whole, so only this shows the linker whether finalizers ever run.
+    linkopts = ["-Wl,--gc-sections"] + kwargs.pop("linkopts", [])
+    rule(name = name, deps = [name + ".library"], linkopts = linkopts, **kwargs)
 
 def tenure_binary(name, **kwargs):
     """A cc_binary whose `srcs` and `copts` are as for a tenure_library."""

@@ -17,31 +17,45 @@ endif()
 
 get_filename_component(_tenure_root "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
 
-add_executable(Tenure::Driver IMPORTED)
+add_executable(Tenure::Driver IMPORTED GLOBAL)
 set_target_properties(Tenure::Driver PROPERTIES IMPORTED_LOCATION "${_tenure_root}/bin/tenure")
 
-add_library(Tenure::Runtime STATIC IMPORTED)
+# What any target with managed code needs. Only a program gets the runtime from it, since a process
+# must have just one: a shared library uses that of the program which loads it.
+add_library(Tenure::Managed_ INTERFACE IMPORTED GLOBAL)
+add_library(Tenure::Runtime STATIC IMPORTED GLOBAL)
+set(_tenure_is_program "$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>")
+target_link_libraries(Tenure::Managed_ INTERFACE "$<${_tenure_is_program}:Tenure::Runtime>")
+foreach(_tenure_target Tenure::Managed_ Tenure::Runtime)
+  target_include_directories(${_tenure_target} INTERFACE "${_tenure_root}/include")
+  target_link_options(${_tenure_target} INTERFACE
+    "LINKER:--wrap=longjmp,--wrap=_longjmp,--wrap=siglongjmp,--wrap=__longjmp_chk")
+  target_link_libraries(${_tenure_target} INTERFACE m pthread dl)
+endforeach()
+
 set_target_properties(Tenure::Runtime PROPERTIES
   IMPORTED_LOCATION "${_tenure_root}/lib/lib${TENURE_COLLECTOR}.a")
-target_include_directories(Tenure::Runtime INTERFACE "${_tenure_root}/include")
-set_property(TARGET Tenure::Runtime PROPERTY TENURE_WRAP
-  "LINKER:--wrap=longjmp,--wrap=_longjmp,--wrap=siglongjmp,--wrap=__longjmp_chk")
-target_link_options(Tenure::Runtime INTERFACE "$<TARGET_PROPERTY:Tenure::Runtime,TENURE_WRAP>")
-# The libraries that a program opens may need any part of the runtime.
-set(_tenure_exports "$<BOOL:$<TARGET_PROPERTY:ENABLE_EXPORTS>>")
-target_link_options(Tenure::Runtime INTERFACE "$<${_tenure_exports}:-rdynamic>"
-  "$<${_tenure_exports}:LINKER:--whole-archive,$<TARGET_FILE:Tenure::Runtime>,--no-whole-archive>")
-target_link_libraries(Tenure::Runtime INTERFACE m pthread dl)
 if(TENURE_COLLECTOR STREQUAL tenure-boehm)
   target_link_libraries(Tenure::Runtime INTERFACE "${_tenure_root}/lib/tenure/boehm/libgc.so.1")
 endif()
 
+# A library that is not on the program's link line may need any part of the runtime: one that the
+# program opens, or one that only another shared library links.
+function(_tenure_export_runtime target condition)
+  target_link_options(${target} INTERFACE "$<${condition}:-rdynamic>"
+    "$<${condition}:LINKER:--whole-archive,$<TARGET_FILE:Tenure::Runtime>,--no-whole-archive>")
+endfunction()
+_tenure_export_runtime(Tenure::Runtime "$<BOOL:$<TARGET_PROPERTY:ENABLE_EXPORTS>>")
+add_library(Tenure::ManagedBeyond_ INTERFACE IMPORTED GLOBAL)
+target_link_libraries(Tenure::ManagedBeyond_ INTERFACE Tenure::Managed_)
+_tenure_export_runtime(Tenure::ManagedBeyond_ "${_tenure_is_program}")
+
 # The host's may be older than the driver's headers. An archive with no headers uses the host's.
-add_library(Tenure::Cxx INTERFACE IMPORTED)
+add_library(Tenure::Cxx INTERFACE IMPORTED GLOBAL)
 file(GLOB _tenure_cxx "${_tenure_root}/lib/tenure/llvm/lib/gcc/*/*/libstdc++.a")
 target_link_libraries(Tenure::Cxx INTERFACE "$<IF:$<BOOL:${_tenure_cxx}>,${_tenure_cxx},stdc++>" m)
 
-add_library(Tenure::CApi SHARED IMPORTED)
+add_library(Tenure::CApi SHARED IMPORTED GLOBAL)
 set_target_properties(Tenure::CApi PROPERTIES IMPORTED_LOCATION "${_tenure_root}/lib/libtenure-c.so")
 target_include_directories(Tenure::CApi INTERFACE
   "${_tenure_root}/include" "${_tenure_root}/lib/tenure/llvm/include")
@@ -56,7 +70,7 @@ cmake_policy(VERSION 3.20)
 # tenure_target_sources(TARGET FILE... [OPTIONS FLAG...])
 #
 # Compiles each file with the driver, and the target's include folders and definitions. The target
-# then has the objects, and links the runtime.
+# then has the objects, and each program that it ends up in links the runtime.
 function(tenure_target_sources target)
   cmake_parse_arguments(PARSE_ARGV 1 given "" "" OPTIONS)
   get_target_property(type ${target} TYPE)
@@ -108,14 +122,74 @@ function(tenure_target_sources target)
     set_property(TARGET ${target} PROPERTY LINKER_LANGUAGE C)
   endif()
 
-  # A shared library uses the runtime of the program that loads it. These properties leave the
-  # project free to use either signature of target_link_libraries.
-  if(type MATCHES "^(SHARED|MODULE)_LIBRARY$")
-    target_link_options(${target} PRIVATE "$<TARGET_PROPERTY:Tenure::Runtime,TENURE_WRAP>")
-  else()
-    set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES Tenure::Runtime)
-  endif()
-  set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES Tenure::Runtime)
+  # These properties leave the project free to use either signature of target_link_libraries.
+  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES Tenure::Managed_)
+  set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES Tenure::Managed_)
 endfunction()
+
+# Sets `result` to the targets that `property` of `target` names, under any condition.
+function(_tenure_linked_targets target property result)
+  get_property(items TARGET ${target} PROPERTY ${property})
+  string(REGEX MATCHALL "[A-Za-z0-9_.+-]+(::[A-Za-z0-9_.+-]+)*" names "${items}")
+  set(targets)
+  foreach(name IN LISTS names)
+    if(TARGET ${name})
+      list(APPEND targets ${name})
+    endif()
+  endforeach()
+  set(${result} ${targets} PARENT_SCOPE)
+endfunction()
+
+# Sets `result` to `library` and all the targets that it needs.
+function(_tenure_closure library result)
+  set(waiting ${library})
+  set(seen)
+  list(LENGTH waiting left)
+  while(left GREATER 0)
+    list(POP_FRONT waiting next)
+    if(NOT next IN_LIST seen)
+      list(APPEND seen ${next})
+      _tenure_linked_targets(${next} LINK_LIBRARIES own)
+      _tenure_linked_targets(${next} INTERFACE_LINK_LIBRARIES passed_on)
+      list(APPEND waiting ${own} ${passed_on})
+    endif()
+    list(LENGTH waiting left)
+  endwhile()
+  set(${result} ${seen} PARENT_SCOPE)
+endfunction()
+
+# A program learns nothing of what a shared library links privately. So once every target is known,
+# each shared library in `folder` that needs managed code passes the runtime on itself.
+function(_tenure_pass_runtime_on folder)
+  get_property(targets DIRECTORY "${folder}" PROPERTY BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(type ${target} TYPE)
+    if(NOT type STREQUAL "SHARED_LIBRARY")
+      continue()
+    endif()
+    _tenure_closure(${target} needed)
+    if(NOT Tenure::Managed_ IN_LIST needed)
+      continue()
+    endif()
+    set(passed_on Tenure::Managed_)
+    list(REMOVE_ITEM needed ${target})
+    foreach(other IN LISTS needed)
+      get_target_property(type ${other} TYPE)
+      if(type STREQUAL "SHARED_LIBRARY")
+        _tenure_closure(${other} beyond)
+        if(Tenure::Managed_ IN_LIST beyond)
+          set(passed_on Tenure::ManagedBeyond_)
+        endif()
+      endif()
+    endforeach()
+    set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES ${passed_on})
+  endforeach()
+  get_property(folders DIRECTORY "${folder}" PROPERTY SUBDIRECTORIES)
+  foreach(each IN LISTS folders)
+    _tenure_pass_runtime_on("${each}")
+  endforeach()
+endfunction()
+cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}"
+  CALL _tenure_pass_runtime_on "${CMAKE_SOURCE_DIR}")
 
 cmake_policy(POP)

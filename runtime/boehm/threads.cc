@@ -146,6 +146,9 @@ std::optional<TenureGlobalRoot> tryToEnter(Word frame) {
 
 [[gnu::noinline]] void resume(TenureStack &stack) {
   TableLock lock;
+  if (stack.index >= stacks.size() || stacks[stack.index] != &stack) {
+    fatal("a stack is resumed after tenure_free_stack");
+  }
   if (stack.thread != runningThread()) fatal("a suspended stack is resumed on another thread");
   ownThread.top = stack.frames.end();
   forgetKnownFrames(ownThread);
@@ -219,6 +222,10 @@ uintptr_t tenure_end_of_frames() { return ownThread.top; }
 void tenure_rejoin(uintptr_t end) {
   if (ownThread.top == end) return;
   TableLock lock;
+  for (const TenureStack *stack : stacks) {
+    if (!stack->frames.contains(addressOf(__builtin_frame_address(0)))) continue;
+    fatal("a longjmp leads into a stack that is still suspended; call tenure_free_stack first");
+  }
   ownThread.top = end;
   forgetKnownFrames(ownThread);
 }

@@ -27,6 +27,11 @@ Range rootsRange(Word heap, size_t size) {
   return {first, last - first + 1};
 }
 
+void requireFrame(const void *frame, const char *function) {
+  if (frame || tenure_thread.exit_frame != 0) return;
+  fatal("%s is given no frame; pass __builtin_frame_address(0) of the function that managed code called", function);
+}
+
 [[gnu::noinline]] void callStopped(Word frame, void (*function)(void *), void *context) {
   TENURE_USE_PERSONALITY(resumeManaged);
   becomeNative(frame);
@@ -46,6 +51,7 @@ using namespace tenure;
   if (std::exchange(isCollecting, true)) {
     fatal("the function of tenure_with_roots has called it again, or has left by longjmp");
   }
+  requireFrame(frame, "tenure_with_roots");
   NoCancellation noCancellation;
   WorldLock lock(frame);
   StoppedWorld world(lock);
@@ -58,6 +64,7 @@ using namespace tenure;
 
 void tenure_while_stopped(void *frame, void (*function)(void *), void *context) {
   if (tenure_thread.exit_frame != 0) return function(context);
+  requireFrame(frame, "tenure_while_stopped");
   callStopped(addressOf(frame), function, context);
   // No tail call: if the caller made one, this function's frame is now `frame`, and must last.
   asm volatile("");

@@ -42,20 +42,22 @@ Word *newBlock(const ArrayLayout &array, uint64_t count) {
 
 using Collect = std::function<void(std::span<TenureRoot>)>;
 
-void withRoots(Collect collect) {
+void withRoots(Collect collect, Range heap = kHeap) {
   tenure_with_roots(
-      __builtin_frame_address(0), wordsAt(kHeap.start), kHeap.size,
+      __builtin_frame_address(0), wordsAt(heap.start), heap.size,
       [](TenureRoot *roots, size_t count, void *context) {
         (*static_cast<Collect *>(context))({roots, count});
       },
       &collect);
 }
 
-std::vector<Word> rootValues() {
+std::vector<Word> rootValues(Range heap = kHeap) {
   std::vector<Word> values;
-  withRoots([&](std::span<TenureRoot> roots) {
-    for (const TenureRoot &root : roots) values.push_back(root.value);
-  });
+  withRoots(
+      [&](std::span<TenureRoot> roots) {
+        for (const TenureRoot &root : roots) values.push_back(root.value);
+      },
+      heap);
   std::ranges::sort(values);
   return values;
 }
@@ -70,6 +72,23 @@ TEST(Blocks, AreRootsUntilFreed) {
   EXPECT_EQ(rootValues(), (std::vector{kHeap.start, kHeap.start + 16}));
   for (Word *block : {blocks[2], blocks[0], plain}) tenure_free_block(block);
   EXPECT_TRUE(rootValues().empty());
+}
+
+TEST(Ranges, EndWithTheAddressSpaceAndLeaveOutNull) {
+  Word *block = newBlock(kReferences, 3);
+  block[1] = 8;
+  block[2] = kHeap.start;
+  EXPECT_EQ(rootValues({0, SIZE_MAX}), (std::vector{Word{8}, kHeap.start}));
+  EXPECT_EQ(rootValues({16, SIZE_MAX}), std::vector{kHeap.start});
+  EXPECT_EQ(rootValues({kHeap.start, SIZE_MAX - 8}), std::vector{kHeap.start});
+  EXPECT_EQ(rootValues({0, 8}), std::vector{Word{8}});
+  EXPECT_TRUE(rootValues({0, 0}).empty());
+  tenure_free_block(block);
+}
+
+TEST(Collections, DoNotNest) {
+  EXPECT_EXIT(withRoots([](std::span<TenureRoot>) { rootValues(); }), testing::ExitedWithCode(1),
+              "has called it again");
 }
 
 TEST(Blocks, AreZeroedInReusedMemory) {

@@ -39,6 +39,7 @@ TenureHandle *newHandle(TenureRef value, TenureHandle::Kind kind) {
 }
 
 void requireInUse(const TenureHandle *handle) {
+  if (!handle) fatal("a null handle is read or set");
   if (handle->kind != TenureHandle::kFree) return;
   fatal("the handle %p is used after tenure_free_handle", static_cast<const void *>(handle));
 }
