@@ -29,7 +29,10 @@ Range rootsRange(Word heap, size_t size) {
 
 void requireFrame(const void *frame, const char *function) {
   if (frame || tenure_thread.exit_frame != 0) return;
-  fatal("%s is given no frame; pass __builtin_frame_address(0) of the function that managed code called", function);
+  fatal(
+      "%s is given no frame; pass __builtin_frame_address(0) of the function that managed code "
+      "called",
+      function);
 }
 
 [[gnu::noinline]] void callStopped(Word frame, void (*function)(void *), void *context) {
