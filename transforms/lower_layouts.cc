@@ -4,6 +4,7 @@
 // It runs before the optimizer, which would otherwise merge, shrink or split these globals by what
 // their initializers say.
 
+#include "collector/claims/claim.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/GlobalAlias.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
@@ -122,7 +123,7 @@ void lowerLayout(GlobalVariable &declared, Type *type) {
   lowered->setComdat(declared.getComdat());
   lowered->takeName(&declared);
   // The dialect's are named by their types, and each image that uses one has a definition.
-  if (!lowered->getName().starts_with("gc.layout.")) protect(*lowered);
+  if (!lowered->getName().starts_with(kDialectLayoutPrefix)) protect(*lowered);
   declared.replaceAllUsesWith(lowered);
   declared.eraseFromParent();
 }

@@ -15,6 +15,7 @@
 #include "llvm/Support/xxhash.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 #include "transforms/passes.h"
+#include "transforms/replaced_layouts.h"
 #include "transforms/support/global_roots.h"
 #include "transforms/support/managed_ir.h"
 #include "transforms/support/non_integral.h"
@@ -162,6 +163,7 @@ void RegisterImagePass::transform(Module &module, const Description &collector) 
   if (!module.getModuleFlag(kRegisteredByHostFlag)) {
     collector.isConservative ? registerModule(module, collector)
                              : registerSections(module, collector);
+    checkLayoutsOnLoad(module, kConstructorPriority);
     avoidCopyRelocations(module);
   }
   // A function's areas and its test on entry are its own: they would be wrong in a caller's frame.

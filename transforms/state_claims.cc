@@ -191,8 +191,7 @@ class Finder {
 
   void visitVariable(const GlobalVariable &variable) {
     if (Type *object = declaredObjectType(variable)) {
-      // The dialect's have a hash of the type in their names.
-      if (variable.isDeclaration() || variable.getName().starts_with("gc.layout.") ||
+      if (variable.isDeclaration() || variable.getName().starts_with(kDialectLayoutPrefix) ||
           !object->isSized())
         return;
       ObjectShape shape = shapeOf(object, false, layout_);

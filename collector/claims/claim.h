@@ -22,6 +22,9 @@ namespace tenure {
 // A front end gives the claims that LLVM's types cannot show as a string in this section.
 inline constexpr llvm::StringLiteral kClaimsSection = "tenure.claims";
 
+// The dialect's layouts need no claim: their names start with this, and end in a hash of the type.
+inline constexpr llvm::StringLiteral kDialectLayoutPrefix = "gc.layout.";
+
 enum class Topic {
   kResult,      // Which parts of a function's result are references.
   kParameters,  // Which of its parameters are.

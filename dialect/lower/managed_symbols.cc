@@ -6,6 +6,7 @@
 
 #include "dialect/lower/managed_symbols.h"
 
+#include "collector/claims/claim.h"
 #include "collector/description.h"
 #include "collector/managed_names.h"
 #include "dialect/types.h"
@@ -122,7 +123,7 @@ uint64_t ManagedSymbols::digest(Type type, bool byValue) {
 }
 
 std::string ManagedSymbols::layoutName(Type object) {
-  std::string name = "gc.layout.";
+  std::string name = kDialectLayoutPrefix.str();
   // For the linker's messages.
   if (auto record = dyn_cast<RecordType>(object)) {
     for (char letter : record.getName()) name += llvm::isAlnum(letter) ? letter : '_';

@@ -106,6 +106,13 @@ absl::StatusOr<Linked> link(const std::vector<Object> &objects,
   if (!linker.ok()) return linker.status();
   std::string messages = absl::StrReplaceAll(linker->messages, names);
   if (!linker->succeeded) {
+    // The runtime refuses such a link through a section of this name.
+    if (StringRef(messages).contains("this program adds finalizers and nothing runs them")) {
+      return errorIn("tenure",
+                     "this program adds finalizers and nothing runs them, so those objects would "
+                     "never be freed; call tenure_run_finalizers from time to time, or "
+                     "tenure_start_finalizer_thread once");
+    }
     if (StringRef(messages).contains("-fPIC") || StringRef(messages).contains("with -shared")) {
       messages +=
           "tenure: note: give -shared to each `tenure build` that makes a part of a library\n";
