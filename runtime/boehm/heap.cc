@@ -130,7 +130,7 @@ void startLibrary() {
   }
   if (isPrivileged()) unsetenv("GC_LOG_FILE");
   TENURE_BOEHMS_OWN(GC_set_all_interior_pointers)(1);
-  GC_set_handle_fork(-1);  // The runtime's own handlers call Boehm's.
+  GC_set_handle_fork(0);  // The runtime's own handlers call Boehm's, in the order of the locks.
   GC_set_warn_proc(GC_ignore_warn_proc);
   GC_INIT();
   if (GC_is_incremental_mode()) fatal("GC_ENABLE_INCREMENTAL does not work with tenure-boehm");
