@@ -170,7 +170,8 @@ TENURE_STAND_IN int pselect(int count, fd_set *reads, fd_set *writes, fd_set *ex
 
 TENURE_STAND_IN int epoll_pwait(int file, epoll_event *events, int count, int timeout,
                                 const sigset_t *mask) {
-  static constinit Original<decltype(epoll_pwait)> original("epoll_pwait");
+  static constinit Original<int(int, epoll_event *, int, int, const sigset_t *)> original(
+      "epoll_pwait");
   return original.get()(file, events, count, timeout, Harmless(mask).get());
 }
 

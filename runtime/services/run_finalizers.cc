@@ -21,7 +21,8 @@ TENURE_DEFINE_PERSONALITY(leaveFinalizer, tenure_leave())
 
 using namespace tenure;
 
-[[gnu::noinline]] size_t tenure_run_finalizers() {
+// In a section apart from its personality, which --gc-sections always keeps.
+[[gnu::noinline, gnu::section(".text.tenure_run_finalizers")]] size_t tenure_run_finalizers() {
   TENURE_USE_PERSONALITY(leaveFinalizer);
   asm(".pushsection " TENURE_RUNNER_SECTION
       ", \"o\", %progbits, tenure_run_finalizers\n.byte 0\n.popsection");
