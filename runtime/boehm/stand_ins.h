@@ -17,7 +17,7 @@
 #define TENURE_BOEHMS_OWN(function)                                  \
   [] {                                                               \
     static constinit Original<decltype(function)> hidden(#function); \
-    return hidden.get() ? hidden.get() : function;                   \
+    return hidden.get() ? hidden.get() : (function);                 \
   }()
 
 namespace tenure::boehm {

@@ -20,7 +20,7 @@
           "an exception has left a finalizer, an out-of-memory handler, a trace function, a " \
           "collector's function or a switch of stacks; catch it there");                      \
     }                                                                                         \
-    cleanup;                                                                                  \
+    (cleanup);                                                                                \
     return _URC_CONTINUE_UNWIND;                                                              \
   }
 
