@@ -1,11 +1,12 @@
 // What compiled code and the runtime agree on. docs/abi.md describes the same in prose.
 //
-// Objects built against one version must keep working, so a change to anything here takes a new
-// TENURE_ABI_VERSION, with new names for the sections and the link symbols.
+// Objects built against one version must keep working. A function may be added. Any other change
+// takes a new TENURE_ABI_VERSION, with new names for the sections and the link symbols.
 
 #ifndef TENURE_COLLECTOR_ABI_H_
 #define TENURE_COLLECTOR_ABI_H_
 
+#include <stddef.h>
 #include <stdint.h>
 
 #ifdef __cplusplus
@@ -157,15 +158,26 @@ extern __thread TenureThread tenure_thread __attribute__((tls_model("initial-exe
 // These bracket a call from native into managed code.
 void tenure_enter(TenureEntry *entry, uintptr_t frame);
 void tenure_leave(void);
+// In tenure_enter's place, for code that handles no references. Only that may run in a signal
+// handler.
+void tenure_enter_plain(TenureEntry *entry, uintptr_t frame);
 
 // Waits for a collection, when a native call has returned to `frame` and found `stop_requested`.
 void tenure_park(uintptr_t frame);
 
 // The same, when a poll in managed code has found it.
 void tenure_poll(void);
+// The same, but it does not wait while the program has trace functions. Tenure's own heaps have it.
+void tenure_deferrable_poll(void);
 
 // Follows each return of setjmp. `entry` is the thread's from before the call.
 void tenure_resume(TenureEntry *entry);
+// These bracket vfork, and keep other threads from collecting until the parent has its `result`.
+void tenure_begin_vfork(void);
+void tenure_end_vfork(int result);
+// qsort, for an array that holds references. The clang plugin calls it in that one's place.
+void tenure_sort_(void *elements, size_t count, size_t size,
+                  int (*compare)(const void *, const void *));
 
 // Drops the blocks that llvm.stackrestore is about to free.
 void tenure_pop_blocks(TenureStackBlock **head, void *stackPointer);

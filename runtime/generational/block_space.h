@@ -40,6 +40,16 @@ class BlockSpace {
   // The object that `address` points into or one past, if any.
   Object find(Word address) const;
 
+  // Visits each object, live or not yet swept.
+  template <typename Visit>
+  void forEachObject(Visit &&visit) const {
+    for (Word group = range_.start; group != usedRange().end(); group += Bitmap::kGroupSize) {
+      for (Word bits = headers_.groupOf(group); bits != 0; bits &= bits - 1) {
+        visit(Object(group + (std::countr_zero(bits) + 1) * kWordSize));
+      }
+    }
+  }
+
   // Blocks are evacuated if they are less than `occupancy` full, the sparsest first, for as long as
   // their objects fit in `headroom` bytes.
   void beginMarking(double occupancy, size_t headroom);

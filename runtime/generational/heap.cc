@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/services/reports.h"
+#include "runtime/threads/signals.h"
 
 namespace tenure {
 namespace {
@@ -134,6 +135,7 @@ bool GenerationalHeap::isMajorDue() const {
 
 void GenerationalHeap::collectMinor(const StoppedWorld &world) {
   size_t used = spaces_.nursery.used();
+  if (mayHaveLostBarrier()) spaces_.rebuildRemembered();
   roots_.gather(world, spaces_.nursery.range());
   size_t moved = minor_.collect(roots_);
   statistics_.moved_bytes += moved;

@@ -25,6 +25,11 @@ class LargeSpace {
   // The object that `address` points into or one past, if any.
   Object find(Word address) const;
 
+  template <typename Visit>
+  void forEachObject(Visit &&visit) const {
+    for (const Allocation &each : allocations_) visit(each.object);
+  }
+
   bool isMarked(Object object) const { return firstPageOf(object).marked; }
 
   // Returns whether the object was unmarked.

@@ -64,6 +64,12 @@ class RememberedSet {
     }
   }
 
+  // Empties the set, even if an `add` was cut short.
+  void clear() {
+    slots_.clearGroups(old_);
+    groupCount_.store(0, std::memory_order_relaxed);
+  }
+
  private:
   static constexpr size_t kLookAhead = 8;
 

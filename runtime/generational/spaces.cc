@@ -1,6 +1,7 @@
 #include "runtime/generational/spaces.h"
 
 #include <algorithm>
+#include "runtime/roots/images.h"
 
 namespace tenure {
 
@@ -15,6 +16,17 @@ void Spaces::init(Settings &settings) {
   large.init(Range::between(blocks.range().end(), all.end()));
   remembered.init(old());
   nearInteriorSlots_ = reserveArray<bool>(old().size / BlockSpace::kBlockSize);
+}
+
+void Spaces::rebuildRemembered() {
+  remembered.clear();
+  auto scan = [this](Object object) {
+    object.forEachSlot([this](Word *slot, bool /*interior*/) {
+      if (nursery.range().contains(untagged(tagging(), *slot))) remembered.add(addressOf(slot));
+    });
+  };
+  blocks.forEachObject(scan);
+  large.forEachObject(scan);
 }
 
 void Spaces::noteOld(Object object) {

@@ -32,6 +32,9 @@ class Spaces {
   // flags.
   void noteOld(Object object);
 
+  // Makes the remembered set again from the old objects themselves.
+  void rebuildRemembered();
+
   // Whether an old object's reference slot is marked interior. That takes a search only near an
   // object that has such slots.
   bool isInteriorSlot(Word slot) const {

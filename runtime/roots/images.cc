@@ -7,10 +7,10 @@
 #include <cstring>
 
 #include "runtime/threads/forking.h"
+#include "runtime/threads/jumps.h"
 #include "runtime/threads/world.h"
 
-// Before glibc 2.34 these are in libdl. A program without that library unloads nothing.
-#pragma weak dladdr
+// A static executable has no use for it, and unloads nothing.
 #pragma weak dlopen
 
 namespace tenure {
@@ -51,6 +51,7 @@ void tenure_register_image(const TenureImage *image) {
   }
   // libc holds a lock of its own while a fork waits for the world's.
   if (!hasStarted()) watchForForks();
+  findOriginalJumps();
   WorldLock lock(nullptr);
   if (!hasStarted()) {
     programCollector = image->collector;

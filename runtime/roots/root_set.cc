@@ -49,7 +49,7 @@ void RootSet::gather(const StoppedWorld & /*world*/, Range heap, Vector<Origin> 
       noteOrigin("an argument of the runtime");
       add(&root.value, false);
     }
-    addStack(mutator->stoppedFrame, mutator->thread->entry);
+    addStack(mutator->stopped.exitFrame, mutator->stopped.entry);
   }
   for (const TenureStack *stack : programStacks()) addStack(stack->exitFrame, stack->entry);
   addBlocks();
@@ -99,6 +99,7 @@ void RootSet::updateDerived() const {
 // entry into managed code records where the managed frames under it end.
 void RootSet::addStack(Word exitFrame, const TenureEntry *entry) {
   for (Word exit = exitFrame; exit != TENURE_NO_MANAGED_FRAMES;) {
+    if (!entry) reportLostFrames();
     Word returnAddress = wordsAt(exit)[1];
     for (Word frame = wordsAt(exit)[0]; frame != entry->frame; frame = wordsAt(frame)[0]) {
       if (const CallSite *site = index_.find(returnAddress)) {

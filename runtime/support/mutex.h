@@ -5,13 +5,21 @@
 
 #include <pthread.h>
 
+#include "runtime/support/critical_section.h"
+
 namespace tenure {
 
 struct Mutex {
   pthread_mutex_t handle = PTHREAD_MUTEX_INITIALIZER;
 
-  void lock() { pthread_mutex_lock(&handle); }
-  void unlock() { pthread_mutex_unlock(&handle); }
+  void lock() {
+    CriticalSection::enter();
+    pthread_mutex_lock(&handle);
+  }
+  void unlock() {
+    pthread_mutex_unlock(&handle);
+    CriticalSection::leave();
+  }
 };
 
 class MutexLock {

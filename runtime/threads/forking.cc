@@ -23,9 +23,13 @@ struct Stillness {
 // Guarded by the lock that it holds.
 Stillness *stillness;
 
-void prepare() { stillness = std::construct_at(allocateZeroed<Stillness>()); }
+// A signal handler cannot stop the world. Its child may only run another program, or end.
+void prepare() {
+  if (!isInSignalHandler()) stillness = std::construct_at(allocateZeroed<Stillness>());
+}
 
 void resume() {
+  if (isInSignalHandler()) return;
   KeepErrno keepErrno;
   Stillness *own = stillness;
   std::destroy_at(own);
@@ -33,6 +37,7 @@ void resume() {
 }
 
 void resumeAlone() {
+  if (isInSignalHandler()) return;
   for (size_t index = mutators().size(); index-- != 0;) {
     if (mutators()[index] != &currentMutator()) removeMutator(*mutators()[index]);
   }

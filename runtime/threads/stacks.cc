@@ -3,12 +3,14 @@
 
 #include "runtime/threads/stacks.h"
 
+#include "runtime/support/fatal.h"
 #include "runtime/support/no_unwinding.h"
 #include "runtime/threads/transitions.h"
 
 namespace tenure {
 namespace {
 
+// A change takes both the world's lock and that of the tables.
 constinit Vector<TenureStack *> allStacks;
 
 // The compiler takes the address of a thread-local to be the same throughout a function.
@@ -20,6 +22,23 @@ constinit Vector<TenureStack *> allStacks;
 }  // namespace
 
 const Vector<TenureStack *> &programStacks() { return allStacks; }
+
+bool isSuspended(const TenureEntry *entry) {
+  TableLock lock;
+  for (TenureStack *stack : allStacks) {
+    if (std::atomic_ref(stack->thread).load(std::memory_order_relaxed) != &tenure_thread) continue;
+    for (const TenureEntry *each = stack->entry; each; each = each->outer) {
+      if (each == entry) return true;
+    }
+  }
+  return false;
+}
+
+void reportLostFrames() {
+  fatal(
+      "a jump has gone back to managed frames whose stack was left; leave a stack through "
+      "tenure_suspend, and call tenure_free_stack before you jump into it");
+}
 
 void abandonStacksOf(const TenureThread &thread) {
   for (TenureStack *stack : allStacks) {
@@ -34,6 +53,7 @@ using namespace tenure;
 
 TenureStack *tenure_new_stack() {
   WorldLock lock(__builtin_frame_address(0));
+  TableLock listLock;
   auto *stack = allocateZeroed<TenureStack>();
   *stack = {.exitFrame = TENURE_NO_MANAGED_FRAMES, .index = allStacks.size()};
   allStacks.push(stack);
@@ -45,16 +65,21 @@ TenureStack *tenure_new_stack() {
   TenureThread *thread = runningThread();
   // Such a stack has no roots, and its thread may not have joined.
   if (!thread->entry) return leave(context);
+  currentMutator().entryAtJump = nullptr;
   if (stack->entry) fatal("tenure_suspend is given a TenureStack that is suspended already");
   stack->exitFrame = becomeManaged();
-  stack->thread = thread;
+  std::atomic_ref(stack->thread).store(thread, std::memory_order_relaxed);
   if (stack->exitFrame == 0) fatal("tenure_suspend may collect, so its call cannot be a leaf");
   stack->entry = std::exchange(thread->entry, nullptr);
   becomeNative(TENURE_NO_MANAGED_FRAMES);
   leave(context);
   if (runningThread() != stack->thread) fatal("a suspended stack is resumed on another thread");
-  if (thread->entry) fatal("a stack with managed frames was left without tenure_suspend");
+  // A coroutine may end with a jump.
+  if (thread->entry && thread->entry != currentMutator().entryAtJump) {
+    fatal("a stack with managed frames was left without tenure_suspend");
+  }
   becomeManaged();
+  abandonEntriesUpTo(nullptr);
   thread->entry = std::exchange(stack->entry, nullptr);
   becomeNative(std::exchange(stack->exitFrame, TENURE_NO_MANAGED_FRAMES));
 }
@@ -62,6 +87,7 @@ TenureStack *tenure_new_stack() {
 void tenure_free_stack(TenureStack *stack) {
   if (!stack) return;
   WorldLock lock(__builtin_frame_address(0));
+  TableLock listLock;
   allStacks.back()->index = stack->index;
   allStacks.removeUnordered(&allStacks[stack->index]);
   free(stack);

@@ -22,6 +22,12 @@ const Vector<TenureStack *> &programStacks();
 // No other thread may resume them, and their memory may be used again.
 void abandonStacksOf(const TenureThread &thread);
 
+// Whether `entry` is in the frames of a stack that is suspended.
+bool isSuspended(const TenureEntry *entry);
+
+// For managed frames that run again after the runtime took them to be gone, or to be suspended.
+[[noreturn]] void reportLostFrames();
+
 }  // namespace tenure
 
 #endif  // TENURE_RUNTIME_THREADS_STACKS_H_

@@ -8,6 +8,9 @@
 #include <atomic>
 
 #include "collector/abi.h"
+#include "runtime/support/fatal.h"
+#include "runtime/threads/signals.h"
+#include "runtime/threads/stacks.h"
 #include "runtime/threads/world.h"
 
 // Before glibc 2.34 these are in libpthread. A program without that library has no other threads,
@@ -49,6 +52,28 @@ void join() {
   addCurrentMutator();
 }
 
+// In the place of an entry's frame, once no collection walks the frames under it.
+constexpr Word kAbandoned = 0;
+
+// The state of a thread that jumps to `target` from `top`.
+StackTop topAt(Word target, StackTop top) {
+  Word own = addressOf(__builtin_frame_address(0));
+  if (own <= target && target <= top.exitFrame) return top;
+  // The entries may lie on several stacks, so their order says nothing of their addresses.
+  for (StackTop each = top; each.entry; each = {each.entry->exit_frame, each.entry->outer}) {
+    if ((each.exitFrame ? each.exitFrame : own) < target && target <= each.entry->frame)
+      return {0, each.entry};
+  }
+  while (top.entry && top.entry->frame < target) top = {top.entry->exit_frame, top.entry->outer};
+  return top;
+}
+
+void enter(TenureEntry *entry, Word frame) {
+  Word exitFrame = becomeManaged();
+  *entry = {tenure_thread.entry, exitFrame, frame};
+  tenure_thread.entry = entry;
+}
+
 }  // namespace
 
 Word becomeManaged() {
@@ -67,15 +92,21 @@ void becomeNative(Word exitFrame) {
   std::atomic_ref(tenure_thread.exit_frame).store(exitFrame, std::memory_order_release);
 }
 
+void abandonEntriesUpTo(const TenureEntry *kept) {
+  for (TenureEntry *&entry = tenure_thread.entry; entry != kept; entry = entry->outer)
+    entry->frame = kAbandoned;
+}
+
 void abandonFramesBelow(Word target) {
+  leaveSignalHandlersFor(target);
   Mutator &self = currentMutator();
-  if (!self.thread) return;
-  Word exitFrame = becomeManaged();
   self.abandonCallsBelow(target);
-  TenureEntry *&entry = tenure_thread.entry;
-  for (; entry && entry->frame < target; entry = entry->outer) exitFrame = entry->exit_frame;
-  // The target is native if the call out of managed code is still there above it.
-  if (exitFrame == TENURE_NO_MANAGED_FRAMES || exitFrame >= target) becomeNative(exitFrame);
+  if (!tenure_thread.entry) return;
+
+  StackTop top = topAt(target, {becomeManaged(), tenure_thread.entry});
+  abandonEntriesUpTo(top.entry);
+  self.entryAtJump = top.entry;
+  if (top.exitFrame != 0) becomeNative(top.exitFrame);
 }
 
 }  // namespace tenure
@@ -83,12 +114,17 @@ void abandonFramesBelow(Word target) {
 using namespace tenure;
 
 void tenure_enter(TenureEntry *entry, uintptr_t frame) {
+  if (isInSignalHandler()) [[unlikely]] {
+    refuseReferencesInHandler(__builtin_return_address(0));
+  }
   if (currentMutator().epochSeen != threadLocalEpoch()) [[unlikely]] {
     join();
   }
-  Word exitFrame = becomeManaged();
-  *entry = {tenure_thread.entry, exitFrame, frame};
-  tenure_thread.entry = entry;
+  enter(entry, frame);
+}
+
+void tenure_enter_plain(TenureEntry *entry, uintptr_t frame) {
+  isInSignalHandler() ? enter(entry, frame) : tenure_enter(entry, frame);
 }
 
 void tenure_leave() {
@@ -97,12 +133,20 @@ void tenure_leave() {
   becomeNative(entry->exit_frame);
 }
 
-void tenure_park(uintptr_t frame) { WorldLock lock(wordsAt(frame)); }
+// A signal handler does not wait: the collection may be waiting for the code that it interrupted.
+void tenure_park(uintptr_t frame) {
+  if (!isInSignalHandler()) WorldLock lock(wordsAt(frame));
+}
 
-void tenure_poll() { WorldLock lock(__builtin_frame_address(0)); }
+void tenure_poll() {
+  if (!isInSignalHandler()) WorldLock lock(__builtin_frame_address(0));
+}
 
 void tenure_resume(TenureEntry *entry) {
   becomeManaged();
+  // They differ after a jump from another stack, or one that the runtime has not seen.
+  if (entry != tenure_thread.entry && (entry->frame == kAbandoned || isSuspended(entry)))
+    reportLostFrames();
   tenure_thread.entry = entry;
 }
 

@@ -4,6 +4,7 @@
 #ifndef TENURE_RUNTIME_THREADS_TRANSITIONS_H_
 #define TENURE_RUNTIME_THREADS_TRANSITIONS_H_
 
+#include "collector/abi.h"
 #include "runtime/support/memory.h"
 
 namespace tenure {
@@ -13,6 +14,10 @@ Word becomeManaged();
 
 // From now on another thread may collect, and walk this one's stack from `exitFrame`.
 void becomeNative(Word exitFrame);
+
+// Takes the thread's innermost calls into managed code off its list, until `kept` is first. The
+// thread must be in managed code.
+void abandonEntriesUpTo(const TenureEntry *kept);
 
 // Gives the thread the state that it had in the frame whose stack pointer is `target`.
 void abandonFramesBelow(Word target);

@@ -1,16 +1,15 @@
 #include "runtime/threads/world.h"
 
-#include <linux/membarrier.h>
 #include <pthread.h>
 #include <sched.h>
-#include <sys/mman.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
 
 #include "runtime/roots/images.h"
+#include "runtime/support/fatal.h"
+#include "runtime/threads/fence.h"
 #include "runtime/threads/stacks.h"
 
 // Before glibc 2.34 this is in libpthread, which a program with one thread should not need.
@@ -49,22 +48,6 @@ void addThreadLocalRoots() {
   std::atomic_ref(tenure_thread.stop_requested).store(0, std::memory_order_relaxed);
 }
 
-// Runs a memory fence on every thread of the process.
-void fenceAllThreads() {
-  auto membarrier = [](int command) { return syscall(SYS_membarrier, command, 0) == 0; };
-  if (membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED)) return;
-  if (membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED) &&
-      membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED)) {
-    return;
-  }
-  // Where a sandbox hides that call: write-protecting a dirty page interrupts the same processors.
-  static char *page = nullptr;
-  if (!page) page = reserveArray<char>(kPageSize);
-  mprotect(page, kPageSize, PROT_READ | PROT_WRITE);
-  std::atomic_ref(*page).fetch_add(1);
-  mprotect(page, kPageSize, PROT_NONE);
-}
-
 // Sleeping and waking take longer than most waits for the lock, those for a minor collection too.
 template <typename Condition>
 bool spinUntil(Condition &&condition) {
@@ -86,12 +69,42 @@ bool comesForLock(Mutator &mutator) {
   return mutator.waitsForLock.load(std::memory_order_acquire);
 }
 
-Word waitUntilStopped(TenureThread &thread) {
+template <typename T>
+T acquire(T &shared) {
+  return std::atomic_ref(shared).load(std::memory_order_acquire);
+}
+
+// A signal handler may start or end at any time, so this reads again if one has.
+[[gnu::no_sanitize_address]] StackTop topOf(Mutator &mutator) {
+  for (;;) {
+    unsigned changes = mutator.interruptionChanges;
+    Interruption *handler = mutator.interruption;
+    Word frame = acquire(handler ? handler->outermost.exitFrame : mutator.thread->exit_frame);
+    if (frame == 0) return {};
+    StackTop top = {frame, acquire(handler ? handler->outermost.entry : mutator.thread->entry)};
+    if (changes == mutator.interruptionChanges) return top;
+  }
+}
+
+StackTop waitUntilStopped(Mutator &mutator) {
   for (unsigned attempt = 0;; ++attempt) {
-    if (Word frame = std::atomic_ref(thread.exit_frame).load(std::memory_order_acquire)) {
-      return frame;
-    }
+    if (StackTop top = topOf(mutator); top.exitFrame != 0) return top;
     attempt < 1000 ? sched_yield() : usleep(100);
+  }
+}
+
+// Only a handler that has interrupted native code finds the heap in order.
+Word exitFrameUnder(const Interruption &handler) {
+  if (handler.outermost.exitFrame != 0 && !CriticalSection::isActive())
+    return handler.outermost.exitFrame;
+  fatal(
+      "a signal handler has called the runtime; set a flag in the handler, and act on it outside");
+}
+
+void lockWorld() {
+  if (&pthread_mutex_trylock == nullptr ||
+      !spinUntil([] { return pthread_mutex_trylock(&worldMutex) == 0; })) {
+    pthread_mutex_lock(&worldMutex);
   }
 }
 
@@ -112,22 +125,28 @@ constinit Mutex tableMutex;
 
 Mutator &currentMutator() { return ownMutator; }
 
+// The exit frame is set first, so that the stack can be walked if it overflows here.
 WorldLock::WorldLock(const void *frame) {
   std::atomic_ref exitFrame(tenure_thread.exit_frame);
   Word before = exitFrame.load(std::memory_order_relaxed);
   frame_ = before ? before : addressOf(frame);
   exitFrame.store(frame_, std::memory_order_release);
+  if (Interruption *handler = ownMutator.interruption.load(std::memory_order_relaxed))
+    frame_ = exitFrameUnder(*handler);
+  CriticalSection::enter();
+  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancelState_);
   ownMutator.waitsForLock.store(true, std::memory_order_release);
-  if (&pthread_mutex_trylock == nullptr ||
-      !spinUntil([] { return pthread_mutex_trylock(&worldMutex) == 0; })) {
-    pthread_mutex_lock(&worldMutex);
-  }
+  if (!ownMutator.isInVfork) lockWorld();
   ownMutator.waitsForLock.store(false, std::memory_order_relaxed);
   exitFrame.store(before, std::memory_order_relaxed);
   addThreadLocalRoots();
 }
 
-WorldLock::~WorldLock() { pthread_mutex_unlock(&worldMutex); }
+WorldLock::~WorldLock() {
+  if (!ownMutator.isInVfork) pthread_mutex_unlock(&worldMutex);
+  CriticalSection::leave();
+  pthread_setcancelstate(cancelState_, nullptr);
+}
 
 StoppedWorld::StoppedWorld(const WorldLock &lock) {
   auto isOther = [](Mutator *mutator) { return mutator->thread != &tenure_thread; };
@@ -135,13 +154,17 @@ StoppedWorld::StoppedWorld(const WorldLock &lock) {
   auto mayRunOn = [&](Mutator *mutator) { return isOther(mutator) && !comesForLock(*mutator); };
   if (std::ranges::any_of(allMutators, mayRunOn)) fenceAllThreads();
   for (Mutator *mutator : allMutators) {
-    mutator->stoppedFrame = isOther(mutator) ? waitUntilStopped(*mutator->thread) : lock.frame();
+    bool isOwnFrame = !isOther(mutator) && !mutator->interruption;
+    mutator->stopped =
+        isOwnFrame ? StackTop{lock.frame(), tenure_thread.entry} : waitUntilStopped(*mutator);
+    mutator->isStopped.store(true, std::memory_order_relaxed);
   }
   tableMutex.lock();
 }
 
 StoppedWorld::~StoppedWorld() {
   tableMutex.unlock();
+  for (Mutator *mutator : allMutators) mutator->isStopped.store(false, std::memory_order_release);
   requestStop(false);
 }
 
@@ -196,3 +219,16 @@ size_t retireAllocationBuffers() {
 }
 
 }  // namespace tenure
+
+using namespace tenure;
+
+// The lock outlasts this, and the critical section does not: the child must not put off signals.
+void tenure_begin_vfork() {
+  if (ownMutator.interruption) return;  // No collection reads what a signal handler changes.
+  WorldLock lock(__builtin_frame_address(0));
+  ownMutator.isInVfork = true;
+}
+
+void tenure_end_vfork(int result) {
+  if (result != 0 && std::exchange(ownMutator.isInVfork, false)) pthread_mutex_unlock(&worldMutex);
+}

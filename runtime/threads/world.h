@@ -33,10 +33,30 @@ struct HeldRoot {
   Word value;
 };
 
+// Where a walk of a thread's managed frames starts. There is none while `exitFrame` is zero.
+struct StackTop {
+  Word exitFrame;
+  TenureEntry *entry;
+};
+
+// A signal handler that is running. It lives in that one's frame, and signals.cc has the protocol.
+struct Interruption {
+  Interruption *outer;
+  StackTop interrupted;
+  StackTop outermost;  // What a collection takes for the thread's state.
+  Range frames;        // The handler's own.
+  bool isInRuntime;    // Whether it has interrupted a critical section.
+};
+
 // The runtime's side of a thread that has entered managed code.
 struct Mutator {
   TenureThread *thread = nullptr;
-  Word stoppedFrame = 0;  // Where a walk of its stack starts, while the world is stopped.
+  StackTop stopped = {};  // Valid while `isStopped`.
+  std::atomic<bool> isStopped = false;
+  std::atomic<Interruption *> interruption = nullptr;  // The innermost.
+  std::atomic<unsigned> interruptionChanges = 0;
+  TenureEntry *entryAtJump = nullptr;  // Its innermost, when it last made a longjmp or the like.
+  bool isInVfork = false;              // It holds the world's lock, and so does its child.
   std::atomic<bool> waitsForLock = false;  // Set only once its `exit_frame` is.
   Vector<TenureGlobalRoot> threadLocalRoots;
   size_t epochSeen = 0;  // The threadLocalEpoch that those are right for.
@@ -74,6 +94,10 @@ inline void clearRoots(const Vector<TenureGlobalRoot> &roots) {
 // The calling thread's. Its `thread` is null until it has joined.
 Mutator &currentMutator();
 
+inline bool isInSignalHandler() {
+  return currentMutator().interruption.load(std::memory_order_relaxed) != nullptr;
+}
+
 // Guards the tables of handles, weak references and the like. No thread stops for a collection
 // while it holds this, and a collection holds it once all have stopped.
 extern Mutex tableMutex;
@@ -85,7 +109,8 @@ struct TableLock {
 };
 
 // Holds the lock. While the thread waits for it, another may collect, or load managed code. The
-// thread-locals of that code are roots once this is constructed.
+// thread-locals of that code are roots once this is constructed. The thread cannot be cancelled
+// meanwhile.
 class WorldLock {
  public:
   // `frame` is the frame pointer of the runtime function that the program called. It is needed only
@@ -99,6 +124,7 @@ class WorldLock {
  private:
   KeepErrno keepErrno_;
   Word frame_;
+  [[maybe_unused]] int cancelState_ = 0;
 };
 
 // Keeps every other thread out of managed code for its lifetime.

@@ -70,8 +70,6 @@ needs tenure-checked aggregates aggregates tenure-split-aggregates
 needs tenure-checked exceptions exceptions tenure-statepoints
 needs tenure-checked exceptions exceptions none 's/ personality ptr @tenure_e[a-z]*_personality//'
 needs tenure-checked setjmp setjmp none '/store volatile ptr addrspace\(1\) .*, ptr %carried/d'
-needs tenure-checked setjmp setjmp none '/call void @tenure_resume/d'
-needs tenure-checked native_jumps native_jumps none 's/@longjmp\(/@__real_longjmp(/'
 needs tenure-checked local_records local_records tenure-define-references
 needs tenure-checked native_calls native_calls tenure-wrap-entries
 needs tenure-checked native_calls native_calls tenure-legalize-calls

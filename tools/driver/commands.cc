@@ -261,7 +261,7 @@ absl::Status config(const Options &options) {
     if (query == "--libs") {
       absl::StrAppend(&answers,
                       absl::StrJoin(runtimeFlags(Program::defaultRuntime(options), options), " "),
-                      " -pthread");
+                      " -pthread -ldl");
     }
     answers += "\n";
   }

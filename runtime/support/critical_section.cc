@@ -1,0 +1,30 @@
+#include "runtime/support/critical_section.h"
+
+#include <csignal>
+
+#include "runtime/support/keep_errno.h"
+#include "runtime/support/memory.h"
+
+namespace tenure {
+
+// It only reads, since a stack with no guard page may have other data below it.
+[[gnu::noinline, gnu::no_sanitize_address]] void CriticalSection::probeStack() {
+  // A collection, with the frame of a signal or of the loader's lazy binding on top.
+  constexpr size_t kRoom = 16 * kKiB, kStep = 2 * kKiB;
+  char room[kRoom];
+  const volatile char *bytes = room;
+  asm("" : "+r"(bytes) : : "memory");
+  for (size_t offset = kRoom; offset != 0;) static_cast<void>(bytes[offset -= kStep]);
+}
+
+void CriticalSection::unblockSignals() {
+  KeepErrno keepErrno;
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (uint64_t bits = blocked_.exchange(0); bits != 0; bits &= bits - 1) {
+    sigaddset(&signals, __builtin_ctzll(bits) + 1);
+  }
+  sigprocmask(SIG_UNBLOCK, &signals, nullptr);
+}
+
+}  // namespace tenure

@@ -1,0 +1,23 @@
+// Running the program's signal handlers, whatever their thread was doing.
+
+#ifndef TENURE_RUNTIME_THREADS_SIGNALS_H_
+#define TENURE_RUNTIME_THREADS_SIGNALS_H_
+
+#include "runtime/support/memory.h"
+
+namespace tenure {
+
+// For a jump to the frame whose stack pointer is `target`. It ends each handler that this leaves,
+// and gives the thread the state that the handler found.
+void leaveSignalHandlersFor(Word target);
+
+// Whether, since the last call, a handler has left managed code for good. It may have done so
+// between a store and its barrier.
+bool mayHaveLostBarrier();
+
+// `caller` is in the wrapper of the function that a handler has called.
+[[noreturn]] void refuseReferencesInHandler(void *caller);
+
+}  // namespace tenure
+
+#endif  // TENURE_RUNTIME_THREADS_SIGNALS_H_
