@@ -21,7 +21,8 @@ inline constexpr llvm::StringLiteral kKeepAliveFunction = "tenure.keep_alive";
 inline constexpr llvm::StringLiteral kTagFunction = "tenure.tag";
 inline constexpr llvm::StringLiteral kUntagFunction = "tenure.untag";
 inline constexpr llvm::StringLiteral kIsImmediateFunction = "tenure.is_immediate";
-inline constexpr llvm::StringLiteral kPinFunction = "tenure_pin";
+inline constexpr llvm::StringLiteral kPinFunction = "tenure.pin";
+inline constexpr llvm::StringLiteral kUnpinFunction = "tenure.unpin";
 
 // Sections.
 inline constexpr llvm::StringLiteral kLayoutSection = "tenure.layout";

@@ -97,11 +97,13 @@
 
 // The collector ----------------------------------------------------------------------------------
 
-// Declares `name`, a raw pointer to what `reference` points to. It is good until its scope ends.
-#define TENURE_PIN(name, reference)                                             \
-  typedef __typeof_unqual__(*(reference)) tenure_pinned_##name;                 \
-  tenure_pinned_##name *const name __attribute__((cleanup(tenure_unpin_at_))) = \
-      (tenure_pinned_##name *)tenure_pin_(reference)
+// Declares `name`, a raw pointer to what `reference` points to. It is good until its scope ends,
+// in whatever way.
+#define TENURE_PIN(name, reference)                                         \
+  typedef __typeof_unqual__(*(reference)) tenure_pinned_##name;             \
+  void *tenure_pin_##name __attribute__((cleanup(tenure_unpin_), nodebug)); \
+  tenure_pinned_##name *const name =                                        \
+      (tenure_pinned_##name *)tenure_pin_(&tenure_pin_##name, reference)
 
 // The object stays alive up to here, even if it is not used again.
 #define TENURE_KEEP_ALIVE(reference) tenure_keep_alive_(reference)
@@ -125,15 +127,10 @@ const void *tenure_word_(TENURE_ANY_) TENURE_OPERATION_("tenure.word");
 void TENURE_STATIC *tenure_tag_(long) TENURE_OPERATION_("tenure.tag");
 long tenure_untag_(TENURE_ANY_) TENURE_OPERATION_("tenure.untag");
 void tenure_keep_alive_(TENURE_ANY_) TENURE_OPERATION_("tenure.keep_alive");
-void *tenure_pin_(TENURE_ANY_) TENURE_OPERATION_("tenure_pin");
+void *tenure_pin_(void **, TENURE_ANY_) TENURE_OPERATION_("tenure.pin");
+void tenure_unpin_(void **) TENURE_OPERATION_("tenure.unpin");
 
 void tenure_sort_(void *, __SIZE_TYPE__, __SIZE_TYPE__, int (*)(const void *, const void *));
-
-static __inline__ void tenure_unpin_at_(const void *variable) {
-  void *address;
-  __builtin_memcpy(&address, variable, sizeof address);
-  tenure_unpin(address);
-}
 
 // The plugin replaces a variable of either name by the layout of what it points to. Its value is
 // the layout's word.

@@ -7,9 +7,15 @@
 // for each strip of iterations.
 //
 // The verifier takes just those places for safepoints, so no address is live across a new poll. It
-// cannot follow a reference that is hidden in an integer, and the optimizer may put a back edge
-// between loading one and revealing it. So a module with those gets its polls first, where its
-// author expects them. Nor does it follow those of llvm.gcroot, whose modules get none.
+// cannot follow the references of llvm.gcroot, whose modules get no polls.
+//
+// Most polls are added after the optimizer, which they would hinder. But it may have kept in
+// registers what a trace function reads: a stack's depth, or a reference that is hidden in an
+// integer. So these polls are deferrable: while the program has trace functions, they do not stop
+// the thread. It must then come to another, and so some are added before the optimizer:
+// - all those of a module that hides or reveals references itself;
+// - in any module, one in each cycle that can wait for another thread. That takes a volatile or
+//   atomic read, so a function with one polls on entry, and in each loop around it.
 
 #include "transforms/insert_polls.h"
 
@@ -21,12 +27,15 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/CycleInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "transforms/strip_mining.h"
 #include "transforms/support/addresses.h"
 #include "transforms/support/managed_ir.h"
 #include "transforms/support/operations.h"
+#include "transforms/support/runtime_calls.h"
+#include "transforms/support/waiting.h"
 
 namespace tenure {
 namespace {
@@ -58,33 +67,96 @@ bool isCalledAsLeaf(const Function &function) {
          });
 }
 
-void pollBefore(Instruction &position) {
+void pollBefore(Instruction &position, bool isDeferrable = false) {
   IRBuilder<> builder(&position);
-  builder.CreateCall(
+  CallInst *poll = builder.CreateCall(
       position.getModule()->getOrInsertFunction(kSafepointFunction, builder.getVoidTy()));
+  if (isDeferrable) poll->addFnAttr(Attribute::get(poll->getContext(), kDeferrableAttribute));
+}
+
+using Edges = MapVector<BasicBlock *, SmallSetVector<BasicBlock *, 2>>;  // Latches, by header.
+
+Edges backEdgesOf(Function &function) {
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> edges;
+  FindFunctionBackedges(function, edges);
+  Edges latches;
+  for (auto [latch, header] : edges) {
+    latches[const_cast<BasicBlock *>(header)].insert(const_cast<BasicBlock *>(latch));
+  }
+  return latches;
+}
+
+// The edge of an indirectbr cannot be split, so its poll is on all its edges.
+void pollEdges(const Edges &edges, bool isDeferrable) {
+  SmallPtrSet<BasicBlock *, 4> polledBranches;
+  for (const auto &[header, latches] : edges) {
+    SmallVector<BasicBlock *> splittable;
+    for (BasicBlock *latch : latches) {
+      if (!isa<IndirectBrInst>(latch->getTerminator())) {
+        splittable.push_back(latch);
+      } else if (polledBranches.insert(latch).second) {
+        pollBefore(*latch->getTerminator(), isDeferrable);
+      }
+    }
+    if (splittable.empty()) continue;
+    pollBefore(*SplitBlockPredecessors(header, splittable, ".poll")->getTerminator(), isDeferrable);
+  }
+}
+
+// Takes out of `edges` those whose innermost cycle is `wanted`, and gives them.
+Edges takeEdges(Edges &edges, const CycleInfo &cycles, function_ref<bool(const Cycle &)> wanted) {
+  Edges taken;
+  for (auto &[header, latches] : edges) {
+    latches.remove_if([&, header = header](BasicBlock *latch) {
+      Cycle *cycle = cycles.getSmallestCommonCycle(cycles.getCycle(header), cycles.getCycle(latch));
+      return cycle && wanted(*cycle) && taken[header].insert(latch);
+    });
+  }
+  return taken;
+}
+
+void pollWhereItMayWait(Function &function, const Waiting &waiting) {
+  SmallVector<Instruction *> reads = collect<Instruction>(
+      function, [&](const Instruction &each) { return waiting.mayWait(each); });
+  if (reads.empty()) return;
+  CycleInfo cycles;
+  cycles.compute(function);
+  SmallPtrSet<const Cycle *, 8> around;
+  for (Instruction *read : reads) {
+    Cycle *cycle = cycles.getCycle(read->getParent());
+    while (cycle && around.insert(cycle).second) cycle = cycle->getParentCycle();
+  }
+  Edges edges = backEdgesOf(function);
+  pollEdges(takeEdges(edges, cycles, [&](const Cycle &cycle) { return around.contains(&cycle); }),
+            false);
+  pollBefore(*function.front().getFirstNonPHIOrDbgOrAlloca());
 }
 
 class PollInserter {
  public:
   PollInserter(Function &function, const Description &collector, const Components &components,
                Stage stage)
-      : function_(function),
-        collector_(collector),
-        components_(components),
-        stage_(stage),
-        dominators_(function) {}
+      : function_(function), collector_(collector), components_(components), stage_(stage) {}
 
   void run(const TargetLibraryInfoImpl &library) {
+    // A longjmp closes a cycle that has no edge.
+    for (CallBase *call : collect<CallBase>(function_, isSetjmp)) pollBefore(*pointAfter(*call));
+    dominators_.recalculate(function_);
     pollRecursion();
     findBackEdges();
     if (latches_.empty()) return;
     SmallVector<CountedLoop> counted = takeInnerLoops(library);
-    for (auto &[header, latches] : latches_) pollEdges(header, latches.getArrayRef());
+    Edges endless = takeEndlessLoops();
+    pollEdges(endless, false);
+    pollEdges(latches_, isDeferrable());
     // Last, since a loop's exit may be the back edge of the loop around it.
-    for (const CountedLoop &loop : counted) pollBefore(stripMine(loop));
+    for (const CountedLoop &loop : counted) pollBefore(stripMine(loop), isDeferrable());
   }
 
  private:
+  // A heap that is not Tenure's has no trace functions.
+  bool isDeferrable() const { return stage_ == Stage::kOptimized && !collector_.bringsOwnHeap(); }
+
   // The optimizer may delete any call but a poll. A heap that is not Tenure's may allocate for ever
   // without the world's lock.
   bool stopsThread(const CallBase &call) const {
@@ -128,7 +200,7 @@ class PollInserter {
         auto *call = dyn_cast<CallBase>(&instruction);
         if (!call) continue;
         bool needsPoll = !stop && !stopsLater && mayRecurse(*call);
-        if (needsPoll) pollBefore(*call);
+        if (needsPoll) pollBefore(*call, isDeferrable());
         if (needsPoll || stopsThread(*call)) stop = block;
       }
       lastStops_[block] = stop;
@@ -137,13 +209,25 @@ class PollInserter {
 
   // A block that lies between a header and its latch in the dominator tree is on each such cycle.
   void findBackEdges() {
-    SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> edges;
-    FindFunctionBackedges(function_, edges);
-    for (auto [latch, header] : edges) {
-      const BasicBlock *stop = lastStops_[latch];
-      if (stop && dominators_.dominates(header, stop)) continue;
-      latches_[const_cast<BasicBlock *>(header)].insert(const_cast<BasicBlock *>(latch));
+    latches_ = backEdgesOf(function_);
+    for (auto &[header, latches] : latches_) {
+      latches.remove_if([&, header = header](BasicBlock *latch) {
+        const BasicBlock *stop = lastStops_[latch];
+        return stop && dominators_.dominates(header, stop);
+      });
     }
+    latches_.remove_if([](const auto &entry) { return entry.second.empty(); });
+  }
+
+  // A poll that is deferred there would be so for good.
+  Edges takeEndlessLoops() {
+    CycleInfo cycles;
+    cycles.compute(function_);
+    return takeEdges(latches_, cycles, [](const Cycle &cycle) {
+      SmallVector<BasicBlock *> exits;
+      cycle.getExitBlocks(exits);
+      return exits.empty();
+    });
   }
 
   // Takes out the back edges of short and of counted loops, and gives the latter.
@@ -176,20 +260,6 @@ class PollInserter {
            });
   }
 
-  // The edge of an indirectbr cannot be split, so its poll is on all its edges.
-  void pollEdges(BasicBlock *header, ArrayRef<BasicBlock *> latches) {
-    SmallVector<BasicBlock *> splittable;
-    for (BasicBlock *latch : latches) {
-      if (!isa<IndirectBrInst>(latch->getTerminator())) {
-        splittable.push_back(latch);
-      } else if (polledBranches_.insert(latch).second) {
-        pollBefore(*latch->getTerminator());
-      }
-    }
-    if (splittable.empty()) return;
-    pollBefore(*SplitBlockPredecessors(header, splittable, ".poll")->getTerminator());
-  }
-
   Function &function_;
   const Description &collector_;
   const Components &components_;
@@ -197,13 +267,15 @@ class PollInserter {
   DominatorTree dominators_;
   // The nearest block that dominates this one, or is it, and that stops the thread.
   DenseMap<const BasicBlock *, const BasicBlock *> lastStops_;
-  MapVector<BasicBlock *, SmallSetVector<BasicBlock *, 2>> latches_;  // By their headers.
-  SmallPtrSet<BasicBlock *, 4> polledBranches_;
+  Edges latches_;
 };
 
+bool needsPolls(const Module &module, const Description &collector) {
+  return !collector.isConservative && !usesRawReferences(module) &&
+         !module.getModuleFlag(kPolledFlag);
+}
+
 void insertPolls(Module &module, const Description &collector, Stage stage) {
-  if (collector.isConservative || usesRawReferences(module) || module.getModuleFlag(kPolledFlag))
-    return;
   Components components = findComponents(module);
   TargetLibraryInfoImpl library(module.getTargetTriple());
   for (Function *function : managedFunctions(module)) {
@@ -215,16 +287,21 @@ void insertPolls(Module &module, const Description &collector, Stage stage) {
 }  // namespace
 
 void InsertEarlyPollsPass::transform(Module &module, const Description &collector) {
-  if (none_of(std::array{"tenure_barrier", "tenure_hide", "tenure_reveal"},
-              [&](StringRef name) { return module.getFunction(name); })) {
-    return;
+  if (!needsPolls(module, collector)) return;
+  if (any_of(std::array{"tenure_barrier", "tenure_hide", "tenure_reveal"},
+             [&](StringRef name) { return module.getFunction(name); })) {
+    insertPolls(module, collector, Stage::kInput);
+    module.setModuleFlag(Module::Max, kPolledFlag, 1);
+  } else if (!collector.bringsOwnHeap()) {
+    Waiting waiting(module);
+    for (Function *function : managedFunctions(module)) {
+      if (!isCalledAsLeaf(*function)) pollWhereItMayWait(*function, waiting);
+    }
   }
-  insertPolls(module, collector, Stage::kInput);
-  module.setModuleFlag(Module::Max, kPolledFlag, 1);
 }
 
 void InsertPollsPass::transform(Module &module, const Description &collector) {
-  insertPolls(module, collector, Stage::kOptimized);
+  if (needsPolls(module, collector)) insertPolls(module, collector, Stage::kOptimized);
 }
 
 }  // namespace tenure

@@ -7,12 +7,12 @@
 
 namespace tenure {
 
-// Before the optimizer, and only in a module that hides references from it.
+// Before the optimizer: the polls that must stop a thread even while there are trace functions.
 struct InsertEarlyPollsPass : ManagedModulePass<InsertEarlyPollsPass> {
   static void transform(llvm::Module &module, const Description &collector);
 };
 
-// After the optimizer, in any other.
+// After the optimizer: the rest.
 struct InsertPollsPass : ManagedModulePass<InsertPollsPass> {
   static void transform(llvm::Module &module, const Description &collector);
 };

@@ -8,6 +8,8 @@
 // - A guaranteed tail call needs no statepoint: its caller's frame is gone.
 // - setjmp is called directly, since it must see the frame that it returns to. Each of its returns
 //   restores the thread's state.
+// - So is vfork. Its child runs on the thread's stack and changes the thread's state, so no other
+//   thread may collect until the parent goes on.
 
 #include "llvm/Transforms/Utils/Local.h"
 #include "transforms/passes.h"
@@ -58,10 +60,23 @@ class FunctionLegalizer {
     }
   }
 
+  // A call that an exception or a longjmp has ended leaves its pins behind.
+  void finish() {
+    if (pins_.empty()) return;
+    for (Instruction *point : collect<Instruction>(function_, [](const Instruction &each) {
+           return isa<LandingPadInst>(each) || isSetjmp(each);
+         })) {
+      IRBuilder<> builder(point->getNextNode());
+      for (AllocaInst *pin : pins_) builder.CreateStore(builder.getInt64(0), pin, true);
+    }
+  }
+
  private:
   void resumeAfter(CallBase &call) {
     markLeaf(call);
     IRBuilder<> builder(&call);
+    bool isVfork = call.getCalledOperand()->getName() == "vfork" && call.getType()->isIntegerTy(32);
+    if (isVfork) callRuntime(builder, "tenure_begin_vfork", builder.getVoidTy(), {}, false);
     Type *pointer = builder.getPtrTy();
     Value *saved = createSlot(function_, pointer, "entry");
     builder.CreateStore(
@@ -70,6 +85,7 @@ class FunctionLegalizer {
     builder.SetInsertPoint(call.getParent(), pointAfter(call));
     callRuntime(builder, "tenure_resume", builder.getVoidTy(),
                 {builder.CreateLoad(pointer, saved, true)});
+    if (isVfork) callRuntime(builder, "tenure_end_vfork", builder.getVoidTy(), {&call});
   }
 
   // The pins are in the caller's frame, so they end with it however the call ends.
@@ -103,6 +119,7 @@ void LegalizeCallsPass::transform(Module &module, const Description &collector) 
   for (Function *function : managedFunctions(module)) {
     FunctionLegalizer legalizer(*function, thunks);
     for (CallBase *call : collect<CallBase>(*function)) legalizer.legalize(*call);
+    legalizer.finish();
   }
 }
 

@@ -55,6 +55,7 @@ class FrameLegalizer {
     }
     if (blockList_) maintainBlockList();
     if (hasSafepoints_ && hasTailCalls_ && mayMoveReturnAddress(function_)) saveReturnAddress();
+    for (CallBase *call : byValTailCalls_) makeRoomForCopies(*call);
     areas_.emit(entry_);
   }
 
@@ -79,6 +80,7 @@ class FrameLegalizer {
         // In these conventions both kinds are guaranteed, and LLVM 22 drops the stack arguments of
         // a musttail call.
         if (mayMoveReturnAddress(function_)) cast<CallInst>(call)->setTailCall();
+        if (call->isMustTailCall() && call->hasByValArgument()) byValTailCalls_.push_back(call);
       }
     }
   }
@@ -217,6 +219,23 @@ class FrameLegalizer {
     entry_.CreateStore(address, &slot, true);
   }
 
+  // LLVM 21 first copies a musttail call's byval arguments to the stack pointer, as for any call,
+  // but reserves no room there. A dynamic slot that is made last lies just there.
+  void makeRoomForCopies(CallBase &call) {
+    uint64_t size = 0;
+    for (const Use &argument : call.args()) {
+      Type *copied = call.getParamByValType(argument.getOperandNo());
+      Type *type = copied ? copied : argument->getType();
+      Align alignment = std::max(call.getParamAlign(argument.getOperandNo()).valueOrOne(),
+                                 layout_.getABITypeAlign(type));
+      size = alignTo(alignTo(size, alignment) + layout_.getTypeAllocSize(type), kWordSize);
+    }
+    IRBuilder<> builder(&call);
+    Value *room =
+        builder.CreateAlloca(builder.getInt8Ty(), builder.CreateFreeze(builder.getInt64(size)));
+    builder.CreateStore(builder.getInt8(0), room, true);
+  }
+
   Function &function_;
   const DataLayout &layout_;
   bool isWalked_;
@@ -226,6 +245,7 @@ class FrameLegalizer {
   SmallVector<AllocaInst *> slots_;
   SmallVector<CallBase *> lifetimeMarkers_;
   SmallVector<CallBase *> stackResets_;
+  SmallVector<CallBase *> byValTailCalls_;
   SmallPtrSet<const Value *, 8> pins_;
   FrameAreas areas_;
   AllocaInst *blockList_ = nullptr;

@@ -2,13 +2,14 @@
 //
 // These intrinsics take raw pointers, and code that uses them may keep raw copies of what a root
 // holds. So a root of raw type pins its object, which is right whether or not the code reloads
-// after each call. A root of reference type is a root already.
+// after each call. A root of reference type is a root already, and only has to stay in memory.
 
 #include "llvm/IR/IntrinsicInst.h"
 #include "transforms/passes.h"
 #include "transforms/support/addresses.h"
 #include "transforms/support/managed_ir.h"
 #include "transforms/support/operations.h"
+#include "transforms/support/slot_pointers.h"
 
 namespace tenure {
 namespace {
@@ -21,14 +22,24 @@ Value *asReference(IRBuilderBase &builder, Value *raw) {
   return builder.CreateAddrSpaceCast(raw, referenceType(builder.getContext()));
 }
 
+bool holdsRawPointers(Type *type) {
+  return type->isPtrOrPtrVectorTy() ? !isReference(type)
+                                    : any_of(type->subtypes(), holdsRawPointers);
+}
+
 void lowerRoot(IntrinsicInst &root) {
   auto *slot = cast<AllocaInst>(root.getArgOperand(0)->stripPointerCasts());
-  if (holdsReferences(slot->getAllocatedType())) return;
+  Type *type = slot->getAllocatedType();
+  bool pins = !holdsReferences(type) || holdsRawPointers(type);
   IRBuilder<> builder(&root);
-  createOperation(builder, Operation::kPinSlot, builder.getVoidTy(), {slot});
+  createOperation(builder, pins ? Operation::kPinSlot : Operation::kEscape, builder.getVoidTy(),
+                  {slot});
   // A store may be there only to keep an object alive, so none is dead.
-  for (User *user : slot->users()) {
-    if (auto *store = dyn_cast<StoreInst>(user)) store->setVolatile(true);
+  for (Value *pointer : pointersInto(*slot)) {
+    for (User *user : pointer->users()) {
+      auto *store = dyn_cast<StoreInst>(user);
+      if (store && store->getPointerOperand() == pointer) store->setVolatile(true);
+    }
   }
 }
 

@@ -15,13 +15,14 @@ namespace {
 
 using namespace llvm;
 
-void createPoll(IRBuilderBase &builder) {
+void createPoll(IRBuilderBase &builder, bool isDeferrable) {
   // LLVM folds a volatile load into the comparison, and not an atomic one.
   LoadInst *stop = builder.CreateLoad(builder.getInt64Ty(),
                                       threadField(builder, offsetof(TenureThread, stop_requested)));
   stop->setVolatile(true);
   beginUnlikely(builder, builder.CreateIsNotNull(stop));
-  callRuntime(builder, "tenure_poll", builder.getVoidTy(), {}, false);
+  callRuntime(builder, isDeferrable ? "tenure_deferrable_poll" : "tenure_poll", builder.getVoidTy(),
+              {}, false);
 }
 
 }  // namespace
@@ -36,7 +37,7 @@ void LowerPollsPass::transform(Module &module, const Description &collector) {
       if (collector.isConservative) {
         builder.CreateFence(AtomicOrdering::SequentiallyConsistent, SyncScope::SingleThread);
       } else {
-        createPoll(builder);
+        createPoll(builder, poll->hasFnAttr(kDeferrableAttribute));
       }
       poll->eraseFromParent();
     }

@@ -44,8 +44,9 @@ class VerifyPass : public llvm::PassInfoMixin<VerifyPass> {
   Stage stage_;
 };
 
-// Before the optimizer. The first runs before the verifier too.
+// Before the optimizer. The first two come before the verifier too.
 TENURE_MANAGED_MODULE_PASS(SetTargetPass);
+TENURE_MANAGED_MODULE_PASS(NormalizePass);
 TENURE_MANAGED_MODULE_PASS(LowerGcRootPass);
 TENURE_MANAGED_MODULE_PASS(ProtectAddressesPass);
 TENURE_MANAGED_MODULE_PASS(ProtectCopiesPass);
@@ -62,6 +63,8 @@ struct SimplifyPass : llvm::PassInfoMixin<SimplifyPass> {
 TENURE_MANAGED_MODULE_PASS(DefineReferencesPass);
 TENURE_MANAGED_MODULE_PASS(PinUntypedSlotsPass);
 TENURE_MANAGED_MODULE_PASS(LowerOperationsPass);
+TENURE_MANAGED_MODULE_PASS(KeepBasesPass);
+TENURE_MANAGED_MODULE_PASS(LowerPinsPass);
 TENURE_MANAGED_MODULE_PASS(ScalarizeAccessesPass);
 TENURE_MANAGED_MODULE_PASS(InsertBarriersPass);
 TENURE_MANAGED_MODULE_PASS(LowerAllocationPass);

@@ -26,6 +26,7 @@ void add(ModulePassManager &passes) {
 constexpr Step kProtection[] = {
     {"tenure-from-clang", add<FromClangPass>},
     {"tenure-set-target", add<SetTargetPass>},
+    {"tenure-normalize", add<NormalizePass>},
     {"tenure-verify", add<VerifyPass>},
     {"tenure-state-claims", add<StateClaimsPass>},
     {"tenure-insert-polls<early>", add<InsertEarlyPollsPass>},
@@ -43,6 +44,8 @@ constexpr Step kLowering[] = {
     {"tenure-define-references", add<DefineReferencesPass>},
     {"tenure-pin-untyped-slots", add<PinUntypedSlotsPass>},
     {"tenure-lower-operations", add<LowerOperationsPass>},
+    {"tenure-keep-bases", add<KeepBasesPass>},
+    {"tenure-lower-pins", add<LowerPinsPass>},
     {"tenure-scalarize-accesses", add<ScalarizeAccessesPass>},
     {"tenure-insert-barriers", add<InsertBarriersPass>},
     {"tenure-lower-allocation", add<LowerAllocationPass>},
@@ -62,6 +65,8 @@ void addAll(ModulePassManager &passes, ArrayRef<Step> steps) {
 }
 
 bool parseModulePass(PassBuilder &builder, StringRef name, ModulePassManager &passes) {
+  // The verifier is also run by itself.
+  if (name == "tenure-verify") add<NormalizePass>(passes);
   for (ArrayRef<Step> steps : {ArrayRef(kProtection), ArrayRef(kLowering)}) {
     const Step *step = find_if(steps, [&](const Step &each) { return each.name == name; });
     if (step == steps.end()) continue;

@@ -10,6 +10,7 @@
 #include "llvm/Transforms/Utils/Local.h"
 #include "transforms/passes.h"
 #include "transforms/support/addresses.h"
+#include "transforms/support/locals.h"
 #include "transforms/support/managed_ir.h"
 #include "transforms/support/operations.h"
 #include "transforms/support/places.h"
@@ -66,20 +67,35 @@ void pinCasts(Function &function, const Description &collector) {
   }
 }
 
+// A volatile variable is meant to hide its value from the optimizer. It may, unless that is an
+// object's address, which this pass must follow as the verifier did.
+void forwardVolatileAddresses(Function &function) {
+  for (size_t known = 0;;) {
+    AddressFlow flow(function, takesAddress);
+    if (flow.all().size() <= known) return;
+    known = flow.all().size();
+    forwardLocals(function, [&](const AllocaInst &variable) {
+      return isVolatile(variable) && any_of(variable.users(), [&](const User *user) {
+               return isa<StoreInst>(user) && flow.contains(user->getOperand(0));
+             });
+    });
+  }
+}
+
 }  // namespace
 
 void ProtectAddressesPass::transform(Module &module, const Description &collector) {
   for (Function *function : managedFunctions(module)) {
-    useMemoryIntrinsics(*function);
-    if (none_of(instructions(*function), [](const Instruction &instruction) {
-          return takesAddress(instruction) || makesReference(instruction);
-        })) {
-      // A pointer that strays outside its object has a base only as an SSA value. After setjmp,
-      // unoptimized code counts on its variables being in memory.
-      if (!function->callsFunctionThatReturnsTwice()) promoteLocals(*function, true);
-      continue;
-    }
-    promoteLocals(*function);
+    forwardPuns(*function);
+    bool hasCasts = any_of(instructions(*function), [](const Instruction &instruction) {
+      return takesAddress(instruction) || makesReference(instruction);
+    });
+    // Later passes follow pointers to their slots and their bases, in any function.
+    forwardLocals(*function, [&](const AllocaInst &variable) {
+      return !isVolatile(variable) && (hasCasts || variable.getAllocatedType()->isPointerTy());
+    });
+    if (!hasCasts) continue;
+    forwardVolatileAddresses(*function);
     joinDifferences(*function);
     accessThroughReferences(*function);
     pinCasts(*function, collector);

@@ -10,7 +10,6 @@
 #include "transforms/passes.h"
 #include "transforms/support/copies.h"
 #include "transforms/support/managed_ir.h"
-#include "transforms/support/raw_accesses.h"
 #include "transforms/support/runtime_calls.h"
 #include "transforms/support/untyped_slots.h"
 
@@ -45,7 +44,6 @@ void protect(const BulkOperation &operation, const Contents &contents,
 void ProtectCopiesPass::transform(Module &module, const Description &collector) {
   for (Function &function : module) {
     if (function.isDeclaration()) continue;
-    useMemoryIntrinsics(function);
     hoistStaticSlots(function);
     // All are judged before any changes, since each may be the evidence for another.
     ContentAnalysis analysis(function);

@@ -7,10 +7,13 @@
 // - It cannot find the base of a cast from a raw pointer, nor of some vectors. It is shown a call
 //   in their place, whose result it takes as a base.
 // - It finds bases in cubic time along a chain of phis, unless told which are bases already.
+// - Its code generator takes the first of a node's values for the callee, whichever was meant, such
+//   as the first of two results. It is shown a value that has a node of its own.
 // - It relocates the arguments of a call even if they are dead after it. Dropping those relocations
 //   frees their objects while the callee runs.
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Statepoint.h"
 #include "llvm/Pass.h"
@@ -123,6 +126,7 @@ class FunctionRewrite {
       auto *call = dyn_cast<CallBase>(&instruction);
       if (!call) continue;
       if (call->hasFnAttr(Attribute::ReturnsTwice)) showSecondReturn(*call);
+      if (call->isIndirectCall() && becomesStatepoint(*call)) isolateCallee(*call);
       // These would replace the call by no-ops, or clash with the id of the areas.
       for (StringRef key : {"statepoint-id", "statepoint-num-patch-bytes"}) call->removeFnAttr(key);
     }
@@ -153,6 +157,16 @@ class FunctionRewrite {
            (isa<AddrSpaceCastInst>(instruction) ||
             (instruction.getType()->isVectorTy() &&
              isa<IntToPtrInst, ExtractValueInst>(instruction)));
+  }
+
+  // Unlike a cast or a freeze, an empty asm statement is never folded away.
+  static void isolateCallee(CallBase &call) {
+    Value *callee = call.getCalledOperand();
+    auto *type = FunctionType::get(callee->getType(), {callee->getType()}, false);
+    CallInst *copy = IRBuilder<>(&call).CreateCall(InlineAsm::get(type, "", "=r,0", false), callee);
+    copy->setDoesNotThrow();
+    markLeaf(*copy);
+    call.setCalledOperand(copy);
   }
 
   void hideBase(Instruction &base) {

@@ -5,6 +5,8 @@
 // callers, tail calls included, pay only for the test, and a function has one address whoever takes
 // it.
 //
+// The wrapper also says whether the function handles references, since a signal handler must not.
+//
 // A wrapper cannot pass on variable arguments, so the body of a variadic function first moves to
 // one that takes a va_list.
 
@@ -12,23 +14,13 @@
 #include "llvm/IR/MDBuilder.h"
 #include "transforms/passes.h"
 #include "transforms/support/managed_ir.h"
+#include "transforms/support/reference_users.h"
 #include "transforms/support/runtime_calls.h"
 
 namespace tenure {
 namespace {
 
 using namespace llvm;
-
-// Calls `callee` with the arguments of the function that `builder` is in, and then `extra`.
-CallInst *forwardArguments(IRBuilderBase &builder, Function &callee, ArrayRef<Value *> extra = {}) {
-  SmallVector<Value *> arguments(make_pointer_range(builder.GetInsertBlock()->getParent()->args()));
-  append_range(arguments, extra);
-  CallInst *call = builder.CreateCall(&callee, arguments);
-  call->setCallingConv(callee.getCallingConv());
-  call->setAttributes(
-      passingAttributes(builder.getContext(), callee.getAttributes(), callee.arg_size()));
-  return call;
-}
 
 // Returns the function that now has the body.
 Function &moveBodyToVaListFunction(Function &variadic) {
@@ -59,7 +51,7 @@ Function &moveBodyToVaListFunction(Function &variadic) {
   return *body;
 }
 
-Function &createWrapper(Function &function) {
+Function &createWrapper(Function &function, bool handlesReferences) {
   Function *wrapper =
       createHelper(function, function.getFunctionType(), "tenure.enter." + function.getName());
   LLVMContext &context = function.getContext();
@@ -75,15 +67,21 @@ Function &createWrapper(Function &function) {
       ArrayType::get(builder.getInt64Ty(), sizeof(TenureEntry) / kWordSize), nullptr, "entry");
   Value *frame =
       builder.CreateIntrinsic(Intrinsic::frameaddress, {builder.getPtrTy()}, {builder.getInt32(0)});
-  callRuntime(builder, "tenure_enter", builder.getVoidTy(), {entry, frame});
-  Value *result = forwardArguments(builder, function);
+  callRuntime(builder, handlesReferences ? "tenure_enter" : "tenure_enter_plain",
+              builder.getVoidTy(), {entry, frame});
+  CallInst *result = forwardArguments(builder, function);
+  // The loader may bind the function's name to another library's definition.
+  if (!function.isDSOLocal()) {
+    result->setCalledOperand(GlobalAlias::create(GlobalValue::PrivateLinkage,
+                                                 "tenure.own." + function.getName(), &function));
+  }
   callRuntime(builder, "tenure_leave", builder.getVoidTy(), {});
   createReturn(builder, result);
   return *wrapper;
 }
 
-void addEntryTest(Function &function) {
-  Function &wrapper = createWrapper(function);
+void addEntryTest(Function &function, bool handlesReferences) {
+  Function &wrapper = createWrapper(function, handlesReferences);
   hoistStaticSlots(function);
   BasicBlock &entry = function.getEntryBlock();
   BasicBlock *body = entry.splitBasicBlock(entry.getFirstNonPHIOrDbgOrAlloca(), "managed");
@@ -108,11 +106,13 @@ void addEntryTest(Function &function) {
 
 void WrapEntriesPass::transform(Module &module, const Description &collector) {
   if (collector.isConservative) return;
+  ReferenceUsers users = findReferenceUsers(module);
   for (Function *function : managedFunctions(module)) {
     if (function->hasAvailableExternallyLinkage()) {
       function->deleteBody();
     } else if (isReachableFromNativeCode(*function)) {
-      addEntryTest(function->isVarArg() ? moveBodyToVaListFunction(*function) : *function);
+      addEntryTest(function->isVarArg() ? moveBodyToVaListFunction(*function) : *function,
+                   users.contains(function));
     }
   }
 }

@@ -277,10 +277,10 @@ class Checker : public DynamicRecursiveASTVisitor {
   }
 
   void checkPin(const CallExpr &call) {
-    QualType pinned = call.getArg(0)->IgnoreParenImpCasts()->getType();
+    QualType pinned = call.getArg(1)->IgnoreParenImpCasts()->getType();
     if (!pinned->isPointerType() && !pinned->isArrayType()) return;
     if (!types_.holdsReferences(QualType(pinned->getPointeeOrArrayElementType(), 0))) return;
-    report(context_, call.getArg(0)->getExprLoc(),
+    report(context_, call.getArg(1)->getExprLoc(),
            "a pin would expose the references that this points to; pin a member that holds none");
   }
 

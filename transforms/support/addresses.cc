@@ -1,11 +1,9 @@
 #include "transforms/support/addresses.h"
 
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/KnownBits.h"
-#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 #include "transforms/support/managed_ir.h"
 #include "transforms/support/operations.h"
 #include "transforms/support/places.h"
@@ -82,44 +80,6 @@ Carry carryOf(const Use &use) {
     default:
       return Carry::kNo;
   }
-}
-
-bool isPunnable(Type *type) { return type->isIntegerTy(64) || type->isPointerTy(); }
-
-// Replaces each load that reads a reference as something else, or the reverse, by a cast of what
-// was stored earlier in its block.
-void forwardPuns(Function &function, const SmallPtrSetImpl<Value *> &slots) {
-  for (BasicBlock &block : function) {
-    SmallDenseMap<Value *, Value *> contents;
-    for (Instruction &instruction : make_early_inc_range(block)) {
-      Value *slot = getLoadStorePointerOperand(&instruction);
-      if (!slot || !slots.contains(slot)) continue;
-      if (auto *store = dyn_cast<StoreInst>(&instruction)) {
-        contents[slot] = store->getValueOperand();
-        continue;
-      }
-      Value *stored = contents.lookup(slot);
-      Type *type = instruction.getType();
-      if (!stored || !isPunnable(stored->getType()) || !isPunnable(type) ||
-          isReference(stored->getType()) == isReference(type)) {
-        continue;
-      }
-      auto *converted = CastInst::Create(CastInst::getCastOpcode(stored, false, type, false),
-                                         stored, type, "", instruction.getIterator());
-      converted->takeName(&instruction);
-      converted->setDebugLoc(instruction.getDebugLoc());
-      instruction.replaceAllUsesWith(converted);
-      instruction.eraseFromParent();
-    }
-  }
-}
-
-bool isOnlyLoadedAndStored(const AllocaInst &slot) {
-  return all_of(slot.uses(), [](const Use &use) {
-    const auto *user = cast<Instruction>(use.getUser());
-    return isa<LoadInst>(user) || user->isLifetimeStartOrEnd() ||
-           (isa<StoreInst>(user) && use.getOperandNo() == 1);
-  });
 }
 
 }  // namespace
@@ -200,23 +160,6 @@ void AddressFlow::spread(ArrayRef<Instruction *> sources,
       changed.push_back(user);
     }
   }
-}
-
-void promoteLocals(Function &function, bool onlyPointers) {
-  SmallVector<AllocaInst *> slots = collect<AllocaInst>(function, [&](const AllocaInst &slot) {
-    return (!onlyPointers || slot.getAllocatedType()->isPointerTy()) && slot.isStaticAlloca() &&
-           isOnlyLoadedAndStored(slot);
-  });
-  if (slots.empty()) return;
-  forwardPuns(function, SmallPtrSet<Value *, 16>(slots.begin(), slots.end()));
-  for (AllocaInst *slot : slots) {
-    if (any_of(slot->users(), IsaPred<LoadInst>) || isAllocaPromotable(slot)) continue;
-    for (User *user : make_early_inc_range(slot->users()))
-      cast<Instruction>(user)->eraseFromParent();
-  }
-  erase_if(slots, [](const AllocaInst *slot) { return !isAllocaPromotable(slot); });
-  DominatorTree dominators(function);
-  PromoteMemToReg(slots, dominators);
 }
 
 bool usesRawReferences(const Module &module) {

@@ -48,11 +48,6 @@ class AddressFlow {
   llvm::DenseSet<const llvm::Use *> carriers_;
 };
 
-// Makes SSA values of the stack slots that unoptimized code keeps its variables in, and a cast of
-// each value that is stored as one type and loaded as another. AddressFlow does not see into
-// memory.
-void promoteLocals(llvm::Function &function, bool onlyPointers = false);
-
 // Whether the module uses llvm.gcroot, llvm.gcread or llvm.gcwrite, or did before protection. Those
 // take raw pointers, so in such a module a raw pointer may be a reference.
 bool usesRawReferences(const llvm::Module &module);

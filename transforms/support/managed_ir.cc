@@ -3,6 +3,7 @@
 #include "collector/strategy.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/StringSet.h"
+#include "transforms/support/c_library.h"
 #include "transforms/support/operations.h"
 
 namespace tenure {
@@ -15,38 +16,6 @@ bool holdsReferences(const Type *type, SmallPtrSetImpl<const Type *> &seen) {
   if (!type->isAggregateType()) return isReference(type);
   return seen.insert(type).second &&
          any_of(type->subtypes(), [&](const Type *part) { return holdsReferences(part, seen); });
-}
-
-// Library functions that neither block nor call back. LLVM's own list also has qsort and read.
-// longjmp is here so that the thread is still in managed code when setjmp returns again.
-bool isLeafLibraryFunction(const Function &function) {
-  static const StringSet<> kExact = {
-      "__errno_location", "__longjmp_chk", "_longjmp", "abs",    "bcmp",    "labs",    "llabs",
-      "longjmp",          "memchr",        "memcmp",   "memcpy", "memmove", "memset",  "siglongjmp",
-      "strcat",           "strchr",        "strcmp",   "strcpy", "strlen",  "strncmp", "strncpy",
-      "strnlen",          "strrchr",       "strstr"};
-  static const StringSet<> kMath = {"acos", "asin",  "atan", "atan2", "cbrt",  "ceil", "cos",
-                                    "cosh", "exp",   "exp2", "fabs",  "floor", "fmax", "fmin",
-                                    "fmod", "hypot", "log",  "log10", "log2",  "pow",  "round",
-                                    "sin",  "sinh",  "sqrt", "tan",   "tanh",  "trunc"};
-  static const StringSet<> kRuntime = {"tenure_add_finalizer",
-                                       "tenure_barrier",
-                                       "tenure_ephemeron_value",
-                                       "tenure_fixed_address",
-                                       "tenure_get_handle",
-                                       "tenure_hash",
-                                       "tenure_hide",
-                                       "tenure_layout_of",
-                                       "tenure_new_handle",
-                                       "tenure_new_weak_handle",
-                                       "tenure_reveal",
-                                       "tenure_set_handle",
-                                       "tenure_weak_target"};
-  if (!function.isDeclaration() || function.hasGC()) return false;
-  StringRef name = function.getName();
-  if (kExact.contains(name) || kRuntime.contains(name)) return true;
-  return function.getReturnType()->isFloatingPointTy() &&
-         (kMath.contains(name) || (name.consume_back("f") && kMath.contains(name)));
 }
 
 bool signatureHasReferences(const CallBase &call) {
@@ -139,8 +108,10 @@ CallKind classify(const CallBase &call) {
   if (marked(kLeafAttribute)) return CallKind::kLeaf;
   if (marked(kNativeAttribute)) return CallKind::kNative;
   if (callee && isLeafLibraryFunction(*callee)) return CallKind::kLeaf;
-  return (callee && callee->hasGC()) || signatureHasReferences(call) ? CallKind::kManaged
-                                                                     : CallKind::kNative;
+  if (callee && callee->hasGC()) return CallKind::kManaged;
+  return signatureHasReferences(call) && !(callee && isLibraryFunction(*callee))
+             ? CallKind::kManaged
+             : CallKind::kNative;
 }
 
 bool isReachableFromNativeCode(const Function &function) {
@@ -156,6 +127,11 @@ bool returnsTwice(const Function &function) {
                                      "setjmp",      "sigsetjmp", "vfork"};
   return function.hasFnAttribute(Attribute::ReturnsTwice) ||
          (function.isDeclaration() && kNames.contains(function.getName()));
+}
+
+bool isSetjmp(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallBase>(&instruction);
+  return call && classify(*call) == CallKind::kReturnsTwice;
 }
 
 bool isSafepoint(const Instruction &instruction) {

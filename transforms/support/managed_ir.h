@@ -77,6 +77,9 @@ bool isReachableFromNativeCode(const llvm::Function &function);
 // By its attribute, or by its name if a front end left that out.
 bool returnsTwice(const llvm::Function &function);
 
+// A call of such a function.
+bool isSetjmp(const llvm::Instruction &instruction);
+
 // Whether objects may move while `instruction` runs.
 bool isSafepoint(const llvm::Instruction &instruction);
 

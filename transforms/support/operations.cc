@@ -14,12 +14,13 @@ namespace {
 using namespace llvm;
 
 // In the order of Operation. The overloaded ones are followed by ':' and their signature.
-constexpr std::array<StringLiteral, 19> kNames = {
-    kAllocFunction,      kLayoutFunction,     kWordFunction,        kLengthFunction,
-    kAllocBlockFunction, kFreeBlockFunction,  kSafepointFunction,   kKeepAliveFunction,
-    kTagFunction,        kUntagFunction,      kIsImmediateFunction, "tenure.address",
-    "tenure.reference",  "tenure.difference", "tenure.copy",        "tenure.atomic_copy",
-    "tenure.clear",      "tenure.pin_slot",   "tenure.escape"};
+constexpr std::array<StringLiteral, 21> kNames = {
+    kAllocFunction,      kLayoutFunction,      kWordFunction,        kLengthFunction,
+    kAllocBlockFunction, kFreeBlockFunction,   kSafepointFunction,   kKeepAliveFunction,
+    kTagFunction,        kUntagFunction,       kIsImmediateFunction, kPinFunction,
+    kUnpinFunction,      "tenure.address",     "tenure.reference",   "tenure.difference",
+    "tenure.copy",       "tenure.atomic_copy", "tenure.clear",       "tenure.pin_slot",
+    "tenure.escape"};
 
 constexpr StringLiteral kBlockFamily = "tenure.block";
 
@@ -39,7 +40,6 @@ void neverCapturesArguments(Function &declaration) {
 // Like calloc: memory that is never read can be deleted, and reads as zeros while it is fresh. Its
 // size is not stated, or the optimizer could put an untyped global or stack slot in its place.
 void allocatesZeroed(Function &declaration, StringRef family) {
-  declaration.setOnlyAccessesInaccessibleMemory();
   declaration.addFnAttr(Attribute::getWithAllocKind(declaration.getContext(),
                                                     AllocFnKind::Alloc | AllocFnKind::Zeroed));
   declaration.addFnAttr("alloc-family", family);
@@ -82,6 +82,9 @@ FunctionType *publicSignature(Operation operation, LLVMContext &context) {
       return FunctionType::get(integer, {reference}, false);
     case Operation::kAllocBlock:
       return FunctionType::get(pointer, {pointer, integer}, false);
+    case Operation::kPin:
+      return FunctionType::get(pointer, {pointer, reference}, false);
+    case Operation::kUnpin:
     case Operation::kFreeBlock:
       return FunctionType::get(nothing, {pointer}, false);
     case Operation::kSafepoint:
@@ -111,6 +114,8 @@ void setOperationAttributes(Function &declaration, Operation operation) {
   declaration.setWillReturn();
   switch (operation) {
     case Operation::kAlloc:
+      // It may read and write all memory that has escaped, since it may call the program's trace
+      // functions and its out-of-memory handler. Any module may have registered those.
       allocatesZeroed(declaration, "tenure");
       break;
     case Operation::kAllocBlock:
@@ -118,6 +123,7 @@ void setOperationAttributes(Function &declaration, Operation operation) {
       // So it is, but for moves: a load that it forwards is a reference in a register, which is
       // relocated in its turn, and a store that it deletes is one that nothing would have read.
       allocatesZeroed(declaration, kBlockFamily);
+      declaration.setOnlyAccessesInaccessibleMemory();
       break;
     case Operation::kFreeBlock:
       declaration.setOnlyAccessesInaccessibleMemOrArgMem();
@@ -149,10 +155,17 @@ void setOperationAttributes(Function &declaration, Operation operation) {
     case Operation::kSafepoint:
       // A loop that waits for another thread must load again after it.
       break;
+    case Operation::kPin:
+    case Operation::kUnpin:
+      // No access through the raw pointer moves past these, and each keeps its own slot.
+      declaration.addFnAttr(Attribute::NoMerge);
+      break;
+    case Operation::kPinSlot:
+      declaration.addFnAttr(Attribute::NoMerge);
+      [[fallthrough]];
     case Operation::kAddress:
     case Operation::kReference:
     case Operation::kEscape:
-    case Operation::kPinSlot:
       // A side effect keeps these from being merged, hoisted or sunk.
       declaration.setOnlyAccessesInaccessibleMemory();
       break;

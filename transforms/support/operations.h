@@ -25,6 +25,8 @@ enum class Operation {
   kTag,          // ref (i64)
   kUntag,        // i64 (ref)
   kIsImmediate,  // i1 (ref)
+  kPin,          // ptr (ptr slot, ref)
+  kUnpin,        // void (ptr slot)
 
   // Protection makes these.
   kAddress,     // integer or raw pointer (ref): its address at this moment
@@ -36,6 +38,9 @@ enum class Operation {
   kPinSlot,     // void (ptr): every word of this stack slot pins what it points into
   kEscape,      // void (pointer): from here on, any call may read or write what it addresses
 };
+
+// On a call of tenure.safepoint: the optimizer has not seen it, so it cannot call trace functions.
+inline constexpr llvm::StringLiteral kDeferrableAttribute = "tenure-deferrable";
 
 std::optional<Operation> operationNamed(llvm::StringRef name);
 std::optional<Operation> operationOf(const llvm::Value &value);

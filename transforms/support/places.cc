@@ -16,10 +16,13 @@ using namespace llvm;
 constexpr int kMaxSteps = 64;
 
 const Value *operandBehind(const Value *pointer) {
-  if (isa<GEPOperator, AddrSpaceCastOperator>(pointer)) return cast<User>(pointer)->getOperand(0);
   const auto *call = dyn_cast<IntrinsicInst>(pointer);
-  bool isThreadLocal = call && call->getIntrinsicID() == Intrinsic::threadlocal_address;
-  return isThreadLocal ? call->getArgOperand(0) : nullptr;
+  bool keepsAddress =
+      call ? is_contained({Intrinsic::threadlocal_address, Intrinsic::launder_invariant_group,
+                           Intrinsic::strip_invariant_group, Intrinsic::ptr_annotation},
+                          call->getIntrinsicID())
+           : isa<AddrSpaceCastOperator, FreezeInst>(pointer);
+  return keepsAddress || isa<GEPOperator>(pointer) ? cast<User>(pointer)->getOperand(0) : nullptr;
 }
 
 // Adds the constant part of the step to `offset`, and notes the types that its variable indices

@@ -99,35 +99,4 @@ void accessThroughReferences(Function &function) {
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(replaced);
 }
 
-void useMemoryIntrinsics(Function &function) {
-  for (CallBase *call : collect<CallBase>(function)) {
-    const Function *callee = call->getCalledFunction();
-    if (!callee || !callee->isDeclaration() || call->arg_size() != 3 || call->isMustTailCall() ||
-        !is_contained({"memcpy", "memmove", "memset"}, callee->getName())) {
-      continue;
-    }
-    bool isFill = callee->getName() == "memset";
-    Value *to = call->getArgOperand(0);
-    Value *source = call->getArgOperand(1);
-    Value *size = call->getArgOperand(2);
-    if (!to->getType()->isPointerTy() || !size->getType()->isIntegerTy() ||
-        (isFill ? !source->getType()->isIntegerTy() : !source->getType()->isPointerTy()) ||
-        (!call->use_empty() && !call->getType()->isPointerTy())) {
-      continue;
-    }
-    if (auto *invoke = dyn_cast<InvokeInst>(call)) call = changeToCall(invoke);
-    IRBuilder<> builder(call);
-    if (isFill) {
-      builder.CreateMemSet(to, builder.CreateZExtOrTrunc(source, builder.getInt8Ty()), size, {});
-    } else if (callee->getName() == "memcpy") {
-      builder.CreateMemCpy(to, {}, source, {}, size);
-    } else {
-      builder.CreateMemMove(to, {}, source, {}, size);
-    }
-    if (!call->use_empty())
-      call->replaceAllUsesWith(builder.CreateAddrSpaceCast(to, call->getType()));
-    call->eraseFromParent();
-  }
-}
-
 }  // namespace tenure

@@ -26,9 +26,6 @@ llvm::Value *rebuildReference(llvm::IRBuilderBase &builder, llvm::Value *address
 // moved like any other.
 void accessThroughReferences(llvm::Function &function);
 
-// Replaces calls of libc's memcpy, memmove and memset by LLVM's intrinsics.
-void useMemoryIntrinsics(llvm::Function &function);
-
 }  // namespace tenure
 
 #endif  // TENURE_TRANSFORMS_SUPPORT_RAW_ACCESSES_H_

@@ -122,6 +122,16 @@ AttributeList passingAttributes(LLVMContext &context, AttributeList attributes,
   return AttributeList::get(context, {}, keep(attributes.getRetAttrs()), arguments);
 }
 
+CallInst *forwardArguments(IRBuilderBase &builder, Function &callee, ArrayRef<Value *> extra) {
+  SmallVector<Value *> arguments(make_pointer_range(builder.GetInsertBlock()->getParent()->args()));
+  append_range(arguments, extra);
+  CallInst *call = builder.CreateCall(&callee, arguments);
+  call->setCallingConv(callee.getCallingConv());
+  call->setAttributes(
+      passingAttributes(builder.getContext(), callee.getAttributes(), callee.arg_size()));
+  return call;
+}
+
 void createReturn(IRBuilderBase &builder, Value *result) {
   result->getType()->isVoidTy() ? builder.CreateRetVoid() : builder.CreateRet(result);
 }

@@ -50,6 +50,10 @@ void setPersonality(llvm::Function &helper, llvm::StringRef name);
 llvm::AttributeList passingAttributes(llvm::LLVMContext &context, llvm::AttributeList attributes,
                                       unsigned argumentCount);
 
+// Calls `callee` with the arguments of the function that `builder` is in, and then `extra`.
+llvm::CallInst *forwardArguments(llvm::IRBuilderBase &builder, llvm::Function &callee,
+                                 llvm::ArrayRef<llvm::Value *> extra = {});
+
 // Returns `result` from the function, or nothing if it is void.
 void createReturn(llvm::IRBuilderBase &builder, llvm::Value *result);
 

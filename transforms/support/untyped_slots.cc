@@ -3,6 +3,7 @@
 #include "transforms/support/copies.h"
 #include "transforms/support/managed_ir.h"
 #include "transforms/support/places.h"
+#include "transforms/support/slot_pointers.h"
 
 namespace tenure {
 namespace {
@@ -71,16 +72,12 @@ class Finder {
 
  private:
   bool showsReferences(Value &slot) {
-    SmallSetVector<Value *, 16> pointers;
-    pointers.insert(&slot);
-    for (size_t i = 0; i < pointers.size(); ++i) {
-      for (Use &use : pointers[i]->uses()) {
-        auto *user = cast<Instruction>(use.getUser());
-        std::optional<BulkOperation> copy = BulkOperation::of(*user);
-        if (isa<GetElementPtrInst, AddrSpaceCastInst, PHINode, SelectInst>(user)) {
-          pointers.insert(user);
-        } else if (isUndeclared(slot, use, accessedType(use)) ||
-                   (copy && copy->from && isUndeclaredCopy(slot, use, *copy))) {
+    for (Value *pointer : pointersInto(slot)) {
+      if (!pointer->getType()->isPointerTy()) continue;
+      for (Use &use : pointer->uses()) {
+        std::optional<BulkOperation> copy = BulkOperation::of(*cast<Instruction>(use.getUser()));
+        if (isUndeclared(slot, use, accessedType(use)) ||
+            (copy && copy->from && isUndeclaredCopy(slot, use, *copy))) {
           return true;
         }
       }

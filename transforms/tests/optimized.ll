@@ -84,8 +84,8 @@ done:
 }
 
 ; CHECK-LABEL: define {{.*}} @leaves_leaves_alone(
-; CHECK-NOT: statepoint
 ; CHECK: call void @llvm.unknown.copy(
+; CHECK-NOT: statepoint
 ; CHECK: call void @declared_copy(
 define void @leaves_leaves_alone(ptr addrspace(1) %to, ptr addrspace(1) %from) gc "tenure" {
   call void @llvm.unknown.copy(ptr addrspace(1) elementtype(ptr addrspace(1)) %to, ptr addrspace(1) elementtype(ptr addrspace(1)) %from, i64 8)

@@ -19,6 +19,9 @@ void checkModule(const llvm::Module &module, const Description &collector, Repor
 // Nothing that the lowering cannot handle.
 void checkConstructs(const llvm::Function &function, Reporter &reporter);
 
+// No function that is installed as a signal handler handles references.
+void checkSignalHandlers(llvm::Module &module, Reporter &reporter);
+
 // No address of an object outlives a safepoint.
 void checkHiddenAddresses(llvm::Function &function, const AddressFlow &flow,
                           const Description &collector, Reporter &reporter);

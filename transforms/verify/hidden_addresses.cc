@@ -11,6 +11,7 @@
 #include "llvm/IR/Operator.h"
 #include "transforms/support/managed_ir.h"
 #include "transforms/support/raw_accesses.h"
+#include "transforms/support/slot_pointers.h"
 #include "transforms/verify/checks.h"
 
 namespace tenure {
@@ -165,10 +166,12 @@ class Checker {
     for (const Instruction &instruction : instructions(function)) {
       const auto *root = dyn_cast<IntrinsicInst>(&instruction);
       if (!root || root->getIntrinsicID() != Intrinsic::gcroot) continue;
-      for (const User *user : root->getArgOperand(0)->users()) {
-        const auto *store = dyn_cast<StoreInst>(user);
-        if (store && flow_.contains(store->getValueOperand())) {
-          rooted_.insert(flow_.all().lookup(store->getValueOperand()).source);
+      for (const Value *pointer : pointersInto(*root->getArgOperand(0))) {
+        for (const User *user : pointer->users()) {
+          const auto *store = dyn_cast<StoreInst>(user);
+          if (store && flow_.contains(store->getValueOperand())) {
+            rooted_.insert(flow_.all().lookup(store->getValueOperand()).source);
+          }
         }
       }
     }

@@ -70,6 +70,8 @@ class Checker {
       checkBulk(*bulk);
     } else if (isAllocation(operationOf(instruction))) {
       checkAllocation(instruction, reporter_);
+    } else if (is_contained({Operation::kPin, Operation::kUnpin}, operationOf(instruction))) {
+      checkPinSlot(instruction, *operand(0));
     } else if (isCallTo(&instruction, {"llvm.gcwrite"})) {
       checkTarget(instruction, referenceType(instruction.getContext()), operand(2));
     }
@@ -91,7 +93,7 @@ class Checker {
     }
     auto carried = flow_.all().find(value);
     if (carried == flow_.all().end() || !carried->second.isVerbatim || !collector_.moves ||
-        isGcRoot(address) || isKnownImmediate(*value, collector_, layout_)) {
+        isGcRoot(baseOf(address)) || isKnownImmediate(*value, collector_, layout_)) {
       return;
     }
     reporter_.error(&store,
@@ -177,6 +179,10 @@ class Checker {
         origins.insert(choice->getFalseValue());
       } else if (isa<GetElementPtrInst>(origin) && isInterior(origin)) {
         return origin;
+      } else if (isa<FreezeInst, GetElementPtrInst>(origin)) {
+        const auto *offset = dyn_cast<GetElementPtrInst>(origin);
+        if (!offset || offset->hasAllZeroIndices())
+          origins.insert(cast<User>(origin)->getOperand(0));
       }
     }
     return nullptr;
@@ -210,13 +216,21 @@ class Checker {
     return from && from->isNullValue();
   }
 
+  void checkPinSlot(const Instruction &call, const Value &operand) {
+    const auto *slot = dyn_cast<AllocaInst>(&operand);
+    if (slot && slot->isStaticAlloca() && slot->getAllocatedType() == slot->getType()) return;
+    reporter_.error(&call,
+                    "a scoped pin lies in its function's frame; give it an 'alloca ptr' of the "
+                    "entry block, or call tenure_pin and tenure_unpin");
+  }
+
   void checkCast(const Instruction &conversion) {
     if (hasRawReferences_ || flow_.contains(conversion.getOperand(0))) return;
     SmallVector<const Value *> origins;
     getUnderlyingObjects(conversion.getOperand(0), origins, nullptr, kMaxOrigins);
     if (all_of(origins, [](const Value *origin) {
           return isa<Constant, AllocaInst>(baseOf(origin)) ||
-                 isCallTo(origin, {kPinFunction, "tenure_fixed_address"});
+                 isCallTo(origin, {kPinFunction, "tenure_pin", "tenure_fixed_address"});
         })) {
       return;
     }

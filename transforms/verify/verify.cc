@@ -6,6 +6,7 @@
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "transforms/passes.h"
 #include "transforms/support/copies.h"
+#include "transforms/support/locals.h"
 #include "transforms/support/managed_ir.h"
 #include "transforms/support/operations.h"
 #include "transforms/verify/checks.h"
@@ -72,11 +73,7 @@ void checkValues(Function &function, const Description &collector, Reporter &rep
     for (Instruction &instruction : instructions(function)) {
       reporter.originals()[copies[&instruction]] = &instruction;
     }
-    for (Instruction &instruction : instructions(*subject)) {
-      if (auto *load = dyn_cast<LoadInst>(&instruction)) load->setVolatile(false);
-      if (auto *store = dyn_cast<StoreInst>(&instruction)) store->setVolatile(false);
-    }
-    promoteLocals(*subject);
+    dissolveLocals(*subject);
   }
   AddressFlow flow(*subject, exposesAddress);
   checkHiddenAddresses(*subject, flow, collector, reporter);
@@ -98,6 +95,7 @@ void checkInput(Module &module, const Description &collector, Reporter &reporter
     checkLeaf(*function, reporter);
     if (reporter.errorCount() == before) checkValues(*function, collector, reporter);
   }
+  if (!reporter.hasErrors()) checkSignalHandlers(module, reporter);
 }
 
 void checkOptimized(Module &module, const Description &collector, Reporter &reporter) {
