@@ -6,9 +6,14 @@
 #include "collector/description_reader.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/raw_ostream.h"
 #include "transforms/from_clang.h"
 #include "transforms/pipeline.h"
+#include "transforms/support/managed_ir.h"
+#include "transforms/support/stated_layout.h"
+#include "translate/bitcode_layout.h"
 
 namespace {
 
@@ -25,6 +30,30 @@ llvm::cl::opt<std::string> collector(
     "tenure-collector", llvm::cl::desc("Use this collector for all that names 'tenure'"),
     llvm::cl::value_desc("name"));
 
+// The host's reader has brought old bitcode's data layout up to date, so this takes the stated one
+// from the module's file.
+struct StatedLayoutPass : llvm::PassInfoMixin<StatedLayoutPass> {
+  static llvm::PreservedAnalyses run(llvm::Module &module,
+                                     llvm::ModuleAnalysisManager & /*analyses*/) {
+    std::string path = module.getModuleIdentifier();
+    if (path == "<stdin>") path = "/dev/stdin";
+    llvm::sys::fs::file_status status;
+    if (!tenure::collectorOf(module) || llvm::sys::fs::status(path, status)) {
+      return llvm::PreservedAnalyses::all();
+    }
+    // A pipe has been drained, and opt has emptied a file that is also its output.
+    if (!is_regular_file(status) || status.getSize() == 0) {
+      tenure::checkUnknownLayout(module);
+    } else if (auto file = llvm::MemoryBuffer::getFile(path)) {
+      llvm::DataLayout current = module.getDataLayout();
+      tenure::restoreLayout(module, **file);
+      tenure::replaceDataLayout(module, current);
+    }
+    return llvm::PreservedAnalyses::none();
+  }
+  static bool isRequired() { return true; }
+};
+
 struct RetargetPass : llvm::PassInfoMixin<RetargetPass> {
   static llvm::PreservedAnalyses run(llvm::Module &module,
                                      llvm::ModuleAnalysisManager & /*analyses*/) {
@@ -39,6 +68,7 @@ struct RetargetPass : llvm::PassInfoMixin<RetargetPass> {
 void registerPlugin(llvm::PassBuilder &builder) {
   builder.registerPipelineStartEPCallback(
       [](llvm::ModulePassManager &passes, llvm::OptimizationLevel) {
+        passes.addPass(StatedLayoutPass());
         passes.addPass(RetargetPass());
       });
   tenure::registerPasses(builder);

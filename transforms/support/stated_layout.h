@@ -14,6 +14,10 @@ bool statesSizes(const llvm::DataLayout &layout);
 // Gives the module that layout, and reports to its context if a type would change.
 void replaceDataLayout(llvm::Module &module, const llvm::DataLayout &layout);
 
+// For a module that may have been bitcode from before LLVM 18, whose layout the reader has changed.
+// Reports to its context if a type would have changed, unless its accesses rule that out.
+void checkUnknownLayout(llvm::Module &module);
+
 }  // namespace tenure
 
 #endif  // TENURE_TRANSFORMS_SUPPORT_STATED_LAYOUT_H_
