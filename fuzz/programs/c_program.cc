@@ -4,95 +4,12 @@
 // The calls within one statement have no effect but to allocate, so their order does not matter.
 
 #include "absl/strings/str_join.h"
+#include "fuzz/programs/c_prelude.h"
 #include "fuzz/programs/programs.h"
 #include "fuzz/support/code_writer.h"
 
 namespace tenure::fuzz {
 namespace {
-
-// It takes the fields of Record, and an expression that hashes `r`.
-constexpr std::string_view kPrelude = R"(#ifdef PLAIN
-void *calloc(unsigned long, unsigned long);
-static void *allocate(long size, long length) {
-  long *header = calloc(1, 16 + size);
-  header[1] = length;
-  return header + 2;
-}
-#define TENURE_GC_FILE
-#define TENURE_STATIC
-#define TENURE_REF(T) __typeof__(T *)
-#define TENURE_INTERIOR(T) struct { T *at; }
-#define TENURE_NEW(T) (T *)allocate(sizeof(T), 0)
-#define TENURE_NEW_ARRAY(T, n) (T *)allocate(sizeof(T) * (n), n)
-#define TENURE_NEW_BLOCK TENURE_NEW_ARRAY
-#define TENURE_NEW_FLEXIBLE(T, n) (T *)allocate(sizeof(T) + sizeof(Record) * (n), n)
-#define TENURE_LENGTH(ref) ((long *)(ref))[-1]
-#define TENURE_TAG(T, n) (T *)((n) << 1 | 1)
-#define TENURE_UNTAG(ref) ((long)(ref) >> 1)
-#define TENURE_IS_IMMEDIATE(ref) ((long)(ref) & 1)
-#define TENURE_COPY(to, from, n) __builtin_memmove(to, from, sizeof *(to) * (n))
-#define TENURE_PIN(name, ref) unsigned char *name = ref
-#define tenure_collect()
-#else
-#include <tenure.h>
-#endif
-
-typedef unsigned long Int;
-typedef TENURE_REF(struct Object) Any;  // Null, an immediate or an object.
-typedef Any Node;
-typedef TENURE_REF(Any) Slot;
-typedef Slot Slots;
-typedef TENURE_REF(unsigned char) Cursor;
-typedef struct {$0 } Record;
-typedef struct { Any first; Record items[]; } Table;
-typedef TENURE_REF(Table) Records;
-typedef struct Object {
-  Int n;
-  Record record;
-  Slots slots;
-  Records records;
-  TENURE_INTERIOR(unsigned char) cursor;
-  _Atomic(Any) shared;
-} Object;
-
-void fuzz_print(Int);
-TENURE_GC_FILE;
-static TENURE_STATIC Object fixed = {.n = 7};
-static Any global_slots[3] = {&fixed};
-static Record global_records[3], *block_records;
-static _Thread_local Record local_records[3];
-static long fuel;
-
-static Int hash(Any any, int depth);
-static Int hash_record(Record r, int depth) { return $1; }
-static Int hash(Any any, int depth) {
-  if (TENURE_IS_IMMEDIATE(any)) return TENURE_UNTAG(any);
-  if (!any || depth == 0) return any ? any->n : 0;
-  return any->n + 3 * hash_record(any->record, depth - 1) + 5 * hash(any->shared, depth - 1) +
-         (any->slots ? hash(*any->slots, depth - 1) : 0) + (any->cursor.at ? *any->cursor.at : 0) +
-         (any->records ? hash_record(any->records->items[0], depth - 1) : 0);
-}
-static Node node(Int n) {
-  Node made = TENURE_NEW(Object);
-  made->n = n;
-  return made;
-}
-__attribute__((noinline)) Record same(Record r) {
-  tenure_collect();
-  return r;
-}
-static void set(Record *to, Record from) { *to = same(from); }
-
-void fuzz_start(void) { block_records = TENURE_NEW_BLOCK(Record, 3); }
-void fuzz_observe(void) {
-  fuel = 12;
-  tenure_collect();
-  for (int i = 0; i < 3; ++i) {
-    fuzz_print(hash(global_slots[i], 2) + hash_record(global_records[i], 2));
-    fuzz_print(hash_record(block_records[i], 2) + hash_record(local_records[i], 2));
-  }
-}
-)";
 
 // A value's kind is the name of its type. Only an Any may be null, and no array is empty.
 using Type = std::string;
@@ -110,7 +27,10 @@ class CWriter : CodeWriter {
       hash = absl::Substitute("($0) * 31 + hash(r$1, depth)", hash, path);
     for (const std::string &path : numbers_)
       hash = absl::Substitute("($0) * 31 + (long)r$1", hash, path);
-    line(kPrelude, before + " Any ref;" + after, hash);
+    line(kCPrelude, before + " Any ref;" + after, hash);
+    hasTraceFunction_ = choices.oneIn(4);
+    line("void fuzz_start(void) { block_records = TENURE_NEW_BLOCK(Record, 3);$0 }",
+         hasTraceFunction_ ? " tenure_add_roots(trace, 0);" : "");
     for (int64_t left = choices.between(1, 3); left != 0; --left) {
       Signature &each = functions_.emplace_back(Signature{fresh("f"), anyType()});
       if (each.result == "Slot") each.result = "Record";  // It may point into the frame.
@@ -121,7 +41,7 @@ class CWriter : CodeWriter {
     }
     function({"fuzz_body", "Int"});
     for (const Signature &each : functions_) function(each);
-    return {take()};
+    return {.text = take(), .hasTraceFunction = hasTraceFunction_};
   }
 
  private:
@@ -312,7 +232,7 @@ class CWriter : CodeWriter {
 
   void statement() {
     Type type = anyType();
-    switch (choices.below(depth > 4 ? 14 : 16)) {
+    switch (choices.below(depth > 4 ? 17 : 19)) {
       case 0:
         return observe(type, get(type));
       case 1:
@@ -336,9 +256,14 @@ class CWriter : CodeWriter {
       case 10:
         return call(choices.among(functions_));
       case 14:
+      case 15:
+        return idiom();
+      case 16:
+        return hasTraceFunction_ ? useTraced() : idiom();
+      case 17:
         block(absl::Substitute("if ($0) ", condition()));
         return block("else ");
-      case 15:
+      case 18:
         return block(absl::Substitute("for (Int $0 = $1; $0 < 3; ++$0) ", fresh("i"), below("3")));
       default:
         line("$0 = $1;", slot(false), make("Any"));
@@ -353,8 +278,45 @@ class CWriter : CodeWriter {
                        "for (long i = 0, n = $2; i < n; ++i) $0->items[i] = $1->items[i];",
                        "for (long i = $2 - 1; i > 0; --i) $0->items[i] = $0->items[i - 1];",
                        "__builtin_memset($0->items, 0, $2 * sizeof(Record));",
+                       "__builtin___memmove_chk($0->items, $1->items, $2 * sizeof(Record), room);",
+                       "if ($0 != $1) __builtin___memcpy_chk($0->items, $1->items, $2 * "
+                       "sizeof(Record), room);",
+                       "if ($0 != $1) __builtin___mempcpy_chk($0->items, $1->items, $2 * "
+                       "sizeof(Record), room);",
+                       "__builtin___memset_chk($0->items, 0, $2 * sizeof(Record), room);",
                        "__builtin_memcpy(frame_records, $1->items, sizeof(Record));"}),
          to, from, count);
+  }
+
+  // Each is a block of its own, which stores nothing between the two returns of a setjmp.
+  void idiom() {
+    switch (choices.below(7)) {
+      case 0:
+        return line("{ $0 c = make_$0($1, $2); fuzz_print(c.code(c.env, $2)); }",
+                    choices.word({"EnvFirst", "CodeFirst"}), get("Node"), get("Int"));
+      case 1:
+        return line("fuzz_print(pass_on($0, 2));", make("Record"));
+      case 2:
+        return line("{ $0 volatile sink = ($0)$1; }", choices.word({"long", "void *"}),
+                    kMarkedValue);
+      case 3:
+        return line("{ Slot from_ten = $0 - 10; $1 fuzz_print(hash(from_ten[10], 1)); }",
+                    get("Slots"),
+                    choices.word({"node(0);", "long to[32]; if (!_setjmp(to)) leave(to);"}));
+      case 4:
+        return line("{ long to[32]; if (!_setjmp(to)) leave_pinned($0, to); }", get("Cursor"));
+      default:
+        line("{ Any all[] = {$0, $1, $2}; $3(all, 3, sizeof(Any), by_hash); show_all(all, 3); }",
+             get("Any"), get("Node"), get("Node"), choices.word({"sort", "qsort", "sort_pointer"}));
+    }
+  }
+
+  // As an interpreter's stack of values, which only its trace function shows to the collector.
+  void useTraced() {
+    if (choices.flip()) {
+      return line("if (traced_count < 4) traced[traced_count++] = tenure_hide($0);", get("Any"));
+    }
+    observe("Any", declare("Any", "traced_count ? (Any)tenure_reveal(traced[--traced_count]) : 0"));
   }
 
   void atomic() {
@@ -420,6 +382,7 @@ class CWriter : CodeWriter {
   std::vector<std::string> numbers_;
   std::vector<Signature> functions_;
   Pool<Type> pool_;
+  bool hasTraceFunction_ = false;
 };
 
 }  // namespace

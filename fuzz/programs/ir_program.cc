@@ -19,6 +19,11 @@ Program IrWriter::write() {
                            static_cast<Kind>(choices.below(kSlot))};
     signature.parameters.resize(choices.below(choices.oneIn(4) ? 12 : 4));
     for (Kind &kind : signature.parameters) kind = anyKind();
+    // With a vector among a tailcc call's stack arguments, LLVM's caller and callee may pop
+    // different amounts.
+    if (signature.convention == "tailcc" && std::ranges::any_of(record_.leaves, &Leaf::isVector)) {
+      std::ranges::replace(signature.parameters, kRecord, kNode);
+    }
     signature.takesCopy = signature.convention != "tailcc" && choices.oneIn(4);
     signatures_.push_back(signature);
   }
@@ -116,12 +121,11 @@ void IrWriter::returnFrom(const Signature &self) {
   const Signature &callee = choices.among(signatures_);
   bool mayReplaceFrame = (callee.name == self.name ||
                           (self.convention == "tailcc" && callee.convention == "tailcc")) &&
-                         callee.result == self.result && self.result != kRecord &&
-                         !callee.takesCopy && !callsSetjmp_ &&
+                         callee.result == self.result && self.result != kRecord && !callsSetjmp_ &&
                          !std::ranges::count(callee.parameters, kSlot);
   Name result = mayReplaceFrame && choices.flip()
                     ? define("musttail call $0 $1 $2($3)", callee.convention, typeOf(callee.result),
-                             callee.name, arguments(callee))
+                             callee.name, arguments(callee, "%copy"))
                     : get(self.result);
   line("ret $0 $1", typeOf(self.result), result);
 }
@@ -270,12 +274,13 @@ Name IrWriter::call(const std::string &text) {
   return result;
 }
 
-std::string IrWriter::arguments(const Signature &callee) {
+// `copy` is the record to pass byval. The default is a new one.
+std::string IrWriter::arguments(const Signature &callee, Name copy) {
   std::vector<std::string> arguments;
   arguments.reserve(callee.parameters.size() + 1);
   for (Kind kind : callee.parameters) arguments.push_back(typeOf(kind) + " " + get(kind));
   if (callee.takesCopy) {
-    Name copy = stackSlot("%Record");
+    if (copy.empty()) copy = stackSlot("%Record");
     line("store %Record $0, ptr $1", get(kRecord), copy);
     arguments.push_back("ptr byval(%Record) " + copy);
   }

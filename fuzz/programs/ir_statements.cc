@@ -12,11 +12,13 @@ void IrWriter::statements() {
 
 void IrWriter::statement() {
   constexpr void (IrWriter::*kStatements[])() = {
-      &IrWriter::store,        &IrWriter::store,        &IrWriter::store,     &IrWriter::store,
-      &IrWriter::initialize,   &IrWriter::safepoint,    &IrWriter::safepoint, &IrWriter::copyRecord,
-      &IrWriter::copyRange,    &IrWriter::useVector,    &IrWriter::useLocal,  &IrWriter::useNative,
-      &IrWriter::callFunction, &IrWriter::callFunction, &IrWriter::branch,    &IrWriter::loop,
-      &IrWriter::guard,        &IrWriter::scratchMemory};
+      &IrWriter::store,        &IrWriter::store,        &IrWriter::store,
+      &IrWriter::store,        &IrWriter::initialize,   &IrWriter::safepoint,
+      &IrWriter::safepoint,    &IrWriter::copyRecord,   &IrWriter::copyRange,
+      &IrWriter::useVector,    &IrWriter::useLocal,     &IrWriter::useLocal,
+      &IrWriter::useNative,    &IrWriter::callFunction, &IrWriter::callFunction,
+      &IrWriter::branch,       &IrWriter::loop,         &IrWriter::guard,
+      &IrWriter::scratchMemory};
   constexpr size_t kNestingCount = 4;
   if (choices.empty()) return;
   if (choices.oneIn(48)) return jump();
@@ -181,24 +183,6 @@ void IrWriter::useVector() {
   }
   pool_.add(kAny, define("extractelement <2 x REF> $0, i64 $1", values, indexBelow("2")));
   pool_.add(kSlot, define("extractelement <2 x REF> $0, i32 1", slots));
-}
-
-// A fault only in a module with no llvm.gcroot.
-constexpr std::string_view kBadCast = "an unknown raw pointer becomes a reference";
-
-// A variable of a front end that keeps them all in memory.
-void IrWriter::useLocal() {
-  Kind kind = choices.pick({kNode, kAny, kCursor, kRefs, kSlot});
-  uint64_t form = choices.below(4);
-  Name slot = form == 1 ? stackSlot("[16 x i8]", ", align 8")
-                        : stackSlot("REF", form == 2 ? ", align 64" : "");
-  if (form == 3 && program_.fault != kBadCast) {
-    hasGcroot_ = true;
-    absl::StrAppend(&stackSlots_, "  call void @llvm.gcroot(ptr ", slot, ", ptr null)\n");
-  }
-  line("store REF $0, ptr $1", get(kind), slot);
-  safepoint();
-  pool_.add(kind, define("load $0REF, ptr $1", choices.word({"", "volatile "}), slot));
 }
 
 void IrWriter::useNative() {

@@ -26,6 +26,7 @@ constexpr std::string_view kDeclarations = R"(
 @block.Records = internal global ptr null
 @root = internal global REF @static
 @fuel = internal global i64 0
+@root.metadata = private constant i32 0
 @format = private constant [8 x i8] c"%ld %f\0A\00"
 
 declare REF @tenure.alloc(ptr, i64)

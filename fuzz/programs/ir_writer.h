@@ -1,4 +1,5 @@
-// Writes a program in LLVM IR. Its parts are in three files: values, statements and functions.
+// Writes a program in LLVM IR. Its parts are in four files: values, statements, locals and
+// functions.
 
 #ifndef TENURE_FUZZ_PROGRAMS_IR_WRITER_H_
 #define TENURE_FUZZ_PROGRAMS_IR_WRITER_H_
@@ -60,6 +61,9 @@ class IrWriter : CodeWriter {
     std::string incoming;
   };
 
+  // A fault only in a module with no llvm.gcroot.
+  static constexpr std::string_view kBadCast = "an unknown raw pointer becomes a reference";
+
   static std::string nameOf(Kind kind);
   static std::string typeOf(Kind kind);
   static std::string elementOf(Kind array);
@@ -104,10 +108,18 @@ class IrWriter : CodeWriter {
   void copyLoop(const Range &to, const Name &toIndex, const std::optional<Range> &from,
                 const Name &fromIndex, const Name &count);
   void useVector();
-  void useLocal();
   void useNative();
   void observe(Kind kind, const Name &value);
   void breakContract();
+
+  // ir_locals.cc
+  void useLocal();
+  void useVariable();
+  void useByteSlot();
+  void useRawRoot();
+  void useWriteOnly();
+  void useStrayPointer();
+  void declareRoot(const Name &slot, std::string_view metadata);
 
   // ir_program.cc
   void label(const Name &name);
@@ -118,7 +130,7 @@ class IrWriter : CodeWriter {
   void jump();
   void scratchMemory();
   Name call(const std::string &text);
-  std::string arguments(const Signature &callee);
+  std::string arguments(const Signature &callee, Name copy = "");
   void callFunction();
   void callTo(const Signature &callee);
   void returnFrom(const Signature &self);

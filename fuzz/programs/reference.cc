@@ -36,11 +36,13 @@ void removeCollector(Module &module) {
   }
   for (Function &function : module) {
     function.clearGC();
+    // The stack stays small without tail calls, and the plain call is the simpler to get right.
+    function.setCallingConv(CallingConv::C);
     for (Instruction &instruction : make_early_inc_range(instructions(function))) {
-      auto *call = dyn_cast<CallInst>(&instruction);
+      auto *call = dyn_cast<CallBase>(&instruction);
       if (!call) continue;
-      // The stack stays small without them, and the plain call is the simpler to get right.
-      call->setTailCallKind(CallInst::TCK_None);
+      call->setCallingConv(CallingConv::C);
+      if (auto *plain = dyn_cast<CallInst>(call)) plain->setTailCallKind(CallInst::TCK_None);
       if (call->getIntrinsicID() == Intrinsic::gcroot) call->eraseFromParent();
     }
   }

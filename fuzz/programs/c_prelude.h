@@ -1,0 +1,135 @@
+// The part of a generated C program that follows from the shape of its struct alone.
+
+#ifndef TENURE_FUZZ_PROGRAMS_C_PRELUDE_H_
+#define TENURE_FUZZ_PROGRAMS_C_PRELUDE_H_
+
+#include <string_view>
+
+namespace tenure::fuzz {
+
+// It takes the fields of Record, and an expression that hashes `r`.
+inline constexpr std::string_view kCPrelude = R"(#ifdef PLAIN
+void *calloc(unsigned long, unsigned long);
+static void *allocate(long size, long length) {
+  long *header = calloc(1, 16 + size);
+  header[1] = length;
+  return header + 2;
+}
+#define TENURE_GC_FILE
+#define TENURE_STATIC
+#define TENURE_REF(T) __typeof__(T *)
+#define TENURE_INTERIOR(T) struct { T *at; }
+#define TENURE_NEW(T) (T *)allocate(sizeof(T), 0)
+#define TENURE_NEW_ARRAY(T, n) (T *)allocate(sizeof(T) * (n), n)
+#define TENURE_NEW_BLOCK TENURE_NEW_ARRAY
+#define TENURE_NEW_FLEXIBLE(T, n) (T *)allocate(sizeof(T) + sizeof(Record) * (n), n)
+#define TENURE_LENGTH(ref) ((long *)(ref))[-1]
+#define TENURE_TAG(T, n) (T *)((n) << 1 | 1)
+#define TENURE_UNTAG(ref) ((long)(ref) >> 1)
+#define TENURE_IS_IMMEDIATE(ref) ((long)(ref) & 1)
+#define TENURE_COPY(to, from, n) __builtin_memmove(to, from, sizeof *(to) * (n))
+#define TENURE_PIN(name, ref) unsigned char *name = ref
+#define tenure_collect()
+#define tenure_add_roots(trace, holder)
+#define tenure_visit(visitor, slot)
+#define tenure_hide(ref) (Int)(ref)
+#define tenure_reveal(bits) (bits)
+typedef void TenureVisitor;
+#else
+#include <tenure.h>
+#endif
+
+typedef unsigned long Int;
+typedef TENURE_REF(struct Object) Any;  // Null, an immediate or an object.
+typedef Any Node;
+typedef TENURE_REF(Any) Slot;
+typedef Slot Slots;
+typedef TENURE_REF(unsigned char) Cursor;
+typedef struct {$0 } Record;
+typedef struct { Any first; Record items[]; } Table;
+typedef TENURE_REF(Table) Records;
+typedef struct Object {
+  Int n;
+  Record record;
+  Slots slots;
+  Records records;
+  TENURE_INTERIOR(unsigned char) cursor;
+  _Atomic(Any) shared;
+} Object;
+
+typedef Int Code(Node, Int);
+typedef struct { Node env; Code *code; } EnvFirst;
+typedef struct { Code *code; Node env; } CodeFirst;
+typedef int Order(const void *, const void *);
+
+void fuzz_print(Int);
+int _setjmp(void *) __attribute__((returns_twice));
+void longjmp(void *, int) __attribute__((noreturn));
+void qsort(void *, Int, Int, Order *);
+
+static Int traced[4], traced_count;
+static void trace(void *holder, TenureVisitor *visitor) {
+  for (Int i = 0; i < traced_count; ++i) tenure_visit(visitor, &traced[i]);
+}
+
+TENURE_GC_FILE;
+static TENURE_STATIC Object fixed = {.n = 7};
+static Any global_slots[3] = {&fixed};
+static Record global_records[3], *block_records;
+static _Thread_local Record local_records[3];
+static long fuel;
+Int room = 1 << 20;
+
+static Int hash(Any any, int depth);
+static Int hash_record(Record r, int depth) { return $1; }
+static Int hash(Any any, int depth) {
+  if (TENURE_IS_IMMEDIATE(any)) return TENURE_UNTAG(any);
+  if (!any || depth == 0) return any ? any->n : 0;
+  return any->n + 3 * hash_record(any->record, depth - 1) + 5 * hash(any->shared, depth - 1) +
+         (any->slots ? hash(*any->slots, depth - 1) : 0) + (any->cursor.at ? *any->cursor.at : 0) +
+         (any->records ? hash_record(any->records->items[0], depth - 1) : 0);
+}
+static Node node(Int n) {
+  Node made = TENURE_NEW(Object);
+  made->n = n;
+  return made;
+}
+__attribute__((noinline)) Record same(Record r) {
+  tenure_collect();
+  return r;
+}
+static void set(Record *to, Record from) { *to = same(from); }
+
+static Int add(Node env, Int n) { return node(n)->n + env->n; }
+static Int multiply(Node env, Int n) { return env->n * n; }
+__attribute__((noinline)) static EnvFirst make_EnvFirst(Node env, Int n) { return (EnvFirst){env, n & 1 ? add : multiply}; }
+__attribute__((noinline)) static CodeFirst make_CodeFirst(Node env, Int n) { return (CodeFirst){n & 1 ? add : multiply, env}; }
+
+__attribute__((noinline)) static Int finish(Record r, int depth) { tenure_collect(); return hash_record(r, depth); }
+__attribute__((noinline)) static Int pass_on(Record r, int depth) { __attribute__((musttail)) return finish(r, depth); }
+
+static void leave(long *to) { node(0); longjmp(to, 1); }
+static void leave_pinned(Cursor cursor, long *to) { TENURE_PIN(raw, cursor); node(0); ++*raw; leave(to); }
+
+static int by_hash(const void *a, const void *b) {
+  tenure_collect();
+  Int left = hash(*(const Any *)a, 0), right = hash(*(const Any *)b, 0);
+  return (left > right) - (left < right);
+}
+static void sort(void *items, Int count, Int size, Order *order) { qsort(items, count, size, order); }
+static void (*volatile sort_pointer)(void *, Int, Int, Order *) = qsort;
+static void show_all(Any *all, Int count) { for (Int i = 0; i < count; ++i) fuzz_print(hash(all[i], 0)); }
+
+void fuzz_observe(void) {
+  fuel = 12;
+  tenure_collect();
+  for (int i = 0; i < 3; ++i) {
+    fuzz_print(hash(global_slots[i], 2) + hash_record(global_records[i], 2));
+    fuzz_print(hash_record(block_records[i], 2) + hash_record(local_records[i], 2));
+  }
+}
+)";
+
+}  // namespace tenure::fuzz
+
+#endif  // TENURE_FUZZ_PROGRAMS_C_PRELUDE_H_

@@ -1,0 +1,57 @@
+// Respellings of a program's files: which of them a function is in, and their syntax.
+
+#include "fuzz/respelling/respellings.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "transforms/support/managed_ir.h"
+
+namespace tenure::fuzz {
+
+using namespace llvm;
+
+std::unique_ptr<Module> moveFunctions(Module &module, Choices &choices, int rarity) {
+  auto visibility = choices.pick({GlobalValue::HiddenVisibility, GlobalValue::DefaultVisibility});
+  for (GlobalValue &value : module.global_values()) {
+    if (value.isDeclaration() || value.hasAppendingLinkage()) continue;
+    // No library of the process may have the name.
+    if (!value.hasExternalLinkage()) value.setName("local." + value.getName());
+    value.setLinkage(GlobalValue::ExternalLinkage);
+    value.setDSOLocal(false);
+    if (!value.getName().starts_with("fuzz_")) value.setVisibility(visibility);
+  }
+  SmallVector<Function *> moved = managedFunctions(module);
+  erase_if(moved, [&](Function * /*function*/) { return !choices.oneIn(rarity); });
+  ValueToValueMapTy copies;
+  std::unique_ptr<Module> other = CloneModule(
+      module, copies, [&](const GlobalValue *value) { return is_contained(moved, value); });
+  for (Function *function : moved) {
+    function->deleteBody();
+    function->setComdat(nullptr);
+  }
+  for (GlobalVariable &declared : make_early_inc_range(other->globals())) {
+    declared.setSection("");
+    declared.clearMetadata();
+    if (declared.use_empty()) declared.eraseFromParent();
+  }
+  return other;
+}
+
+// LLVM's parser forgets what a pointer points to, so the types need not agree.
+std::string withTypedPointers(StringRef text, Choices &choices) {
+  auto isInWord = [](char each) { return isAlnum(each) || StringRef("%@!$._-").contains(each); };
+  std::string typed;
+  while (!text.empty()) {
+    size_t size = text.front() == '"' ? text.find('"', 1) + 1 : text.take_while(isInWord).size();
+    StringRef token = text.take_front(std::max<size_t>(size, 1));
+    text = text.drop_front(token.size());
+    if (token != "ptr") {
+      typed += token;
+      continue;
+    }
+    typed += choices.word({"i8", "i64", "{}", "[0 x i32]", "i8*", "i8 addrspace(1)*"});
+    typed += text.consume_front(" addrspace(1)") ? " addrspace(1)*" : "*";
+  }
+  return typed;
+}
+
+}  // namespace tenure::fuzz
