@@ -55,8 +55,15 @@ constinit Mutex tableMutex;
 
 Mutator &currentMutator() { return ownMutator; }
 
-WorldLock::WorldLock(const void *frame) : frame_(addressOf(frame)) { worldMutex.lock(); }
-WorldLock::~WorldLock() { worldMutex.unlock(); }
+WorldLock::WorldLock(const void *frame) : frame_(addressOf(frame)) {
+  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancelState_);
+  worldMutex.lock();
+}
+
+WorldLock::~WorldLock() {
+  worldMutex.unlock();
+  pthread_setcancelstate(cancelState_, nullptr);
+}
 
 Word becomeManaged() { return TENURE_NO_MANAGED_FRAMES; }
 void becomeNative(Word /*exitFrame*/) {}

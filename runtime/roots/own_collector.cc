@@ -2,7 +2,6 @@
 
 #include "runtime/roots/images.h"
 #include "runtime/roots/root_set.h"
-#include "runtime/support/no_cancellation.h"
 #include "runtime/support/no_unwinding.h"
 #include "runtime/tenure_roots.h"
 #include "runtime/threads/transitions.h"
@@ -55,7 +54,6 @@ using namespace tenure;
     fatal("the function of tenure_with_roots has called it again, or has left by longjmp");
   }
   requireFrame(frame, "tenure_with_roots");
-  NoCancellation noCancellation;
   WorldLock lock(frame);
   StoppedWorld world(lock);
   retireAllocationBuffers();

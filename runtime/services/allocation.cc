@@ -6,7 +6,6 @@
 #include "runtime/services/reports.h"
 #include "runtime/services/tables.h"
 #include "runtime/services/trace_functions.h"
-#include "runtime/support/no_cancellation.h"
 #include "runtime/support/no_unwinding.h"
 #include "runtime/support/symbolizer.h"
 #include "runtime/tenure_references.h"
@@ -71,7 +70,6 @@ class FinalizerWaits {
 }
 
 [[noreturn]] void reportFullHeap(const void *frame, size_t size) {
-  NoCancellation noCancellation;
   WorldLock lock(frame);
   writeSnapshotOfFullHeap(lock);
   size_t live = heapStatistics(lock).live_bytes;

@@ -11,7 +11,6 @@
 
 #include "runtime/support/fatal.h"
 #include "runtime/support/keep_errno.h"
-#include "runtime/support/no_cancellation.h"
 
 namespace tenure {
 namespace {
@@ -86,7 +85,6 @@ void ReportFile::giveUp(const char *cause) {
 void ReportFile::print(const char *ending, const char *format, ...) {
   if (!isOpen()) return;
   KeepErrno keepErrno;
-  NoCancellation noCancellation;
   if (!isAt(descriptor_) && !reopen()) return giveUp("the file was changed, or closed for good");
 
   constexpr int kMaxLength = 500;

@@ -78,7 +78,6 @@ void reportAtExit() {
 }  // namespace
 
 void startReports(const Settings &settings) {
-  NoCancellation noCancellation;
   if (settings.snapshotPath) makeAbsolute(settings.snapshotPath, snapshotPath);
   if (settings.statisticsPath) statisticsFile.create(settings.statisticsPath);
   if (settings.printStatistics || settings.statisticsPath) atexit(reportAtExit);

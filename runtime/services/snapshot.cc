@@ -13,7 +13,6 @@
 #include "runtime/roots/root_set.h"
 #include "runtime/services/collector.h"
 #include "runtime/services/tracer.h"
-#include "runtime/support/no_cancellation.h"
 #include "runtime/support/symbolizer.h"
 
 namespace tenure {
@@ -113,7 +112,6 @@ class SnapshotWriter final : Tracer {
 }  // namespace
 
 int writeSnapshot(const WorldLock &lock, const char *path) {
-  NoCancellation noCancellation;
   // The new file would take the place of a device or a pipe.
   if (struct stat status; stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
     return S_ISDIR(status.st_mode) ? EISDIR : EINVAL;

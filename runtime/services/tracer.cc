@@ -4,7 +4,6 @@
 #include "runtime/services/tracer.h"
 
 #include "runtime/services/tables.h"
-#include "runtime/support/no_cancellation.h"
 
 namespace tenure {
 
@@ -57,7 +56,6 @@ void Tracer::traceTables() {
 // Weak references are cleared before finalizers bring objects back, so that only a finalizer sees
 // its object again. Ephemerons are cleared after, so that it can still look the object up.
 void Tracer::finish() {
-  NoCancellation noCancellation;  // For the trace functions.
   traceTables();
   updateWeakHandles(*this);
   clearWeakReferences(*this);

@@ -15,7 +15,6 @@ inline constexpr size_t kWordSize = sizeof(Word);
 inline constexpr size_t kKiB = 1024;
 inline constexpr size_t kMiB = 1024 * kKiB;
 inline constexpr size_t kGiB = 1024 * kMiB;
-inline constexpr size_t kPageSize = 4 * kKiB;
 inline constexpr size_t kHugePageSize = 2 * kMiB;
 
 // The system's. It divides kHugePageSize.
