@@ -127,7 +127,8 @@ absl::Status Agreement::checkLibraries(StringRef linked, const Words &inputs) co
   for (const std::string &path : inputs) {
     auto file = MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
     std::optional<ElfObject> library = file ? openElf(**file) : std::nullopt;
-    std::vector<Claim> claims = library ? claimsOfLibrary(*library) : std::vector<Claim>();
+    if (!library) continue;
+    std::vector<Claim> claims = claimsOfLibrary(*library);
     if (claims.empty()) continue;
     StringMap<bool> theirs = dynamicSymbolsOf(*library);
     for (Claim &claim : claims) {

@@ -109,6 +109,8 @@ std::vector<Claim> Unit::stateClaims() {
   const Description *chosen = findCollector(options_.collector);
   bool isNative = !collectorOf(*module_) && !isLowered();
   if (isNative && chosen && chosen->isConservative) return {};
+  // The pipeline, too, finds the claims in the normal form.
+  runPipeline(*module_, *target_, "tenure-normalize");
   return tenure::stateClaims(*module_);
 }
 
