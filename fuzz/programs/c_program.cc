@@ -277,15 +277,13 @@ class CWriter : CodeWriter {
     line(choices.word({"TENURE_COPY($0->items, $1->items, $2);",
                        "for (long i = 0, n = $2; i < n; ++i) $0->items[i] = $1->items[i];",
                        "for (long i = $2 - 1; i > 0; --i) $0->items[i] = $0->items[i - 1];",
-                       "__builtin_memset($0->items, 0, $2 * sizeof(Record));",
-                       "__builtin___memmove_chk($0->items, $1->items, $2 * sizeof(Record), room);",
-                       "if ($0 != $1) __builtin___memcpy_chk($0->items, $1->items, $2 * "
-                       "sizeof(Record), room);",
-                       "if ($0 != $1) __builtin___mempcpy_chk($0->items, $1->items, $2 * "
-                       "sizeof(Record), room);",
-                       "__builtin___memset_chk($0->items, 0, $2 * sizeof(Record), room);",
+                       "__builtin_memset($0->items, 0, $3);",
+                       "__builtin___memmove_chk($0->items, $1->items, $3, room);",
+                       "if ($0 != $1) __builtin___memcpy_chk($0->items, $1->items, $3, room);",
+                       "if ($0 != $1) __builtin___mempcpy_chk($0->items, $1->items, $3, room);",
+                       "__builtin___memset_chk($0->items, 0, $3, room);",
                        "__builtin_memcpy(frame_records, $1->items, sizeof(Record));"}),
-         to, from, count);
+         to, from, count, count + " * sizeof(Record)");
   }
 
   // Each is a block of its own, which stores nothing between the two returns of a setjmp.

@@ -6,7 +6,8 @@ namespace tenure::fuzz {
 
 void IrWriter::useLocal() {
   (this->*choices.pick({&IrWriter::useVariable, &IrWriter::useByteSlot, &IrWriter::useRawRoot,
-                        &IrWriter::useWriteOnly, &IrWriter::useStrayPointer}))();
+                        &IrWriter::useRawRoot, &IrWriter::useWriteOnly,
+                        &IrWriter::useStrayPointer}))();
 }
 
 void IrWriter::declareRoot(const Name &slot, std::string_view metadata) {
@@ -50,14 +51,18 @@ void IrWriter::useRawRoot() {
     line("store i64 3, ptr $0", slot);
     slot = define("getelementptr { i64, ptr }, ptr $0, i64 0, i32 1", slot);
   }
-  Name node = choices.flip() ? get(kNode) : makeNode();
+  Name node = choices.flip() ? get(kNode) : newNode();
   line("store ptr $0, ptr $1", define("addrspacecast REF $0 to ptr", node), slot);
   Name raw = choices.flip() ? define("load ptr, ptr $0", slot) : "";
-  safepoint();
+  // To the optimizer, an allocation does not read the slot.
+  choices.oneIn(4) ? safepoint()
+                   : line("store volatile REF $0, ptr @root",
+                          define("call REF @tenure.alloc(ptr @Node.layout, i64 0)"));
   if (raw.empty()) raw = define("load ptr, ptr $0", slot);
-  observe(kInt, define("load volatile i64, ptr $0", raw));
+  Name number = define("load volatile i64, ptr $0", raw);
   pool_.add(kNode, define("addrspacecast ptr $0 to REF", raw));
-  if (choices.flip()) line("store ptr null, ptr $0", slot);
+  if (!choices.oneIn(4)) line("store ptr null, ptr $0", slot);
+  observe(kInt, number);
 }
 
 void IrWriter::useWriteOnly() {

@@ -200,8 +200,8 @@ Name hashLeaf(const Leaf &leaf, CodeWriter &out) {
   };
   if (leaf.isReference()) return hashSlot(at);
   if (leaf.isVector()) {
-    Name first = hashSlot(at);
-    return out.define("sub i64 $0, $1", first,
+    Name first = out.define("mul i64 $0, 41", hashSlot(at));
+    return out.define("add i64 $0, $1", first,
                       hashSlot(out.define("getelementptr REF, REF $0, i64 1", at)));
   }
   if (leaf.type == "double" || leaf.type == "i64") return out.define("load i64, REF $0", at);

@@ -122,12 +122,15 @@ Name IrWriter::makeNode() {
       Name tagged = define("select i1 $0, REF $1, REF $2", isPlain, get(kNode), any);
       return define("call REF @llvm.ptrmask(REF $0, i64 -8)", tagged);
     }
-    default: {
-      Name node = define("call REF @tenure.alloc(ptr @Node.layout, i64 0)");
-      line("store i64 $0, REF $1", get(kInt), node);
-      return node;
-    }
+    default:
+      return newNode();
   }
+}
+
+Name IrWriter::newNode() {
+  Name node = define("call REF @tenure.alloc(ptr @Node.layout, i64 0)");
+  line("store i64 $0, REF $1", get(kInt), node);
+  return node;
 }
 
 Name IrWriter::makeArray(Kind kind) {

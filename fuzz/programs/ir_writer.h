@@ -78,6 +78,7 @@ class IrWriter : CodeWriter {
   Name makeInt();
   Name makeAny();
   Name makeNode();
+  Name newNode();
   Name makeArray(Kind kind);
   Name makeRecord();
   Name makeSlot();
