@@ -59,10 +59,8 @@ void IrWriter::useRawRoot() {
                    : line("store volatile REF $0, ptr @root",
                           define("call REF @tenure.alloc(ptr @Node.layout, i64 0)"));
   if (raw.empty()) raw = define("load ptr, ptr $0", slot);
-  Name number = define("load volatile i64, ptr $0", raw);
-  pool_.add(kNode, define("addrspacecast ptr $0 to REF", raw));
   if (!choices.oneIn(4)) line("store ptr null, ptr $0", slot);
-  observe(kInt, number);
+  observe(kNode, pool_.add(kNode, define("addrspacecast ptr $0 to REF", raw)));
 }
 
 void IrWriter::useWriteOnly() {
