@@ -65,6 +65,9 @@ class FrameLegalizer {
       if (auto *slot = dyn_cast<AllocaInst>(&instruction)) slots_.push_back(slot);
       auto *call = dyn_cast<CallBase>(&instruction);
       if (!call) continue;
+      if (call->isMustTailCall() && call->hasByValArgument() && !mayMoveReturnAddress(function_)) {
+        byValTailCalls_.push_back(call);
+      }
       if (operationOf(*call) == Operation::kPinSlot) {
         pins_.insert(baseOf(call->getArgOperand(0)));
         call->eraseFromParent();
@@ -80,7 +83,6 @@ class FrameLegalizer {
         // In these conventions both kinds are guaranteed, and LLVM 22 drops the stack arguments of
         // a musttail call.
         if (mayMoveReturnAddress(function_)) cast<CallInst>(call)->setTailCall();
-        if (call->isMustTailCall() && call->hasByValArgument()) byValTailCalls_.push_back(call);
       }
     }
   }
