@@ -180,6 +180,9 @@ class Finder {
         hasByVal = true;
         isByValCredible &= shows(type);
         inMemory += positions_.inMemory(type) + ";";
+      } else if (function.getAttributes().hasParamAttr(argument.getArgNo(), kCoercedAttribute)) {
+        // As clang declares it in other files.
+        inRegisters.push_back(Type::getInt64Ty(function.getContext()));
       } else {
         inRegisters.push_back(argument.getType());
       }

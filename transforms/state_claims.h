@@ -11,6 +11,9 @@
 
 namespace tenure {
 
+// On a parameter that clang wrote as an i64, and that is a reference.
+inline constexpr llvm::StringLiteral kCoercedAttribute = "tenure-coerced";
+
 // Adds the claims of a module that is managed or native, and returns all that it then has.
 std::vector<Claim> stateClaims(llvm::Module &module);
 

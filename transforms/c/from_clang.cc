@@ -11,6 +11,7 @@
 #include "llvm/Support/SourceMgr.h"
 #include "transforms/annotations.h"
 #include "transforms/c/atomics.h"
+#include "transforms/c/coerced_arguments.h"
 #include "transforms/support/copies.h"
 #include "transforms/support/diagnostics.h"
 #include "transforms/support/managed_ir.h"
@@ -169,6 +170,7 @@ void completeManagedModule(Module &module, const DenseSet<GlobalValue *> &marked
     }
     if (function.hasGC()) retypeAtomics(function);
   }
+  retypeCoercedArguments(module);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "transforms/support/managed_ir.h"
 #include "transforms/support/operations.h"
 #include "transforms/support/places.h"
@@ -31,6 +32,13 @@ Value *rawPointerCastBack(CastInst &conversion) {
   return isThroughInteger || isThroughReference ? inner->getOperand(0) : nullptr;
 }
 
+// Freezing one changes nothing.
+Value *ifDefinedPointer(Value *value) {
+  if (!value || !value->getType()->isPointerTy()) return nullptr;
+  return isAllocation(operationOf(*value)) || isGuaranteedNotToBeUndefOrPoison(value) ? value
+                                                                                      : nullptr;
+}
+
 // The result counts only if it has the instruction's type.
 Value *repeatedValue(Instruction &instruction) {
   if (isa<BitCastInst>(instruction)) return instruction.getOperand(0);
@@ -46,29 +54,29 @@ Value *repeatedValue(Instruction &instruction) {
     return choice->getTrueValue() == choice->getFalseValue() ? choice->getTrueValue() : nullptr;
   }
   if (auto *member = dyn_cast<ExtractValueInst>(&instruction)) {
-    return FindInsertedValue(member->getAggregateOperand(), member->getIndices());
+    auto *frozen = dyn_cast<FreezeInst>(member->getAggregateOperand());
+    Value *inserted =
+        FindInsertedValue((frozen ? frozen : &instruction)->getOperand(0), member->getIndices());
+    return frozen ? ifDefinedPointer(inserted) : inserted;
   }
-  if (!isa<FreezeInst>(instruction) || !instruction.getType()->isPointerTy()) return nullptr;
-  Value *pointer = instruction.getOperand(0);
-  bool isDefined = isAllocation(operationOf(*pointer)) || isGuaranteedNotToBeUndefOrPoison(pointer);
-  return isDefined ? pointer : nullptr;
+  return isa<FreezeInst>(instruction) ? ifDefinedPointer(instruction.getOperand(0)) : nullptr;
 }
 
 // What is left of a detour would still count as a use of the value that took it.
 bool isDeadDetour(const Instruction &instruction) {
   if (!instruction.use_empty()) return false;
-  return isa<InsertValueInst>(instruction) ||
+  return isa<InsertValueInst, FreezeInst>(instruction) ||
          (isa<CastInst>(instruction) && isa<AllocaInst>(instruction.getOperand(0)));
 }
 
 }  // namespace
 
 void dropRepetitions(Function &function) {
-  // Code that cannot be reached may define a value by itself, and is left alone.
-  ReversePostOrderTraversal order(&function);
+  // Code that cannot be reached may define a value by itself.
+  EliminateUnreachableBlocks(function);
   SmallVector<Instruction *> all;
-  for (BasicBlock *block : order) append_range(all, make_pointer_range(*block));
-  SmallPtrSet<BasicBlock *, 16> reachable(order.begin(), order.end());
+  for (BasicBlock *block : ReversePostOrderTraversal(&function))
+    append_range(all, make_pointer_range(*block));
 
   SmallSetVector<Instruction *, 16> pending(all.rbegin(), all.rend());
   SmallPtrSet<Instruction *, 16> dropped;
@@ -79,7 +87,7 @@ void dropRepetitions(Function &function) {
       continue;
     for (User *user : instruction->users()) {
       auto *later = cast<Instruction>(user);
-      if (reachable.contains(later->getParent()) && !dropped.contains(later)) pending.insert(later);
+      if (!dropped.contains(later)) pending.insert(later);
     }
     instruction->replaceAllUsesWith(earlier);
     dropped.insert(instruction);

@@ -9,6 +9,7 @@ namespace tenure {
 
 // Removes each instruction that only repeats an earlier value: a cast or an offset that does
 // nothing, a choice with one outcome, or a member that is taken out of the aggregate it was put in.
+// Code that cannot be reached goes too.
 void dropRepetitions(llvm::Function &function);
 
 }  // namespace tenure

@@ -126,6 +126,26 @@ bool canReturnFromTailCall(const CallBase &call) {
   return needed.integer <= 3 && needed.floating <= 2;
 }
 
+// LLVM's caller and callee then disagree on how much of the stack the callee pops.
+std::string findTailConventionProblem(CallingConv::ID convention, FunctionType *type,
+                                      const DataLayout &layout) {
+  if (convention != CallingConv::Tail && convention != CallingConv::SwiftTail) return "";
+  constexpr uint64_t kVectorRegisters = 8;
+  uint64_t needed = 0;
+  for (Type *parameter : type->params()) {
+    ResultRegisters registers;
+    registers.add(parameter, layout);
+    needed += registers.floating;
+    if (needed > kVectorRegisters && registers.floating != 0 &&
+        layout.getABITypeAlign(parameter) > kWordSize) {
+      return "LLVM miscompiles a tailcc function that gets a vector on the stack; pass at most 8 "
+             "vectors and "
+             "floating-point values, and the rest in an object";
+    }
+  }
+  return "";
+}
+
 std::string findCallProblem(const CallBase &call) {
   if (call.hasOperandBundles() && !isa<AssumeInst>(call)) {
     return "the operand bundle " + quote(call.getOperandBundleAt(0).getTagName()) +
@@ -196,6 +216,8 @@ void checkConstructs(const Function &function, Reporter &reporter) {
         (&subject == &function ? "in " + quote(function.getName()) + ": " : "") + problem);
   };
   report(function, findConventionProblem(function.getCallingConv()));
+  report(function, findTailConventionProblem(function.getCallingConv(), function.getFunctionType(),
+                                             function.getDataLayout()));
   if (function.hasFnAttribute(Attribute::Naked) || function.hasFnAttribute("split-stack")) {
     report(function, "a managed function needs an ordinary frame; remove naked and split-stack");
   }
