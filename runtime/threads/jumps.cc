@@ -4,14 +4,15 @@
 
 #include <bit>
 #include <csetjmp>
+#include <csignal>
 
 #include "runtime/support/interposition.h"
 #include "runtime/threads/transitions.h"
 #include "runtime/threads/world.h"
 
-// A static executable has libc's longjmp only by this name.
-extern "C" [[gnu::weak, gnu::visibility("hidden")]] void staticJump(
-    __jmp_buf_tag *buffer, int value) asm("__libc_siglongjmp");
+// What libc's longjmp calls once it has restored the signal mask. Only a static executable has it.
+extern "C" [[gnu::weak, gnu::visibility("hidden")]] void staticJump(__jmp_buf registers,
+                                                                    int value) asm("__longjmp");
 
 namespace tenure {
 namespace {
@@ -35,7 +36,9 @@ Word targetStackPointer([[maybe_unused]] const __jmp_buf_tag *buffer) {
 
 [[noreturn]] void jump(Original<Jump> &original, __jmp_buf_tag *buffer, int value) {
   abandonFramesBelow(targetStackPointer(buffer));
-  (staticJump ? staticJump : original.get())(buffer, value);
+  if (!staticJump) original.get()(buffer, value);
+  if (buffer->__mask_was_saved) sigprocmask(SIG_SETMASK, &buffer->__saved_mask, nullptr);
+  staticJump(buffer->__jmpbuf, value != 0 ? value : 1);
   __builtin_unreachable();
 }
 

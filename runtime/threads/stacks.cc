@@ -12,6 +12,8 @@ namespace {
 
 // A change takes both the world's lock and that of the tables.
 constinit Vector<TenureStack *> allStacks;
+// Freed ones are kept for use again, so that frames which are resumed all the same can tell.
+constinit Vector<TenureStack *> freeStacks;
 
 // The compiler takes the address of a thread-local to be the same throughout a function.
 [[gnu::noinline]] TenureThread *runningThread() {
@@ -54,7 +56,7 @@ using namespace tenure;
 TenureStack *tenure_new_stack() {
   WorldLock lock(__builtin_frame_address(0));
   TableLock listLock;
-  auto *stack = allocateZeroed<TenureStack>();
+  TenureStack *stack = freeStacks.empty() ? allocateZeroed<TenureStack>() : freeStacks.pop();
   *stack = {.exitFrame = TENURE_NO_MANAGED_FRAMES, .index = allStacks.size()};
   allStacks.push(stack);
   return stack;
@@ -70,10 +72,12 @@ TenureStack *tenure_new_stack() {
   stack->exitFrame = becomeManaged();
   std::atomic_ref(stack->thread).store(thread, std::memory_order_relaxed);
   if (stack->exitFrame == 0) fatal("tenure_suspend may collect, so its call cannot be a leaf");
-  stack->entry = std::exchange(thread->entry, nullptr);
+  TenureEntry *entry = stack->entry = std::exchange(thread->entry, nullptr);
   becomeNative(TENURE_NO_MANAGED_FRAMES);
   leave(context);
-  if (runningThread() != stack->thread) fatal("a suspended stack is resumed on another thread");
+  if (runningThread() != thread) fatal("a suspended stack is resumed on another thread");
+  if (stack->entry != entry)
+    fatal("a suspended stack is resumed after tenure_free_stack, or after its thread has ended");
   // A coroutine may end with a jump.
   if (thread->entry && thread->entry != currentMutator().entryAtJump) {
     fatal("a stack with managed frames was left without tenure_suspend");
@@ -90,5 +94,6 @@ void tenure_free_stack(TenureStack *stack) {
   TableLock listLock;
   allStacks.back()->index = stack->index;
   allStacks.removeUnordered(&allStacks[stack->index]);
-  free(stack);
+  *stack = {};
+  freeStacks.push(stack);
 }

@@ -133,16 +133,24 @@ WorldLock::WorldLock(const void *frame) {
   exitFrame.store(frame_, std::memory_order_release);
   if (Interruption *handler = ownMutator.interruption.load(std::memory_order_relaxed))
     frame_ = exitFrameUnder(*handler);
+  if (ownMutator.holdsLock) {
+    fatal(
+        "the runtime is called in the middle of a collection or a fork; a trace function, a "
+        "collector's function and a "
+        "fork handler from before the runtime started can neither allocate nor collect");
+  }
   CriticalSection::enter();
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancelState_);
   ownMutator.waitsForLock.store(true, std::memory_order_release);
   if (!ownMutator.isInVfork) lockWorld();
+  ownMutator.holdsLock = true;
   ownMutator.waitsForLock.store(false, std::memory_order_relaxed);
   exitFrame.store(before, std::memory_order_relaxed);
   addThreadLocalRoots();
 }
 
 WorldLock::~WorldLock() {
+  ownMutator.holdsLock = false;
   if (!ownMutator.isInVfork) pthread_mutex_unlock(&worldMutex);
   CriticalSection::leave();
   pthread_setcancelstate(cancelState_, nullptr);

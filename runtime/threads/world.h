@@ -56,6 +56,7 @@ struct Mutator {
   std::atomic<Interruption *> interruption = nullptr;  // The innermost.
   std::atomic<unsigned> interruptionChanges = 0;
   TenureEntry *entryAtJump = nullptr;  // Its innermost, when it last made a longjmp or the like.
+  bool holdsLock = false;              // Through a WorldLock.
   bool isInVfork = false;              // It holds the world's lock, and so does its child.
   std::atomic<bool> waitsForLock = false;  // Set only once its `exit_frame` is.
   Vector<TenureGlobalRoot> threadLocalRoots;

@@ -21,13 +21,13 @@ typedef struct {
 
 // The frames of an interpreter, in memory that is no root.
 typedef struct {
-  volatile long depth;
-  volatile uintptr_t slots[8];
+  long depth;
+  uintptr_t slots[8];
 } Frames;
 
 // A reference in the low bits of a NaN.
 typedef struct {
-  volatile uint64_t bits;
+  uint64_t bits;
 } Boxed;
 static const uint64_t kNan = 0xfffcULL << 48;
 

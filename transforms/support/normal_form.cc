@@ -33,10 +33,19 @@ Value *rawPointerCastBack(CastInst &conversion) {
 }
 
 // Freezing one changes nothing.
-Value *ifDefinedPointer(Value *value) {
-  if (!value || !value->getType()->isPointerTy()) return nullptr;
-  return isAllocation(operationOf(*value)) || isGuaranteedNotToBeUndefOrPoison(value) ? value
-                                                                                      : nullptr;
+bool isDefinedPointer(const Value &value) {
+  return value.getType()->isPointerTy() &&
+         (isAllocation(operationOf(value)) || isGuaranteedNotToBeUndefOrPoison(&value));
+}
+
+// A pointer in a frozen aggregate is frozen by itself, if it has to be.
+Value *insertedMember(ExtractValueInst &member) {
+  auto *frozen = dyn_cast<FreezeInst>(member.getAggregateOperand());
+  Value *whole = frozen ? frozen->getOperand(0) : member.getAggregateOperand();
+  Value *inserted = FindInsertedValue(whole, member.getIndices());
+  if (!frozen || !inserted || isDefinedPointer(*inserted)) return inserted;
+  if (!inserted->getType()->isPointerTy() || !frozen->hasOneUse()) return nullptr;
+  return new FreezeInst(inserted, "", frozen->getIterator());
 }
 
 // The result counts only if it has the instruction's type.
@@ -54,12 +63,10 @@ Value *repeatedValue(Instruction &instruction) {
     return choice->getTrueValue() == choice->getFalseValue() ? choice->getTrueValue() : nullptr;
   }
   if (auto *member = dyn_cast<ExtractValueInst>(&instruction)) {
-    auto *frozen = dyn_cast<FreezeInst>(member->getAggregateOperand());
-    Value *inserted =
-        FindInsertedValue((frozen ? frozen : &instruction)->getOperand(0), member->getIndices());
-    return frozen ? ifDefinedPointer(inserted) : inserted;
+    return insertedMember(*member);
   }
-  return isa<FreezeInst>(instruction) ? ifDefinedPointer(instruction.getOperand(0)) : nullptr;
+  if (!isa<FreezeInst>(instruction)) return nullptr;
+  return isDefinedPointer(*instruction.getOperand(0)) ? instruction.getOperand(0) : nullptr;
 }
 
 // What is left of a detour would still count as a use of the value that took it.
