@@ -1,12 +1,12 @@
 #include "collector/stack_table_printer.h"
 
+#include "bazel/llvm/versions.h"
 #include "collector/abi.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/BinaryFormat/ELF.h"
 #include "llvm/CodeGen/AsmPrinter.h"
 #include "llvm/CodeGen/StackMaps.h"
-#include "llvm/Config/llvm-config.h"
 #include "llvm/MC/MCContext.h"
 #include "llvm/MC/MCExpr.h"
 #include "llvm/MC/MCSectionELF.h"
@@ -71,11 +71,7 @@ class FunctionWriter {
   void preventFolding(const MCSymbol &table) {
     const MCExpr &start = *MCSymbolRefExpr::create(&function_, context_);
     const MCExpr *target = MCSymbolRefExpr::create(&table, context_);
-#if LLVM_VERSION_MAJOR >= 22
-    out_.emitRelocDirective(start, "R_X86_64_NONE", target);
-#else
-    out_.emitRelocDirective(start, "R_X86_64_NONE", target, {}, *context_.getSubtargetInfo());
-#endif
+    emitRelocation(out_, start, "R_X86_64_NONE", target);
   }
 
   // The table is linked to the function's section and is in its group, so that the linker keeps or

@@ -30,6 +30,15 @@ inline llvm::SCEVExpander makeExpander(llvm::ScalarEvolution &evolution, const c
 #endif
 }
 
+// `out` is an llvm::MCStreamer, and the next two are expressions.
+void emitRelocation(auto &out, const auto &place, const char *kind, const auto *target) {
+#if LLVM_VERSION_MAJOR >= 22
+  out.emitRelocDirective(place, kind, target);
+#else
+  out.emitRelocDirective(place, kind, target, {}, *out.getContext().getSubtargetInfo());
+#endif
+}
+
 // `compiler` is a clang::CompilerInstance. It reads real files, and does not own `consumer`.
 void createDiagnostics(auto &compiler, auto &consumer) {
 #if LLVM_VERSION_MAJOR >= 22

@@ -30,8 +30,8 @@ constexpr Respelling kRespellings[] = {
     {"values through locals", throughLocals, true, 3},
     {"zero offsets", throughZeroOffsets, true, 1},
     {"bitcasts", throughBitcasts, true, 1},
-    {"freezes", throughFreezes, true, 3},
     {"aggregates", throughAggregates, true, 3},
+    {"freezes", throughFreezes, true, 3},
     {"selects", throughSelects, true, 3},
     {"phis", throughPhis, true, 3},
 };
