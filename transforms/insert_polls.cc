@@ -15,7 +15,9 @@
 // the thread. It must then come to another, and so some are added before the optimizer:
 // - all those of a module that hides or reveals references itself;
 // - in any module, one in each cycle that can wait for another thread. That takes a volatile or
-//   atomic read, so a function with one polls on entry, and in each loop around it.
+//   atomic read, so a function with one polls on entry, and in each loop around it;
+// - one in each other loop that may never end, as an interpreter's may not, if it costs the
+//   optimizer little there. It is optional: it stays only if the loop turns out to need a poll.
 
 #include "transforms/insert_polls.h"
 
@@ -32,6 +34,7 @@
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "transforms/strip_mining.h"
 #include "transforms/support/addresses.h"
+#include "transforms/support/endless_loops.h"
 #include "transforms/support/managed_ir.h"
 #include "transforms/support/operations.h"
 #include "transforms/support/runtime_calls.h"
@@ -45,6 +48,7 @@ using namespace llvm;
 constexpr StringLiteral kPolledFlag = "tenure.polled";
 
 enum class Stage { kInput, kOptimized };
+enum class Poll { kOrdinary, kDeferrable, kOptional };
 
 // A function's number is that of its strongly connected component.
 using Components = DenseMap<const Function *, size_t>;
@@ -67,11 +71,13 @@ bool isCalledAsLeaf(const Function &function) {
          });
 }
 
-void pollBefore(Instruction &position, bool isDeferrable = false) {
+void pollBefore(Instruction &position, Poll kind = Poll::kOrdinary) {
   IRBuilder<> builder(&position);
   CallInst *poll = builder.CreateCall(
       position.getModule()->getOrInsertFunction(kSafepointFunction, builder.getVoidTy()));
-  if (isDeferrable) poll->addFnAttr(Attribute::get(poll->getContext(), kDeferrableAttribute));
+  if (kind == Poll::kOrdinary) return;
+  poll->addFnAttr(Attribute::get(
+      poll->getContext(), kind == Poll::kOptional ? kOptionalAttribute : kDeferrableAttribute));
 }
 
 using Edges = MapVector<BasicBlock *, SmallSetVector<BasicBlock *, 2>>;  // Latches, by header.
@@ -87,7 +93,7 @@ Edges backEdgesOf(Function &function) {
 }
 
 // The edge of an indirectbr cannot be split, so its poll is on all its edges.
-void pollEdges(const Edges &edges, bool isDeferrable) {
+void pollEdges(const Edges &edges, Poll kind) {
   SmallPtrSet<BasicBlock *, 4> polledBranches;
   for (const auto &[header, latches] : edges) {
     SmallVector<BasicBlock *> splittable;
@@ -95,30 +101,41 @@ void pollEdges(const Edges &edges, bool isDeferrable) {
       if (!isa<IndirectBrInst>(latch->getTerminator())) {
         splittable.push_back(latch);
       } else if (polledBranches.insert(latch).second) {
-        pollBefore(*latch->getTerminator(), isDeferrable);
+        pollBefore(*latch->getTerminator(), kind);
       }
     }
     if (splittable.empty()) continue;
-    pollBefore(*SplitBlockPredecessors(header, splittable, ".poll")->getTerminator(), isDeferrable);
+    pollBefore(*SplitBlockPredecessors(header, splittable, ".poll")->getTerminator(), kind);
   }
 }
 
 // Takes out of `edges` those whose innermost cycle is `wanted`, and gives them.
 Edges takeEdges(Edges &edges, const CycleInfo &cycles, function_ref<bool(const Cycle &)> wanted) {
   Edges taken;
+  DenseMap<const Cycle *, bool> answers = {{nullptr, false}};
   for (auto &[header, latches] : edges) {
     latches.remove_if([&, header = header](BasicBlock *latch) {
       Cycle *cycle = cycles.getSmallestCommonCycle(cycles.getCycle(header), cycles.getCycle(latch));
-      return cycle && wanted(*cycle) && taken[header].insert(latch);
+      auto [answer, isNew] = answers.try_emplace(cycle);
+      if (isNew) answer->second = wanted(*cycle);
+      return answer->second && taken[header].insert(latch);
     });
   }
   return taken;
 }
 
-void pollWhereItMayWait(Function &function, const Waiting &waiting) {
+// In C and C++, a loop that waits for nothing must end unless its condition is a constant.
+bool mustEnd(const BasicBlock &latch) {
+  MDNode *loop = latch.getTerminator()->getMetadata(LLVMContext::MD_loop);
+  return loop && findOptionMDForLoopID(loop, "llvm.loop.mustprogress");
+}
+
+void pollWhereItMayNotEnd(Function &function, const Waiting &waiting) {
   SmallVector<Instruction *> reads = collect<Instruction>(
       function, [&](const Instruction &each) { return waiting.mayWait(each); });
-  if (reads.empty()) return;
+  if (!reads.empty()) pollBefore(*function.front().getFirstNonPHIOrDbgOrAlloca());
+  Edges edges = backEdgesOf(function);
+  if (edges.empty()) return;
   CycleInfo cycles;
   cycles.compute(function);
   SmallPtrSet<const Cycle *, 8> around;
@@ -126,10 +143,13 @@ void pollWhereItMayWait(Function &function, const Waiting &waiting) {
     Cycle *cycle = cycles.getCycle(read->getParent());
     while (cycle && around.insert(cycle).second) cycle = cycle->getParentCycle();
   }
-  Edges edges = backEdgesOf(function);
-  pollEdges(takeEdges(edges, cycles, [&](const Cycle &cycle) { return around.contains(&cycle); }),
-            false);
-  pollBefore(*function.front().getFirstNonPHIOrDbgOrAlloca());
+  Edges waits =
+      takeEdges(edges, cycles, [&](const Cycle &cycle) { return around.contains(&cycle); });
+  for (auto &[header, latches] : edges)
+    latches.remove_if([](BasicBlock *latch) { return mustEnd(*latch); });
+  Edges endless = takeEdges(edges, cycles, deservesOptionalPoll);
+  pollEdges(waits, Poll::kOrdinary);
+  pollEdges(endless, Poll::kOptional);
 }
 
 class PollInserter {
@@ -144,23 +164,34 @@ class PollInserter {
     dominators_.recalculate(function_);
     pollRecursion();
     findBackEdges();
+    settleOptionalPolls();
     if (latches_.empty()) return;
     SmallVector<CountedLoop> counted = takeInnerLoops(library);
     Edges endless = takeEndlessLoops();
-    pollEdges(endless, false);
-    pollEdges(latches_, isDeferrable());
+    pollEdges(endless, Poll::kOrdinary);
+    pollEdges(latches_, usualKind());
     // Last, since a loop's exit may be the back edge of the loop around it.
-    for (const CountedLoop &loop : counted) pollBefore(stripMine(loop), isDeferrable());
+    for (const CountedLoop &loop : counted) pollBefore(stripMine(loop), usualKind());
   }
 
  private:
   // A heap that is not Tenure's has no trace functions.
-  bool isDeferrable() const { return stage_ == Stage::kOptimized && !collector_.bringsOwnHeap(); }
+  Poll usualKind() const {
+    bool isUnseen = stage_ == Stage::kOptimized && !function_.hasOptNone();
+    return isUnseen && !collector_.bringsOwnHeap() ? Poll::kDeferrable : Poll::kOrdinary;
+  }
+
+  // The optimizer has left everything in memory for a callee that it knows nothing of.
+  Poll kindBefore(const CallBase &call) const {
+    const Function *callee = call.getCalledFunction();
+    return !callee || callee->isDeclaration() ? Poll::kOrdinary : usualKind();
+  }
 
   // The optimizer may delete any call but a poll. A heap that is not Tenure's may allocate for ever
   // without the world's lock.
   bool stopsThread(const CallBase &call) const {
     std::optional<Operation> operation = operationOf(call);
+    if (isOptionalPoll(call)) return false;
     if (stage_ == Stage::kInput) return operation == Operation::kSafepoint;
     if (operation == Operation::kAlloc) return !collector_.bringsOwnHeap();
     return operation == Operation::kSafepoint || classify(call) == CallKind::kNative;
@@ -200,7 +231,7 @@ class PollInserter {
         auto *call = dyn_cast<CallBase>(&instruction);
         if (!call) continue;
         bool needsPoll = !stop && !stopsLater && mayRecurse(*call);
-        if (needsPoll) pollBefore(*call, isDeferrable());
+        if (needsPoll) pollBefore(*call, kindBefore(*call));
         if (needsPoll || stopsThread(*call)) stop = block;
       }
       lastStops_[block] = stop;
@@ -217,6 +248,29 @@ class PollInserter {
       });
     }
     latches_.remove_if([](const auto &entry) { return entry.second.empty(); });
+  }
+
+  // One stays if it is on each way to a back edge that needs a poll, and serves that edge.
+  void settleOptionalPolls() {
+    SmallVector<CallBase *> polls = collect<CallBase>(function_, isOptionalPoll);
+    if (polls.empty()) return;
+    DenseMap<const BasicBlock *, CallBase *> inBlock;
+    for (CallBase *poll : polls) inBlock[poll->getParent()] = poll;
+    for (auto &[header, latches] : latches_) {
+      latches.remove_if([&, header = header](BasicBlock *latch) {
+        for (DomTreeNode *node = dominators_[latch];
+             node && dominators_.dominates(header, node->getBlock()); node = node->getIDom()) {
+          CallBase *poll = inBlock.lookup(node->getBlock());
+          if (!poll) continue;
+          poll->removeFnAttr(kOptionalAttribute);
+          return true;
+        }
+        return false;
+      });
+    }
+    for (CallBase *poll : polls) {
+      if (isOptionalPoll(*poll)) poll->eraseFromParent();
+    }
   }
 
   // A poll that is deferred there would be so for good.
@@ -295,7 +349,7 @@ void InsertEarlyPollsPass::transform(Module &module, const Description &collecto
   } else if (!collector.bringsOwnHeap()) {
     Waiting waiting(module);
     for (Function *function : managedFunctions(module)) {
-      if (!isCalledAsLeaf(*function)) pollWhereItMayWait(*function, waiting);
+      if (!isCalledAsLeaf(*function)) pollWhereItMayNotEnd(*function, waiting);
     }
   }
 }

@@ -30,6 +30,7 @@ bool passesOveralignedArgument(const CallBase &call) {
   return any_of(call.args(), [&](const Use &argument) {
     unsigned index = argument.getOperandNo();
     Type *inMemory = call.getParamByValType(index);
+    if (!argument->getType()->isSized()) return false;  // A token, for an unknown intrinsic.
     return (inMemory && call.getParamAlign(index).valueOrOne() > kStackAlignment) ||
            layout.getABITypeAlign(inMemory ? inMemory : argument->getType()) > kStackAlignment;
   });

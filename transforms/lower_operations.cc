@@ -112,7 +112,7 @@ void LowerOperationsPass::transform(Module &module, const Description &collector
         continue;
       }
       std::optional<Operation> operation = operationOf(*call);
-      if (operation == Operation::kEscape) {
+      if (operation == Operation::kEscape || operation == Operation::kMayStop) {
         call->eraseFromParent();
       } else if (Value *lowered = operation ? lowerCall(*call, *operation) : nullptr) {
         call->replaceAllUsesWith(lowered);

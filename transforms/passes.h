@@ -49,9 +49,11 @@ TENURE_MANAGED_MODULE_PASS(SetTargetPass);
 TENURE_MANAGED_MODULE_PASS(NormalizePass);
 TENURE_MANAGED_MODULE_PASS(LowerGcRootPass);
 TENURE_MANAGED_MODULE_PASS(ProtectAddressesPass);
+TENURE_MANAGED_MODULE_PASS(KeepBasesEarlyPass);
 TENURE_MANAGED_MODULE_PASS(ProtectCopiesPass);
 TENURE_MANAGED_MODULE_PASS(LowerLayoutsPass);
 TENURE_MANAGED_MODULE_PASS(ProtectFunctionsPass);
+TENURE_MANAGED_MODULE_PASS(ExposeSafepointsPass);
 TENURE_MANAGED_MODULE_PASS(ExpandImmediatesPass);
 
 // Inside it, with LoopIdiomPass of loop_idiom.h.

@@ -32,9 +32,11 @@ constexpr Step kProtection[] = {
     {"tenure-insert-polls<early>", add<InsertEarlyPollsPass>},
     {"tenure-lower-gcroot", add<LowerGcRootPass>},
     {"tenure-protect-addresses", add<ProtectAddressesPass>},
+    {"tenure-keep-bases<early>", add<KeepBasesEarlyPass>},
     {"tenure-protect-copies", add<ProtectCopiesPass>},
     {"tenure-lower-layouts", add<LowerLayoutsPass>},
     {"tenure-protect-functions", add<ProtectFunctionsPass>},
+    {"tenure-expose-safepoints", add<ExposeSafepointsPass>},
     {"tenure-expand-immediates", add<ExpandImmediatesPass>},
 };
 

@@ -10,6 +10,7 @@
 
 #include "llvm/Transforms/Utils/Local.h"
 #include "transforms/passes.h"
+#include "transforms/support/endless_loops.h"
 #include "transforms/support/managed_ir.h"
 #include "transforms/support/non_integral.h"
 #include "transforms/support/operations.h"
@@ -30,7 +31,8 @@ bool mayPassReferencesByValue(const CallBase &call) {
 void protectCall(CallBase &call, bool isInManagedCode) {
   if (operationOf(call)) {
     // What a front end says of an operation may be less than is true, or more.
-    call.setAttributes(call.getAttributes().removeFnAttributes(call.getContext()));
+    if (!isOptionalPoll(call))
+      call.setAttributes(call.getAttributes().removeFnAttributes(call.getContext()));
     if (auto *invoke = dyn_cast<InvokeInst>(&call)) changeToCall(invoke);
     return;
   }

@@ -4,9 +4,11 @@
 // plain or short, a header to be that of a known allocation, and a difference to be a constant.
 // Each fold removes a use that would keep an object from being deleted.
 
+#include "llvm/Analysis/CycleAnalysis.h"
 #include "transforms/passes.h"
 #include "transforms/support/addresses.h"
 #include "transforms/support/copies.h"
+#include "transforms/support/endless_loops.h"
 #include "transforms/support/managed_ir.h"
 #include "transforms/support/operations.h"
 
@@ -77,6 +79,47 @@ bool foldCopy(const BulkOperation &copy, ContentAnalysis &analysis) {
   return true;
 }
 
+// A new object is zeroed, and only its own pointer can write to it until that has some other use.
+// LLVM sees this only for an allocation that touches no other memory.
+bool dropStoresOfZero(CallInst &allocation) {
+  const DataLayout &layout = allocation.getDataLayout();
+  SmallVector<std::pair<Instruction *, std::optional<int64_t>>> uses;  // A store has its offset.
+  for (SmallVector<Value *> pointers = {&allocation}; !pointers.empty();) {
+    for (Use &use : pointers.pop_back_val()->uses()) {
+      auto *user = cast<Instruction>(use.getUser());
+      if (user->getParent() != allocation.getParent() || isa<LoadInst, PHINode>(user)) continue;
+      if (isa<GetElementPtrInst>(user)) {
+        pointers.push_back(user);
+      } else if (isa<StoreInst>(user) && use.getOperandNo() == 1) {
+        uses.emplace_back(user, use->getPointerOffsetFrom(&allocation, layout));
+      } else {
+        uses.emplace_back(user, std::nullopt);
+      }
+    }
+  }
+  sort(uses,
+       [](const auto &one, const auto &other) { return one.first->comesBefore(other.first); });
+
+  SmallVector<StoreInst *> needless;
+  SmallDenseSet<int64_t> written;  // Words.
+  for (auto [user, offset] : uses) {
+    auto *store = dyn_cast<StoreInst>(user);
+    Type *type = offset ? store->getValueOperand()->getType() : nullptr;
+    if (!type || *offset < 0 || !type->isSingleValueType() || type->isScalableTy()) break;
+    uint64_t end = *offset + layout.getTypeStoreSize(type);
+    auto words = seq<int64_t>(*offset / kWordSize, divideCeil(end, kWordSize));
+    const auto *constant = dyn_cast<Constant>(store->getValueOperand());
+    if (!constant || !constant->isNullValue()) {
+      written.insert_range(words);
+    } else if (store->isSimple() &&
+               none_of(words, [&](int64_t word) { return written.contains(word); })) {
+      needless.push_back(store);
+    }
+  }
+  for (StoreInst *store : needless) store->eraseFromParent();
+  return !needless.empty();
+}
+
 // LLVM takes a store to be dead if only a second return from setjmp could lead to a load of it.
 // That is right for a local variable, but not for an object that the optimizer has found to be
 // local.
@@ -93,10 +136,40 @@ bool escapeAllocations(Function &function) {
   return !allocations.empty();
 }
 
+// A native function needs only its own mark, which is the first.
+bool dropInlinedMarks(Function &function) {
+  SmallVector<CallInst *> marks = collect<CallInst>(
+      function, [](const CallInst &call) { return operationOf(call) == Operation::kMayStop; });
+  size_t kept = !function.hasGC() && !marks.empty();
+  for (CallInst *mark : drop_begin(marks, kept)) mark->eraseFromParent();
+  return marks.size() > kept;
+}
+
+// The calls in a loop may have been inlined.
+bool dropOptionalPolls(Function &function, FunctionAnalysisManager &analyses) {
+  SmallVector<CallInst *> polls = collect<CallInst>(function, isOptionalPoll);
+  if (polls.empty()) return false;
+  const CycleInfo &cycles = analyses.getResult<CycleAnalysis>(function);
+  DenseMap<const Cycle *, bool> deserving = {{nullptr, false}};
+  bool changed = false;
+  for (CallInst *poll : polls) {
+    auto [entry, isNew] = deserving.try_emplace(cycles.getCycle(poll->getParent()));
+    if (isNew) entry->second = deservesOptionalPoll(*entry->first);
+    if (!entry->second) poll->eraseFromParent();
+    changed |= !entry->second;
+  }
+  return changed;
+}
+
 }  // namespace
 
-PreservedAnalyses SimplifyPass::run(Function &function, FunctionAnalysisManager & /*analyses*/) {
+PreservedAnalyses SimplifyPass::run(Function &function, FunctionAnalysisManager &analyses) {
   bool changed = escapeAllocations(function);
+  changed |= dropInlinedMarks(function);
+  changed |= dropOptionalPolls(function, analyses);
+  for (CallInst *call : collect<CallInst>(function)) {
+    if (operationOf(*call) == Operation::kAlloc) changed |= dropStoresOfZero(*call);
+  }
   ContentAnalysis analysis(function);
   for (Instruction &instruction : make_early_inc_range(instructions(function))) {
     std::optional<Operation> operation = operationOf(instruction);

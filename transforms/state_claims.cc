@@ -171,7 +171,7 @@ class Finder {
     }
     SmallVector<Type *> inRegisters;
     std::string inMemory;
-    bool hasByVal = false, isByValCredible = true;
+    bool hasByVal = false, isByValCredible = true, isCoerced = false;
     for (const Argument &argument : function.args()) {
       if (Type *type = argument.getParamStructRetType(); type && reliance.onResult && shows(type)) {
         add(Topic::kSret, symbol, positions_.inMemory(type));
@@ -180,15 +180,14 @@ class Finder {
         hasByVal = true;
         isByValCredible &= shows(type);
         inMemory += positions_.inMemory(type) + ";";
-      } else if (function.getAttributes().hasParamAttr(argument.getArgNo(), kCoercedAttribute)) {
-        // As clang declares it in other files.
-        inRegisters.push_back(Type::getInt64Ty(function.getContext()));
       } else {
         inRegisters.push_back(argument.getType());
       }
+      isCoerced |= function.getAttributes().hasParamAttr(argument.getArgNo(), kCoercedAttribute);
     }
     if (!reliance.onParameters || isMangled) return;
-    add(Topic::kParameters, symbol, positions_.inRegisters(inRegisters));
+    // clang declares such a parameter as an integer, and another front end as a reference.
+    if (!isCoerced) add(Topic::kParameters, symbol, positions_.inRegisters(inRegisters));
     if (hasByVal && isByValCredible) add(Topic::kByval, symbol, StringRef(inMemory).rtrim(';'));
   }
 

@@ -6,8 +6,8 @@ namespace tenure::fuzz {
 
 void IrWriter::useLocal() {
   (this->*choices.pick({&IrWriter::useVariable, &IrWriter::useByteSlot, &IrWriter::useRawRoot,
-                        &IrWriter::useRawRoot, &IrWriter::useWriteOnly,
-                        &IrWriter::useStrayPointer}))();
+                        &IrWriter::useRawRoot, &IrWriter::useWriteOnly, &IrWriter::useStrayPointer,
+                        &IrWriter::useStrayArray}))();
 }
 
 void IrWriter::declareRoot(const Name &slot, std::string_view metadata) {
@@ -82,6 +82,32 @@ void IrWriter::useStrayPointer() {
   choices.oneIn(3) ? jump() : safepoint();
   observe(kNode,
           define("getelementptr i8, REF $0, i64 $1", define("load REF, ptr $0", slot), -distance));
+}
+
+// The same for the elements of an array, which may be copied to another. A respelling knows such a
+// slot by its name, and does not let its address escape.
+void IrWriter::useStrayArray() {
+  int length = choices.pick({2, 8, 40}), distance = choices.pick({-80, 4096});
+  auto newArray = [&] { return stackSlot(absl::Substitute("[$0 x REF]", length), "", "%strays"); };
+  auto elementAt = [&](const Name &array, const Name &index) {
+    return define("getelementptr [$0 x REF], ptr $1, i64 0, i64 $2", length, array, index);
+  };
+  Name array = newArray(), node = get(kNode);
+  auto distanceAt = [&](const Name &index) { return define("mul i64 $0, $1", index, distance); };
+  repeat(absl::StrCat(length), [&](const Name &index) {
+    line("store REF $0, ptr $1",
+         define("getelementptr i8, REF $0, i64 $1", node, distanceAt(index)),
+         elementAt(array, index));
+  });
+  if (choices.flip()) {
+    Name original = std::exchange(array, newArray());
+    line("call void @llvm.memcpy(ptr $0, ptr $1, i64 $2, i1 false)", array, original, 8 * length);
+  }
+  safepoint();
+  Name index = choices.flip() ? "1" : indexBelow(absl::StrCat(length));
+  Name stray = define("load REF, ptr $0", elementAt(array, index));
+  observe(kNode, define("getelementptr i8, REF $0, i64 $1", stray,
+                        define("sub i64 0, $0", distanceAt(index))));
 }
 
 }  // namespace tenure::fuzz

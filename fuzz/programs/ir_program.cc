@@ -130,8 +130,9 @@ void IrWriter::returnFrom(const Signature &self) {
   line("ret $0 $1", typeOf(self.result), result);
 }
 
-Name IrWriter::stackSlot(const std::string &type, std::string_view alignment) {
-  Name slot = fresh("%slot");
+Name IrWriter::stackSlot(const std::string &type, std::string_view alignment,
+                         std::string_view stem) {
+  Name slot = fresh(stem);
   absl::StrAppend(&stackSlots_, "  ", slot, " = alloca ", type, alignment, "\n");
   return slot;
 }

@@ -120,6 +120,7 @@ class IrWriter : CodeWriter {
   void useRawRoot();
   void useWriteOnly();
   void useStrayPointer();
+  void useStrayArray();
   void declareRoot(const Name &slot, std::string_view metadata);
 
   // ir_program.cc
@@ -137,7 +138,8 @@ class IrWriter : CodeWriter {
   void returnFrom(const Signature &self);
   void function(const Signature &self);
   void entryPoints();
-  Name stackSlot(const std::string &type, std::string_view alignment = "");
+  Name stackSlot(const std::string &type, std::string_view alignment = "",
+                 std::string_view stem = "%slot");
 
   Record record_;
   Program program_;

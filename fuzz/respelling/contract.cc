@@ -65,7 +65,7 @@ bool showsMark(const Value *address) {
 bool staysInObject(const Value &reference) {
   if (isa<Argument, Constant, CallBase>(reference)) return true;
   const auto *load = dyn_cast<LoadInst>(&reference);
-  if (load && !isa<AllocaInst>(load->getPointerOperand())) return true;
+  if (load && !isa<AllocaInst>(getUnderlyingObject(load->getPointerOperand(), 0))) return true;
   return any_of(reference.users(), [&](const User *user) {
     return isa<CallBase, ReturnInst>(user) || getLoadStorePointerOperand(user) == &reference;
   });
@@ -107,6 +107,7 @@ bool mayHideOrigin(const Use &use) {
   if (leadsToReference(use.getUser())) return false;
   // The function that owns a slot must show the references that its type does not.
   const auto *slot = dyn_cast<AllocaInst>(getUnderlyingObject(use, 0));
+  if (slot && slot->getName().starts_with("strays")) return false;
   return !slot ||
          (slot->getAllocatedType()->isAggregateType() && holdsReferences(slot->getAllocatedType()));
 }

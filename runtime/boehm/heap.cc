@@ -19,6 +19,7 @@
 #include "runtime/services/reports.h"
 #include "runtime/services/snapshot.h"
 #include "runtime/services/tables.h"
+#include "runtime/support/critical_section.h"
 #include "runtime/support/words.h"
 #include "runtime/threads/forking.h"
 
@@ -42,6 +43,12 @@ enum Part : GC_word { kFirstPart, kLaterPart, kHead };
 constexpr size_t kHeadWords = 16;
 
 enum class Scan { kNothing, kHead, kAll };
+
+// A signal handler that left the library by longjmp would leave its lock held.
+struct LibraryCall {
+  KeepErrno keepErrno;
+  ScopedCriticalSection section;
+};
 
 constinit Settings settings;
 constinit std::atomic<uint64_t> allocations;
@@ -79,17 +86,17 @@ Scan scanOf(const TenureLayout &layout) {
 void *takeCell(size_t size, Scan scan) {
   size_t granules = alignUp(size + 1, kGranule) / kGranule;
   if (scan == Scan::kNothing) {
-    KeepErrno keepErrno;
+    LibraryCall call;
     void *cell = GC_malloc_atomic(size);
     return cell ? memset(cell, 0, size) : nullptr;
   }
   if (granules >= kSizeClasses) {
-    KeepErrno keepErrno;
+    LibraryCall call;
     return GC_generic_malloc(size, scan == Scan::kHead ? headKind : referenceKind);
   }
   void *&first = ownThread.freeCells[granules];
   if (!first) {
-    KeepErrno keepErrno;
+    LibraryCall call;
     GC_generic_malloc_many(granules * kGranule, referenceKind, &first);
     if (!first) return nullptr;
   }
@@ -108,7 +115,7 @@ void *takeCell(size_t size, Scan scan) {
 }
 
 void collect() {
-  KeepErrno keepErrno;
+  LibraryCall call;
   clearDeadFrames();
   GC_gcollect();
 }

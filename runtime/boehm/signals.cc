@@ -14,15 +14,18 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstring>
 #include <ctime>
 
 #include "runtime/boehm/library.h"
 #include "runtime/boehm/threads.h"
+#include "runtime/support/critical_section.h"
 #include "runtime/support/interposition.h"
 #include "runtime/support/no_cancellation.h"
 #include "runtime/support/no_unwinding.h"
+#include "runtime/threads/signal_actions.h"
 
 namespace tenure::boehm {
 
@@ -123,6 +126,23 @@ void unblockCollectorSignals() {
 
 using namespace tenure;
 using namespace tenure::boehm;
+
+bool tenure::adaptAction(int signal, struct sigaction &action) {
+  if (signal == GC_get_suspend_signal() || signal == GC_get_thr_restart_signal()) return false;
+  action.sa_mask = *Harmless(&action.sa_mask).get();
+  // The library clears 16 KiB of the stack below its own frames.
+  CriticalSection::expectOverflowsIfHandled(signal, action, 32 * kKiB);
+  return true;
+}
+
+// The thread may be halfway through taking a cell, so the handler gets other lists to take from.
+void tenure::runHandler(SignalHandler *handler, int signal, siginfo_t *info, ucontext_t *context) {
+  void *interrupted[kSizeClasses];
+  std::ranges::copy(ownThread.freeCells, interrupted);
+  std::ranges::fill(ownThread.freeCells, nullptr);
+  handler(signal, info, context);
+  std::ranges::copy(interrupted, ownThread.freeCells);
+}
 
 // NOLINTBEGIN(readability-identifier-naming,readability-inconsistent-declaration-parameter-name)
 

@@ -8,6 +8,7 @@
 
 #include "runtime/threads/forking.h"
 #include "runtime/threads/jumps.h"
+#include "runtime/threads/signal_actions.h"
 #include "runtime/threads/world.h"
 
 // A static executable has no use for it, and unloads nothing.
@@ -52,6 +53,7 @@ void tenure_register_image(const TenureImage *image) {
   // libc holds a lock of its own while a fork waits for the world's.
   if (!hasStarted()) watchForForks();
   findOriginalJumps();
+  claimSignalActions();
   WorldLock lock(nullptr);
   if (!hasStarted()) {
     programCollector = image->collector;

@@ -9,12 +9,11 @@ namespace tenure {
 
 // It only reads, since a stack with no guard page may have other data below it.
 [[gnu::noinline, gnu::no_sanitize_address]] void CriticalSection::probeStack() {
-  // A collection, with the frame of a signal or of the loader's lazy binding on top.
-  constexpr size_t kRoom = 16 * kKiB, kStep = 2 * kKiB;
-  char room[kRoom];
-  const volatile char *bytes = room;
+  constexpr size_t kStep = 2 * kKiB;
+  size_t room = room_.load(std::memory_order_relaxed);
+  const volatile char *bytes = static_cast<char *>(__builtin_alloca(room));
   asm("" : "+r"(bytes) : : "memory");
-  for (size_t offset = kRoom; offset != 0;) static_cast<void>(bytes[offset -= kStep]);
+  for (size_t offset = room; offset != 0;) static_cast<void>(bytes[offset -= kStep]);
 }
 
 void CriticalSection::unblockSignals() {

@@ -8,6 +8,8 @@
 #define TENURE_RUNTIME_SUPPORT_CRITICAL_SECTION_H_
 
 #include <atomic>
+#include <csignal>
+#include <cstddef>
 #include <cstdint>
 
 namespace tenure {
@@ -16,7 +18,7 @@ class CriticalSection {
  public:
   // They nest.
   static void enter() {
-    if (probesStack_.load(std::memory_order_relaxed) && depth_ == 0) [[unlikely]] {
+    if (room_.load(std::memory_order_relaxed) != 0 && depth_ == 0) [[unlikely]] {
       probeStack();
     }
     ++depth_;
@@ -37,18 +39,27 @@ class CriticalSection {
   // For a handler that has blocked its own signal.
   static void unblockAtEnd(int signal) { blocked_ |= uint64_t{1} << (signal - 1); }
 
-  // The program may recover from a stack overflow. Otherwise a small stack need have no room to
-  // spare.
-  static void expectOverflows() { probesStack_ = true; }
+  // With that action the program may recover from a stack overflow, so each section then makes sure
+  // of `room` bytes. Otherwise a small stack need have none to spare.
+  static void expectOverflowsIfHandled(int signal, const struct sigaction &action, size_t room) {
+    if (signal == SIGSEGV && (action.sa_flags & SA_ONSTACK)) room_ = room;
+  }
 
  private:
   static void probeStack();
   static void unblockSignals();
 
-  static inline std::atomic<bool> probesStack_ = false;
+  static inline std::atomic<size_t> room_ = 0;
   [[gnu::tls_model("initial-exec")]] static inline constinit thread_local unsigned depth_ = 0;
   [[gnu::tls_model(
       "initial-exec")]] static inline constinit thread_local std::atomic<uint64_t> blocked_ = 0;
+};
+
+// A section for a call into a library that has locks of its own.
+struct ScopedCriticalSection {
+  ScopedCriticalSection() { CriticalSection::enter(); }
+  ScopedCriticalSection(const ScopedCriticalSection &) = delete;
+  ~ScopedCriticalSection() { CriticalSection::leave(); }
 };
 
 }  // namespace tenure

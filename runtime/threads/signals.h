@@ -15,8 +15,9 @@ void leaveSignalHandlersFor(Word target);
 // between a store and its barrier.
 bool mayHaveLostBarrier();
 
-// `caller` is in the wrapper of the function that a handler has called.
-[[noreturn]] void refuseReferencesInHandler(void *caller);
+// For a handler that calls a function which handles references. Only one that is ending the program
+// may. `caller` is in that function's wrapper.
+void leaveHandlerOrRefuse(void *caller);
 
 }  // namespace tenure
 

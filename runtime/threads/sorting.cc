@@ -102,7 +102,11 @@ void permute(const Array &array, size_t *order) {
 template <typename Comparator>
 void sort(const Array &array, Comparator compare) {
   if (array.count < 2) return;
-  auto *memory = static_cast<size_t *>(calloc(array.count, 2 * sizeof(size_t)));
+  // As in the C library, a jump out of a short sort leaks nothing.
+  constexpr size_t kShort = 128;
+  size_t few[2 * kShort];
+  auto *memory =
+      array.count <= kShort ? few : static_cast<size_t *>(calloc(array.count, 2 * sizeof(size_t)));
   if (!memory) fatal("out of memory: cannot sort %zu elements", array.count);
   size_t *order = sortIndices(array, memory, compare);
   if (mayCollectMeanwhile()) {
@@ -118,7 +122,7 @@ void sort(const Array &array, Comparator compare) {
   } else {
     permute(array, order);
   }
-  free(memory);
+  if (memory != few) free(memory);
 }
 
 }  // namespace

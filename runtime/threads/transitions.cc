@@ -115,7 +115,7 @@ using namespace tenure;
 
 void tenure_enter(TenureEntry *entry, uintptr_t frame) {
   if (isInSignalHandler()) [[unlikely]] {
-    refuseReferencesInHandler(__builtin_return_address(0));
+    leaveHandlerOrRefuse(__builtin_return_address(0));
   }
   if (currentMutator().epochSeen != threadLocalEpoch()) [[unlikely]] {
     join();

@@ -136,8 +136,8 @@ WorldLock::WorldLock(const void *frame) {
   if (ownMutator.holdsLock) {
     fatal(
         "the runtime is called in the middle of a collection or a fork; a trace function, a "
-        "collector's function and a "
-        "fork handler from before the runtime started can neither allocate nor collect");
+        "collector's function and a fork handler from before the runtime started can neither "
+        "allocate nor collect");
   }
   CriticalSection::enter();
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancelState_);

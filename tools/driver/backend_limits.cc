@@ -24,6 +24,13 @@ bool passesAbstractValue(const CallBase &call) {
           }));
 }
 
+bool needsLowering(const CallBase &call) {
+  return is_contained(
+      {Intrinsic::experimental_gc_get_pointer_base, Intrinsic::experimental_gc_get_pointer_offset,
+       Intrinsic::experimental_guard},
+      call.getIntrinsicID());
+}
+
 }  // namespace
 
 void checkBackendLimits(Module &module) {
@@ -36,6 +43,9 @@ void checkBackendLimits(Module &module) {
         reporter.error(call,
                        "LLVM does not know this intrinsic, and cannot pass a token or metadata "
                        "to a function; run the pass that lowers it first");
+      } else if (call && needsLowering(*call)) {
+        reporter.error(call,
+                       "LLVM has no code for this intrinsic; run the pass that lowers it first");
       } else if (isa<ResumeInst>(instruction) &&
                  !isExceptionPair(instruction.getOperand(0)->getType())) {
         reporter.error(&instruction,

@@ -14,13 +14,13 @@ namespace {
 using namespace llvm;
 
 // In the order of Operation. The overloaded ones are followed by ':' and their signature.
-constexpr std::array<StringLiteral, 21> kNames = {
+constexpr std::array<StringLiteral, 22> kNames = {
     kAllocFunction,      kLayoutFunction,      kWordFunction,        kLengthFunction,
     kAllocBlockFunction, kFreeBlockFunction,   kSafepointFunction,   kKeepAliveFunction,
     kTagFunction,        kUntagFunction,       kIsImmediateFunction, kPinFunction,
     kUnpinFunction,      "tenure.address",     "tenure.reference",   "tenure.difference",
     "tenure.copy",       "tenure.atomic_copy", "tenure.clear",       "tenure.pin_slot",
-    "tenure.escape"};
+    "tenure.escape",     "tenure.may_stop"};
 
 constexpr StringLiteral kBlockFamily = "tenure.block";
 
@@ -102,7 +102,7 @@ FunctionType *publicSignature(Operation operation, LLVMContext &context) {
 
 bool isWellFormedInternal(const Function &declaration, Operation operation) {
   bool isBinary = operation == Operation::kDifference || operation == Operation::kClear;
-  size_t arity = isCopy(operation) ? 3 : 1 + isBinary;
+  size_t arity = isCopy(operation) ? 3 : (operation != Operation::kMayStop) + isBinary;
   return declaration.arg_size() == arity &&
          declaration.getName() == overloadedName(operation, declaration.getFunctionType());
 }
@@ -153,7 +153,8 @@ void setOperationAttributes(Function &declaration, Operation operation) {
       declaration.setSpeculatable();
       break;
     case Operation::kSafepoint:
-      // A loop that waits for another thread must load again after it.
+    case Operation::kMayStop:
+      // Trace functions may run there, and a loop that waits for another thread must load again.
       break;
     case Operation::kPin:
     case Operation::kUnpin:

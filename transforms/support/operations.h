@@ -37,10 +37,14 @@ enum class Operation {
   kClear,       // void (to, i64 size)
   kPinSlot,     // void (ptr): every word of this stack slot pins what it points into
   kEscape,      // void (pointer): from here on, any call may read or write what it addresses
+  kMayStop,     // void (): its native function is a safepoint for a managed caller
 };
 
 // On a call of tenure.safepoint: the optimizer has not seen it, so it cannot call trace functions.
 inline constexpr llvm::StringLiteral kDeferrableAttribute = "tenure-deferrable";
+
+// On such a call too: it holds a place for a poll that is not deferrable, in case one is needed.
+inline constexpr llvm::StringLiteral kOptionalAttribute = "tenure-optional";
 
 std::optional<Operation> operationNamed(llvm::StringRef name);
 std::optional<Operation> operationOf(const llvm::Value &value);
