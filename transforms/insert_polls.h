@@ -1,4 +1,4 @@
-// The pass that places polls. docs/passes/insert-polls.md has its rules.
+// The pass that places polls. docs/passes/lower.md has its rules.
 
 #ifndef TENURE_TRANSFORMS_INSERT_POLLS_H_
 #define TENURE_TRANSFORMS_INSERT_POLLS_H_
