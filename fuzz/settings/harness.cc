@@ -11,7 +11,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "fuzz/support/child.h"
-#include "runtime/support/settings.h"
+#include "runtime/heap/settings.h"
 
 namespace tenure::fuzz {
 namespace {

@@ -7,8 +7,8 @@
 #include <cstring>
 #include <utility>
 
-#include "runtime/support/fatal.h"
-#include "runtime/support/keep_errno.h"
+#include "runtime/base/fatal.h"
+#include "runtime/base/keep_errno.h"
 #include "runtime/tenure.h"
 
 namespace tenure {

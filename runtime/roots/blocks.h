@@ -3,8 +3,8 @@
 #ifndef TENURE_RUNTIME_ROOTS_BLOCKS_H_
 #define TENURE_RUNTIME_ROOTS_BLOCKS_H_
 
-#include "runtime/support/mutex.h"
-#include "runtime/support/object.h"
+#include "runtime/base/mutex.h"
+#include "runtime/object/object.h"
 
 namespace tenure {
 

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <span>
 
-#include "runtime/support/memory.h"
+#include "runtime/platform/memory.h"
 
 namespace tenure {
 

@@ -6,7 +6,7 @@
 #include <span>
 
 #include "collector/abi.h"
-#include "runtime/support/vector.h"
+#include "runtime/base/vector.h"
 
 namespace tenure {
 

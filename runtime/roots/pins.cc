@@ -1,7 +1,7 @@
 #include "runtime/roots/pins.h"
 
-#include "runtime/support/fatal.h"
-#include "runtime/support/keep_errno.h"
+#include "runtime/base/fatal.h"
+#include "runtime/base/keep_errno.h"
 #include "runtime/tenure.h"
 
 namespace tenure {

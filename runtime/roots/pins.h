@@ -3,8 +3,8 @@
 #ifndef TENURE_RUNTIME_ROOTS_PINS_H_
 #define TENURE_RUNTIME_ROOTS_PINS_H_
 
-#include "runtime/support/address_map.h"
-#include "runtime/support/mutex.h"
+#include "runtime/base/address_map.h"
+#include "runtime/base/mutex.h"
 
 namespace tenure {
 

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "runtime/object/object.h"
+#include "runtime/platform/symbolizer.h"
 #include "runtime/roots/blocks.h"
 #include "runtime/roots/images.h"
 #include "runtime/roots/pins.h"
-#include "runtime/support/object.h"
-#include "runtime/support/symbolizer.h"
-#include "runtime/threads/stacks.h"
+#include "runtime/threads/safepoints/stacks.h"
 
 namespace tenure {
 namespace {

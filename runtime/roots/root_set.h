@@ -5,8 +5,8 @@
 
 #include <span>
 
+#include "runtime/base/vector.h"
 #include "runtime/roots/frame_table.h"
-#include "runtime/support/vector.h"
 #include "runtime/tenure_roots.h"
 #include "runtime/threads/world.h"
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/support/object.h"
+#include "runtime/object/object.h"
 
 namespace tenure {
 

@@ -6,8 +6,8 @@
 #include <csetjmp>
 #include <csignal>
 
-#include "runtime/support/interposition.h"
-#include "runtime/threads/transitions.h"
+#include "runtime/platform/interposition.h"
+#include "runtime/threads/safepoints/transitions.h"
 #include "runtime/threads/world.h"
 
 // What libc's longjmp calls once it has restored the signal mask. Only a static executable has it.

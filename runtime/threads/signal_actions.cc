@@ -10,10 +10,10 @@
 
 #include <initializer_list>
 
-#include "runtime/support/critical_section.h"
-#include "runtime/support/fatal.h"
-#include "runtime/support/interposition.h"
-#include "runtime/support/keep_errno.h"
+#include "runtime/base/critical_section.h"
+#include "runtime/base/fatal.h"
+#include "runtime/base/keep_errno.h"
+#include "runtime/platform/interposition.h"
 
 // glibc's own, by the name that it has in static executables too.
 extern "C" int systemSigaction(int, const struct sigaction *,

@@ -19,11 +19,11 @@
 #include <atomic>
 
 #include "collector/abi.h"
+#include "runtime/base/keep_errno.h"
+#include "runtime/base/mutex.h"
+#include "runtime/base/vector.h"
+#include "runtime/platform/memory.h"
 #include "runtime/roots/blocks.h"
-#include "runtime/support/keep_errno.h"
-#include "runtime/support/memory.h"
-#include "runtime/support/mutex.h"
-#include "runtime/support/vector.h"
 
 namespace tenure {
 

@@ -1,0 +1,76 @@
+// The barrier looks at the values that were written, not at the source, so it stays right while
+// another thread stores into the source. It needs no type: words that look young are rare, and the
+// target's layout then says which of them are references.
+
+#include "runtime/collectors/generational/bulk_copy.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "runtime/base/words.h"
+#include "runtime/roots/images.h"
+
+namespace tenure {
+namespace {
+
+constexpr size_t kPieceSize = 4 * kKiB;
+
+// Tests for the nursery, whose size is a power of two, with no unsigned comparison.
+struct YoungTest {
+  Word addressMask;
+  Word start;
+  Word outsideMask;
+};
+
+// Moves whole words, and returns whether any looks young.
+[[gnu::always_inline]] inline bool moveAndTest(Word to, Word from, size_t size, YoungTest test) {
+  WordVector found = {};
+  moveWords(to, from, size, [&](const auto &words) __attribute__((always_inline)) {
+    found |= (((words & test.addressMask) - test.start) & test.outsideMask) == 0;
+  });
+  return (found[0] | found[1] | found[2] | found[3]) != 0;
+}
+
+[[gnu::target("avx2")]] bool moveAndTestWithAvx2(Word to, Word from, size_t size, YoungTest test) {
+  return moveAndTest(to, from, size, test);
+}
+
+void rememberYoungSlots(Spaces &spaces, Range written) {
+  Object holder = spaces.holderOf(alignDown(written.start, kWordSize));
+  if (!holder || !hasReferences(holder.layout())) return;
+  const TenureLayout &layout = holder.layout();
+  bool isArrayOfReferences =
+      layout.fixed_size == 0 && layout.element_size == kWordSize && layout.tail_runs != 0;
+  const TenureTagging &tags = tagging();
+  for (Word slot = alignDown(written.start, kWordSize); slot < written.end(); slot += kWordSize) {
+    if (spaces.nursery.range().contains(untagged(tags, loadWord(slot))) &&
+        (isArrayOfReferences || holder.kindOf(slot) != SlotKind::kData)) {
+      spaces.remembered.add(slot);
+    }
+  }
+}
+
+}  // namespace
+
+void copyWithBarrier(Spaces &spaces, Word to, Word from, size_t size) {
+  if (!spaces.old().contains(to) || size == 0) return moveBytes(to, from, size);
+  if ((to | size) % kWordSize != 0) {
+    moveBytes(to, from, size);
+    return rememberYoungSlots(spaces, {to, size});
+  }
+
+  Range young = spaces.nursery.range();
+  YoungTest test = {~tagging().tag_mask, young.start, ~(young.size - 1)};
+  bool hasAvx2 = __builtin_cpu_supports("avx2");
+  bool backwards = to - from < size;
+  for (size_t done = 0; done < size; done += kPieceSize) {
+    size_t piece = std::min(kPieceSize, size - done);
+    size_t offset = backwards ? size - done - piece : done;
+    if (hasAvx2 ? moveAndTestWithAvx2(to + offset, from + offset, piece, test)
+                : moveAndTest(to + offset, from + offset, piece, test)) {
+      rememberYoungSlots(spaces, {to + offset, piece});
+    }
+  }
+}
+
+}  // namespace tenure

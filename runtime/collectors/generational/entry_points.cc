@@ -1,0 +1,67 @@
+// What compiled code and the services call in the `tenure` collector.
+
+#include "runtime/base/words.h"
+#include "runtime/collectors/generational/bulk_copy.h"
+#include "runtime/collectors/generational/heap.h"
+#include "runtime/inspect/reports.h"
+#include "runtime/roots/images.h"
+
+extern "C" const char tenure_abi_v1_for_tenure = 0;
+
+// Every barrier reads this, so nothing that threads write shares its cache line.
+alignas(64) TenureRange tenure_young;
+
+namespace tenure {
+namespace {
+
+alignas(64) constinit GenerationalHeap heap;
+
+}  // namespace
+
+void startCollector() {
+  heap.init();
+  Range young = heap.spaces().nursery.range();
+  tenure_young = {young.start, young.size};
+  startReports(heap.settings());
+}
+
+Object tryToAllocate(const void *frame, const TenureLayout &layout, uint64_t count, size_t size,
+                     Placement placement) {
+  TenureThread &thread = tenure_thread;
+  if (placement == Placement::kFixed || size > thread.limit - thread.cursor) {
+    GenerationalHeap::Grant grant = heap.allocate(WorldLock(frame), layout, count, size, placement);
+    if (grant.memory.size == 0) return {};
+    if (!grant.isYoung) return Object::placedAt(grant.memory.start, layout);
+    memset(wordsAt(grant.memory.start), 0, grant.memory.size);
+    thread.cursor = grant.memory.start;
+    thread.limit = grant.memory.end();
+  }
+  return Object::create(std::exchange(thread.cursor, thread.cursor + size), layout, count);
+}
+
+void collectAll(const WorldLock &lock) { heap.collectAll(lock); }
+const Settings &heapSettings() { return heap.settings(); }
+TenureStatistics heapStatistics(const WorldLock & /*lock*/) { return heap.statistics(); }
+bool isInHeap(Word address) { return heapRange().contains(address); }
+Range heapRange() { return heap.spaces().all(); }
+
+Object findObject(Word address) {
+  Spaces &spaces = heap.spaces();
+  return spaces.old().contains(address) ? spaces.findOld(address) : spaces.nursery.find(address);
+}
+
+Word loadSlot(Word *slot) { return *slot; }
+
+}  // namespace tenure
+
+using namespace tenure;
+
+void tenure_remember(void *slot, void * /*value*/) {
+  heap.spaces().remembered.add(addressOf(slot));
+}
+
+void tenure_copy(void *to, const void *from, uint64_t size) {
+  copyWithBarrier(heap.spaces(), addressOf(to), addressOf(from), size);
+}
+
+void tenure_clear(void *to, uint64_t size) { clearBytes(addressOf(to), size); }

@@ -1,0 +1,147 @@
+#include "runtime/collectors/generational/major_collector.h"
+
+#include <algorithm>
+
+namespace tenure {
+
+// Returns where the object is from now on.
+Object MajorCollector::mark(Object object, bool mayMove) {
+  const BlockTables &tables = spaces_.blocks.tables();
+  if (!spaces_.blocks.range().contains(object.headerAddress())) {
+    if (!spaces_.large.mark(object)) return object;
+    noteLive(object);
+    unscanned_.push(object);
+    return object;
+  }
+  if (tables.isMarked(object)) return object;
+  Object before = object;
+  if (mayMove && tables.isEvacuating(object)) {
+    if (object.isForwarded()) return object.forwardee();
+    if (!(object.header() & kFixed)) object = evacuate(object);
+  }
+  noteLive(before);
+  tables.mark(object);
+  unscanned_.push(object);
+  return object;
+}
+
+Object MajorCollector::evacuate(Object object) {
+  size_t size = object.cell().size + paddingSize(object.layout());
+  Object copy = object.moveTo(spaces_.blocks.allocate(size));
+  spaces_.noteOld(copy);
+  moved_ += size;
+  return copy;
+}
+
+[[gnu::noinline]] void MajorCollector::visitUnusual(Word *slot, bool interior) {
+  Word value = *slot;
+  Word address = untagged(tagging_, value);
+  if (!spaces_.all().contains(address)) return;
+  if (spaces_.nursery.range().contains(address)) return spaces_.remembered.add(addressOf(slot));
+  Object object = interior ? spaces_.findOld(address) : Object(address);
+  if (!object) return;
+  Object copy = mark(object, true);
+  if (copy != object) *slot = relocated(value, object, copy);
+}
+
+// The usual slot is null, or points to the start of an object that stays in its block.
+[[gnu::always_inline]] inline void MajorCollector::visit(const Context &context, Word *slot,
+                                                         bool interior) {
+  Word value = *slot;
+  if (value == 0) return;
+  if (interior) return visitUnusual(slot, true);
+  if (isImmediate(context.tagging, value)) return;
+  Object object(untagged(context.tagging, value));
+  if (!context.blocks.contains(object.headerAddress())) [[unlikely]] {
+    return visitUnusual(slot, false);
+  }
+  if (context.tables.isMarked(object)) return;
+  if (context.tables.isEvacuating(object)) [[unlikely]] {
+    return visitUnusual(slot, false);
+  }
+  context.tables.mark(object);
+  noteLive(object);
+  unscanned_.push(object);
+}
+
+[[gnu::always_inline]] inline void MajorCollector::scan(const Context &context, Object object) {
+  const TenureLayout &layout = object.layout();
+  if (layout.flags != 0 || !context.blocks.contains(object.headerAddress())) {
+    return scanUnusual(object);
+  }
+  context.tables.retain({object.headerAddress(), layout.empty_size});
+  forEachSlotOfMask(object.address(), layout.fixed_mask,
+                    [&](Word *slot, bool interior)
+                        __attribute__((always_inline)) { visit(context, slot, interior); });
+}
+
+[[gnu::noinline]] void MajorCollector::scanUnusual(Object object) {
+  const TenureLayout &layout = object.layout();
+  if (context_.blocks.contains(object.headerAddress())) {
+    context_.tables.retain(
+        {object.address() - headerSize(layout), cellSize(layout, object.count())});
+  }
+  if (layout.fixed_runs != 0) {
+    object.forEachFixedSlot([this](Word *slot, bool interior) { visit(context_, slot, interior); });
+  }
+  if (layout.tail_runs != 0) scan({&layout, object.tail(), object.count()});
+}
+
+// A piece at a time, so that a long array does not put all its elements on the stack at once.
+void MajorCollector::scan(Slice slice) {
+  constexpr uint64_t kPiece = 512;
+  if (slice.count > kPiece) {
+    slices_.push(
+        {slice.layout, slice.first + kPiece * slice.layout->element_size, slice.count - kPiece});
+  }
+  forEachSlotOfElements(*slice.layout, slice.first, std::min(slice.count, kPiece),
+                        [this](Word *slot, bool interior)
+                            __attribute__((always_inline)) { visit(context_, slot, interior); });
+}
+
+void MajorCollector::drain() {
+  for (const Context context = context_;; scan(slices_.pop())) {
+    unscanned_.drain([](Object object) { return object.headerAddress(); },
+                     [&](Object object) __attribute__((always_inline)) { scan(context, object); });
+    if (slices_.empty()) return;
+  }
+}
+
+Object MajorCollector::find(Word address) { return spaces_.findOld(address); }
+
+Object MajorCollector::survivor(Object object) {
+  const BlockSpace &blocks = spaces_.blocks;
+  bool isInBlock = blocks.range().contains(object.headerAddress());
+  if (isInBlock ? blocks.tables().isMarked(object) : spaces_.large.isMarked(object)) return object;
+  return object.isForwarded() ? object.forwardee() : Object();
+}
+
+Object MajorCollector::keepObject(Object object, Cause /*cause*/) { return mark(object, true); }
+
+MajorCollector::Result MajorCollector::collect(const RootSet &roots, double occupancy,
+                                               size_t headroom) {
+  begin(spaces_.old(), spaces_.nursery.range(), true);
+  context_ = {tagging_, spaces_.blocks.range(), spaces_.blocks.tables()};
+  moved_ = 0;
+  // The objects that hold remembered slots may die or move. Marking finds the slots again.
+  spaces_.remembered.drain([](Word *) {});
+  spaces_.blocks.beginMarking(occupancy, headroom);
+
+  for (bool pins : {true, false}) {
+    for (const TenureRoot &root : roots.roots()) {
+      if ((root.pins != 0) != pins) continue;
+      Object object = spaces_.findOld(untagged(tagging_, root.value));
+      if (!object) continue;
+      Object copy = mark(object, !pins);
+      if (!pins) *root.slot = relocated(root.value, object, copy);
+    }
+  }
+  roots.updateDerived();
+  for (Object resident : spaces_.nursery.residents()) unscanned_.push(resident);
+  finish();
+
+  spaces_.large.sweep();
+  return {spaces_.blocks.sweep() + spaces_.large.footprint(), moved_};
+}
+
+}  // namespace tenure

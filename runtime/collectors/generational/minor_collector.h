@@ -1,0 +1,41 @@
+// Empties the nursery: moves what the roots and the remembered slots reach to the old generation.
+
+#ifndef TENURE_RUNTIME_COLLECTORS_GENERATIONAL_MINOR_COLLECTOR_H_
+#define TENURE_RUNTIME_COLLECTORS_GENERATIONAL_MINOR_COLLECTOR_H_
+
+#include "runtime/collectors/generational/spaces.h"
+#include "runtime/collectors/generational/work_list.h"
+#include "runtime/heap/tracer.h"
+#include "runtime/roots/root_set.h"
+
+namespace tenure {
+
+class MinorCollector final : public Tracer {
+ public:
+  constexpr explicit MinorCollector(Spaces &spaces) : spaces_(spaces) {}
+
+  // `roots` are those that point into the nursery. Returns the bytes moved.
+  size_t collect(const RootSet &roots);
+
+ private:
+  void visitRemembered();
+  void pin(Object object);
+  void schedule(Word *slot, bool interior);
+  void scheduleSlotsOf(Object object);
+  void visit(Word *slot, bool interior);
+  Object evacuate(Object object);
+  Object promoteUnusual(Object object);
+  void drain() override;
+  Object find(Word address) override;
+  Object survivor(Object object) override;
+  Object keepObject(Object object, Cause cause) override;
+
+  Spaces &spaces_;
+  size_t moved_ = 0;
+  WorkList<Word> slots_;  // Those that point into the nursery.
+  Vector<Object> pinned_;
+};
+
+}  // namespace tenure
+
+#endif  // TENURE_RUNTIME_COLLECTORS_GENERATIONAL_MINOR_COLLECTOR_H_

@@ -1,0 +1,96 @@
+// Where old objects of up to 8 KiB live.
+//
+// The space is made of blocks, and blocks of lines, after Blackburn and McKinley's Immix. Marking
+// notes which lines hold live objects; allocation then bumps through the runs of free lines.
+// Objects stay where they are, except in blocks that were sparse at the last collection: marking
+// moves their objects out, which frees them whole.
+
+#ifndef TENURE_RUNTIME_COLLECTORS_GENERATIONAL_REGION_SPACE_H_
+#define TENURE_RUNTIME_COLLECTORS_GENERATIONAL_REGION_SPACE_H_
+
+#include "runtime/base/vector.h"
+#include "runtime/collectors/generational/region_tables.h"
+
+namespace tenure {
+
+class BlockSpace {
+ public:
+  static constexpr size_t kBlockSize = BlockTables::kBlockSize;
+  static constexpr size_t kLineSize = BlockTables::kLineSize;
+  static constexpr size_t kMaxCellSize = 8 * kKiB;
+
+  void init(Range range);
+
+  const Range &range() const { return range_; }
+
+  // The size of the blocks that are in use.
+  size_t footprint() const { return (blockCount_ - freeBlocks_.size()) * kBlockSize; }
+
+  // Gives memory that is not zeroed. It needs the world's lock.
+  Word allocate(size_t size) {
+    if (size > hole_.limit - hole_.cursor) [[unlikely]] {
+      return allocateSlowly(size);
+    }
+    return std::exchange(hole_.cursor, hole_.cursor + size);
+  }
+
+  // Makes a new object known to find.
+  void add(Object object) { headers_.set(object.headerAddress()); }
+
+  // The object that `address` points into or one past, if any.
+  Object find(Word address) const;
+
+  // Visits each object, live or not yet swept.
+  template <typename Visit>
+  void forEachObject(Visit &&visit) const {
+    for (Word group = range_.start; group != usedRange().end(); group += Bitmap::kGroupSize) {
+      for (Word bits = headers_.groupOf(group); bits != 0; bits &= bits - 1) {
+        visit(Object(group + (std::countr_zero(bits) + 1) * kWordSize));
+      }
+    }
+  }
+
+  // Blocks are evacuated if they are less than `occupancy` full, the sparsest first, for as long as
+  // their objects fit in `headroom` bytes.
+  void beginMarking(double occupancy, size_t headroom);
+
+  // Valid until the next sweep.
+  const BlockTables &tables() const { return tables_; }
+
+  // Frees what was not retained, and returns the size of what was.
+  size_t sweep();
+
+  // Returns free blocks to the system, all but the lowest `size` bytes of them.
+  void trim(size_t size);
+
+ private:
+  using Block = BlockTables::Block;
+
+  struct Hole {
+    Word cursor = 0;
+    Word limit = 0;
+  };
+
+  Block &blockOf(Word address) const { return tables_.blocks[address]; }
+  uint8_t &lineOf(Word address) const { return tables_.lines[address]; }
+  Range usedRange() const { return {range_.start, blockCount_ * kBlockSize}; }
+
+  Word allocateSlowly(size_t size);
+  Hole nextHole();
+  Hole takeFreeBlock();
+
+  Hole hole_;
+  Hole overflow_;     // For objects that are too long for the current hole.
+  Range unsearched_;  // The rest of the block that `hole_` is in.
+  Range range_;
+  size_t blockCount_ = 0;  // Later blocks have never been used.
+  bool marking_ = false;
+  BlockTables tables_;
+  Bitmap headers_;
+  Vector<Word> freeBlocks_;  // Both with the lowest address last.
+  Vector<Word> blocksWithHoles_;
+};
+
+}  // namespace tenure
+
+#endif  // TENURE_RUNTIME_COLLECTORS_GENERATIONAL_REGION_SPACE_H_

@@ -1,0 +1,87 @@
+// The slots of old objects that may point to young ones.
+//
+// Every store of a young reference into an old object adds its slot, with no safepoint in between,
+// so a collection sees both or neither. A slot that has since been overwritten is harmless.
+
+#ifndef TENURE_RUNTIME_COLLECTORS_GENERATIONAL_REMEMBERED_SET_H_
+#define TENURE_RUNTIME_COLLECTORS_GENERATIONAL_REMEMBERED_SET_H_
+
+#include <atomic>
+#include <bit>
+#include <utility>
+
+#include "runtime/heap/bitmap.h"
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier): glibc has it from 2.32 on.
+extern "C" [[gnu::weak]] char __libc_single_threaded;
+
+namespace tenure {
+
+// A bit for each slot, and a list of the groups of 64 in which one is set. Its size is therefore
+// bounded by the heap's, and adding never allocates or locks.
+class RememberedSet {
+ public:
+  void init(Range old) {
+    old_ = old;
+    slots_.cover(old);
+    groups_ = reserveArray<Word>(old.size / Bitmap::kGroupSize + 1);
+    draining_ = reserveArray<Word>(old.size / Bitmap::kGroupSize + 1);
+  }
+
+  // Any thread may call this. A slot outside the old generation is ignored.
+  //
+  // Relaxed order is enough: only a collection reads the set, and stopping a thread orders all that
+  // it did before.
+  void add(Word slot) {
+    if (!old_.contains(slot)) return;
+    std::atomic_ref group(slots_.groupOf(slot));
+    Word bit = Bitmap::bitOf(slot);
+    Word before = group.load(std::memory_order_relaxed);
+    // A locked instruction waits for every earlier store, and those often miss the cache.
+    if (isOnlyThread()) {
+      group.store(before | bit, std::memory_order_relaxed);
+      size_t count = groupCount_.load(std::memory_order_relaxed);
+      groups_[count] = alignDown(slot, Bitmap::kGroupSize);
+      groupCount_.store(count + (before == 0), std::memory_order_relaxed);
+    } else if (!(before & bit) && group.fetch_or(bit, std::memory_order_relaxed) == 0) {
+      groups_[groupCount_.fetch_add(1, std::memory_order_relaxed)] =
+          alignDown(slot, Bitmap::kGroupSize);
+    }
+  }
+
+  // Empties the set, calling visit(Word *slot) for each slot. `visit` may add slots. Each of
+  // those either stays in the set, or is visited later in the same call.
+  template <typename Visit>
+  void drain(Visit &&visit) {
+    size_t count = groupCount_.exchange(0, std::memory_order_relaxed);
+    std::swap(groups_, draining_);
+    for (size_t i = 0; i < count; ++i) {
+      if (i + kLookAhead < count) __builtin_prefetch(&slots_.groupOf(draining_[i + kLookAhead]));
+      Word group = draining_[i];
+      for (Word bits = std::exchange(slots_.groupOf(group), 0); bits != 0; bits &= bits - 1) {
+        visit(wordsAt(group) + std::countr_zero(bits));
+      }
+    }
+  }
+
+  // Empties the set, even if an `add` was cut short.
+  void clear() {
+    slots_.clearGroups(old_);
+    groupCount_.store(0, std::memory_order_relaxed);
+  }
+
+ private:
+  static constexpr size_t kLookAhead = 8;
+
+  static bool isOnlyThread() { return &__libc_single_threaded && __libc_single_threaded; }
+
+  Range old_;
+  Bitmap slots_;
+  Word *groups_ = nullptr;
+  Word *draining_ = nullptr;  // The list changes places with this while it is read.
+  std::atomic<size_t> groupCount_;
+};
+
+}  // namespace tenure
+
+#endif  // TENURE_RUNTIME_COLLECTORS_GENERATIONAL_REMEMBERED_SET_H_

@@ -1,0 +1,38 @@
+#include "runtime/collectors/generational/spaces.h"
+
+#include <algorithm>
+#include "runtime/roots/images.h"
+
+namespace tenure {
+
+void Spaces::init(Settings &settings) {
+  // Each space has more addresses than the limit lets it fill, so that a collection never runs out
+  // halfway and the gaps between large objects rarely matter.
+  constexpr size_t kSlack = 2 * kHugePageSize;
+  Range all = settings.reserveHeap(8, 8 * kSlack, Access::kReadWrite);
+  size_t limit = alignUp(settings.heapLimit, kHugePageSize);
+  nursery.init({all.start, std::bit_floor(limit + kSlack)});
+  blocks.init({nursery.range().end(), alignUp(limit + limit / 2, kHugePageSize) + kSlack});
+  large.init(Range::between(blocks.range().end(), all.end()));
+  remembered.init(old());
+  nearInteriorSlots_ = reserveArray<bool>(old().size / BlockSpace::kBlockSize);
+}
+
+void Spaces::rebuildRemembered() {
+  remembered.clear();
+  auto scan = [this](Object object) {
+    object.forEachSlot([this](Word *slot, bool /*interior*/) {
+      if (nursery.range().contains(untagged(tagging(), *slot))) remembered.add(addressOf(slot));
+    });
+  };
+  blocks.forEachObject(scan);
+  large.forEachObject(scan);
+}
+
+void Spaces::noteOld(Object object) {
+  if (!(object.layout().flags & TENURE_LAYOUT_INTERIOR)) return;
+  Range cell = object.cell();
+  std::fill(&nearInteriorSlots(cell.start), &nearInteriorSlots(cell.end() - 1) + 1, true);
+}
+
+}  // namespace tenure

@@ -1,0 +1,52 @@
+// One bit for each word of an address range.
+
+#ifndef TENURE_RUNTIME_HEAP_BITMAP_H_
+#define TENURE_RUNTIME_HEAP_BITMAP_H_
+
+#include <bit>
+
+#include "runtime/heap/side_table.h"
+
+namespace tenure {
+
+class Bitmap {
+ public:
+  // The bytes that one word of the bitmap covers.
+  static constexpr size_t kGroupSize = 64 * kWordSize;
+
+  // `range` starts on a multiple of kGroupSize.
+  void cover(Range range) { groups_.cover(range); }
+
+  Word &groupOf(Word address) const { return groups_[address]; }
+  static Word bitOf(Word address) { return Word{1} << (address / kWordSize % 64); }
+
+  bool test(Word address) const { return groupOf(address) & bitOf(address); }
+  void set(Word address) const { groupOf(address) |= bitOf(address); }
+
+  // Clears every group that `range` touches.
+  void clearGroups(Range range) const {
+    if (range.size == 0) return;
+    clearTable(
+        Range::between(addressOf(&groupOf(range.start)), addressOf(&groupOf(range.end() - 1) + 1)));
+  }
+
+  // The highest set word in [floor, address], or 0.
+  Word findAtOrBefore(Word address, Word floor) const {
+    Word group = alignDown(address, kGroupSize);
+    Word bits = groupOf(address) & (2 * bitOf(address) - 1);
+    while (bits == 0) {
+      if (group <= floor) return 0;
+      group -= kGroupSize;
+      bits = groupOf(group);
+    }
+    Word found = group + (std::bit_width(bits) - 1) * kWordSize;
+    return found >= floor ? found : 0;
+  }
+
+ private:
+  SideTable<Word, kGroupSize> groups_;
+};
+
+}  // namespace tenure
+
+#endif  // TENURE_RUNTIME_HEAP_BITMAP_H_

@@ -1,0 +1,117 @@
+// A trace of the heap, as the tables of weak references, handles and the like take part in it.
+
+#ifndef TENURE_RUNTIME_HEAP_TRACER_H_
+#define TENURE_RUNTIME_HEAP_TRACER_H_
+
+#include "runtime/base/address_map.h"
+#include "runtime/base/vector.h"
+#include "runtime/object/object.h"
+#include "runtime/roots/images.h"
+
+namespace tenure {
+
+// A collector derives from this, traces from its roots, and then calls finish. Unless it is a
+// result, a value is from before the trace: what a heap slot could have held then.
+class Tracer {
+ public:
+  // Why an object is kept, for a snapshot.
+  struct Cause {
+    const char *root;  // Or else:
+    Word holder;
+  };
+
+  using Action = void(Tracer &tracer, Word argument);
+
+  // Whether the tables' old entries take part. Those name only objects that are not young.
+  bool collectsOld() const { return collectsOld_; }
+
+  // Whether the next trace may move or free the object of this result, even if it spares the old.
+  bool isYoung(Word result) const { return young_.contains(untagged(tagging_, result)); }
+
+  // So far. All that this trace cannot free is live.
+  bool isLive(Word value) {
+    Object object = objectOf(value);
+    return !object || survivor(object);
+  }
+
+  // Gives the value as it is now if it is live, and otherwise null.
+  Word follow(Word value) {
+    Object object = objectOf(value);
+    if (!object) return value;
+    Object now = survivor(object);
+    return now ? relocated(value, object, now) : 0;
+  }
+
+  // Makes the value live, and gives it as it is now.
+  Word keep(Word value, Cause cause) {
+    Object object = objectOf(value);
+    return object ? relocated(value, object, keepObject(object, cause)) : value;
+  }
+
+  // Returns false if `value` is live. Otherwise the action runs if and when it becomes so.
+  bool defer(Word value, Action *action, Word argument);
+
+  // Counts what this trace would have cost even if nothing had been alive.
+  void addWork(size_t amount) { work_ += amount; }
+  size_t work() const { return work_; }
+
+ protected:
+  // The trace can free only objects in `condemned`.
+  void begin(Range condemned, Range young, bool collectsOld);
+
+  // Traces what the tables keep alive, and changes none of them.
+  void traceTables();
+
+  // Does that, queues finalizers, and brings each table up to date.
+  void finish();
+
+  // Ends a trace that does not finish.
+  void forgetWaiters();
+
+  // Must see each object as it becomes live, by its address from before.
+  void noteLive(Object object) {
+    if (isAwaiting_) [[unlikely]] {
+      newlyLive_.push(object);
+    }
+  }
+
+  Range condemned_;
+  TenureTagging tagging_ = {};
+
+ private:
+  struct Waiter {
+    Action *action;
+    Word argument;
+    size_t next;  // For the same object: an index plus one, or zero.
+  };
+
+  // The object from before the trace that `address` points into or one past, if any.
+  virtual Object find(Word address) = 0;
+
+  // Where it is now, if it is live.
+  virtual Object survivor(Object object) = 0;
+
+  virtual Object keepObject(Object object, Cause cause) = 0;
+
+  // Traces from all that has been kept.
+  virtual void drain() = 0;
+
+  void settle();
+
+  Object objectOf(Word value) {
+    Word address = untagged(tagging_, value);
+    return condemned_.contains(address) && !isImmediate(tagging_, value) ? find(address) : Object();
+  }
+
+  Range young_;
+  bool collectsOld_ = false;
+  bool isAwaiting_ = false;
+  size_t work_ = 0;
+  AddressMap firstWaiters_;  // By object, as for `next`.
+  Vector<Waiter> waiters_;
+  Vector<Object> newlyLive_;
+};
+
+}  // namespace tenure
+
+#endif  // TENURE_RUNTIME_HEAP_TRACER_H_

@@ -1,0 +1,48 @@
+#include "runtime/object/object.h"
+
+#include <cinttypes>
+
+#include "runtime/base/fatal.h"
+
+namespace tenure {
+namespace {
+
+SlotKind kindInRuns(std::span<const TenureRun> runs, size_t offset) {
+  for (const TenureRun &run : runs) {
+    if (offset < run.offset) continue;
+    size_t distance = offset - run.offset;
+    if (distance % run.stride == 0 && distance / run.stride < run.count) {
+      return run.interior ? SlotKind::kInterior : SlotKind::kReference;
+    }
+  }
+  return SlotKind::kData;
+}
+
+}  // namespace
+
+size_t paddedCellSize(const TenureLayout &layout, uint64_t count) {
+  constexpr uint64_t kAddressSpace = uint64_t{1} << 47;
+  if (!hasTail(layout)) count = 0;
+  if (count >= kAddressSpace / std::max(layout.element_size, 1U)) return SIZE_MAX;
+  return cellSize(layout, count) + paddingSize(layout);
+}
+
+size_t checkedCellSize(const TenureLayout &layout, uint64_t count) {
+  size_t size = paddedCellSize(layout, count);
+  if (size != SIZE_MAX) return size;
+  if (static_cast<int64_t>(count) < 0) {
+    fatal("cannot allocate memory for %s: its count is negative, %" PRId64, layout.name,
+          static_cast<int64_t>(count));
+  }
+  fatal("out of memory: cannot allocate %s with %" PRIu64 " elements of %" PRIu32 " bytes",
+        layout.name, count, layout.element_size);
+}
+
+SlotKind Object::kindOf(Word slot) const {
+  const TenureLayout &shape = layout();
+  if (slot < tail()) return kindInRuns(fixedRuns(shape), slot - address_);
+  if (slot - tail() >= count() * shape.element_size) return SlotKind::kData;
+  return kindInRuns(tailRuns(shape), (slot - tail()) % shape.element_size);
+}
+
+}  // namespace tenure

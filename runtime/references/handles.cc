@@ -1,0 +1,95 @@
+// Handles lie in chunks that never move. Every collection reads them all, so a store needs no
+// barrier.
+
+#include "runtime/references/tables.h"
+#include "runtime/references/trace_functions.h"
+#include "runtime/tenure_references.h"
+
+struct TenureHandle {
+  enum Kind : tenure::Word { kFree, kStrong, kWeak };
+
+  tenure::Word value;  // In a free one, the next.
+  Kind kind;
+};
+
+namespace tenure {
+namespace {
+
+constexpr size_t kChunkLength = 256;
+
+constinit Vector<TenureHandle *> chunks;
+TenureHandle *firstFree = nullptr;
+size_t counts[3];  // By kind, but for the free.
+
+void makeFree(TenureHandle &handle) {
+  handle = {addressOf(std::exchange(firstFree, &handle)), TenureHandle::kFree};
+}
+
+TenureHandle *newHandle(TenureRef value, TenureHandle::Kind kind) {
+  ServiceLock lock;
+  if (!firstFree) {
+    chunks.push(allocateZeroed<TenureHandle>(kChunkLength));
+    for (size_t index = kChunkLength; index-- != 0;) makeFree(chunks.back()[index]);
+  }
+  TenureHandle *handle = firstFree;
+  firstFree = reinterpret_cast<TenureHandle *>(handle->value);
+  *handle = {addressOf(value), kind};
+  ++counts[kind];
+  return handle;
+}
+
+void requireInUse(const TenureHandle *handle) {
+  if (!handle) fatal("a null handle is read or set");
+  if (handle->kind != TenureHandle::kFree) return;
+  fatal("the handle %p is used after tenure_free_handle", static_cast<const void *>(handle));
+}
+
+template <typename Update>
+void updateAll(Tracer &tracer, TenureHandle::Kind kind, Update &&update) {
+  if (counts[kind] == 0) return;
+  tracer.addWork(chunks.size() * kChunkLength);
+  for (TenureHandle *chunk : chunks) {
+    for (TenureHandle &handle : std::span(chunk, kChunkLength)) {
+      if (handle.kind == kind) handle.value = update(handle.value);
+    }
+  }
+}
+
+}  // namespace
+
+void traceHandles(Tracer &tracer) {
+  updateAll(tracer, TenureHandle::kStrong,
+            [&](Word value) { return tracer.keep(value, {"a handle"}); });
+}
+
+void updateWeakHandles(Tracer &tracer) {
+  updateAll(tracer, TenureHandle::kWeak, [&](Word value) { return tracer.follow(value); });
+}
+
+}  // namespace tenure
+
+using namespace tenure;
+
+TenureHandle *tenure_new_handle(TenureRef value) { return newHandle(value, TenureHandle::kStrong); }
+
+TenureHandle *tenure_new_weak_handle(TenureRef value) {
+  return newHandle(value, TenureHandle::kWeak);
+}
+
+TenureRef tenure_get_handle(const TenureHandle *handle) {
+  requireInUse(handle);
+  return wordsAt(__atomic_load_n(&handle->value, __ATOMIC_ACQUIRE));
+}
+
+void tenure_set_handle(TenureHandle *handle, TenureRef value) {
+  requireInUse(handle);
+  __atomic_store_n(&handle->value, addressOf(value), __ATOMIC_RELEASE);
+}
+
+void tenure_free_handle(TenureHandle *handle) {
+  if (!handle) return;
+  ServiceLock lock;
+  requireInUse(handle);
+  --counts[handle->kind];
+  makeFree(*handle);
+}

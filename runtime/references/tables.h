@@ -1,0 +1,36 @@
+// What the runtime itself asks of the tables: mostly their steps in a trace, in tracer.cc's order.
+
+#ifndef TENURE_RUNTIME_REFERENCES_TABLES_H_
+#define TENURE_RUNTIME_REFERENCES_TABLES_H_
+
+#include "runtime/heap/tracer.h"
+
+namespace tenure {
+
+// handles.cc
+void traceHandles(Tracer &tracer);
+void updateWeakHandles(Tracer &tracer);
+
+// finalizers.cc
+void traceQueuedFinalizers(Tracer &tracer);
+void queueFinalizers(Tracer &tracer);
+
+// trace_functions.cc
+bool hasTraceFunctions();
+void traceRootCallbacks(Tracer &tracer);
+void traceHookedObjects(Tracer &tracer);
+void updateHookedObjects(Tracer &tracer);
+void copyHook(Word from, Word to);
+
+// weak_objects.cc
+void traceEphemerons(Tracer &tracer);
+void clearWeakReferences(Tracer &tracer);
+void updateWeakObjects(Tracer &tracer);
+bool isWeakLayout(const TenureLayout &layout);
+
+// hashes.cc
+void updateHashes(Tracer &tracer);
+
+}  // namespace tenure
+
+#endif  // TENURE_RUNTIME_REFERENCES_TABLES_H_

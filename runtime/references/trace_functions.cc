@@ -1,0 +1,124 @@
+// References that only the program's own functions can find: in roots, and in objects.
+//
+// The barrier is what puts an object in the table, so objects without a hook pay nothing. It also
+// makes the entry young, and so has the next minor collection trace the object.
+
+#include "runtime/references/trace_functions.h"
+
+#include "runtime/platform/no_unwinding.h"
+#include "runtime/references/aged.h"
+#include "runtime/references/tables.h"
+#include "runtime/tenure_references.h"
+
+struct TenureVisitor {
+  tenure::Tracer &tracer;
+  tenure::Tracer::Cause cause;
+  bool sawYoung = false;
+};
+
+namespace tenure {
+namespace {
+
+struct RootCallback {
+  TenureTraceFunction *trace;
+  void *holder;
+
+  bool operator==(const RootCallback &) const = default;
+};
+
+constinit Vector<RootCallback> rootCallbacks;
+constinit AgedMap hooks;
+constinit Vector<Word> holdersOfYoung;
+
+}  // namespace
+
+[[gnu::tls_model("initial-exec")]] constinit thread_local TenureVisitor *currentVisitor = nullptr;
+
+TENURE_DEFINE_PERSONALITY(refuseExit,
+                          fatal("a trace function has ended its thread; it must return"))
+
+namespace {
+
+[[gnu::noinline]] void call(TenureTraceFunction *trace, void *holder, TenureVisitor &visitor) {
+  TENURE_USE_PERSONALITY(refuseExit);
+  currentVisitor = &visitor;
+  trace(holder, &visitor);
+  currentVisitor = nullptr;
+}
+
+void traceHooked(Tracer &tracer, Word object) {
+  if (tracer.defer(object, traceHooked, object)) return;
+  Word now = tracer.follow(object);
+  TenureVisitor visitor = {tracer, {.holder = object}};
+  call(reinterpret_cast<TenureTraceFunction *>(*hooks.find(object)), wordsAt(now), visitor);
+  if (visitor.sawYoung) holdersOfYoung.push(now);
+}
+
+}  // namespace
+
+bool hasTraceFunctions() { return !rootCallbacks.empty() || !hooks.empty(); }
+
+void traceRootCallbacks(Tracer &tracer) {
+  TenureVisitor visitor = {tracer, {"a root callback"}};
+  for (const RootCallback &each : rootCallbacks) call(each.trace, each.holder, visitor);
+}
+
+void traceHookedObjects(Tracer &tracer) {
+  holdersOfYoung.clear();
+  hooks.forEach(tracer, [&](Word object, Word /*hook*/) { traceHooked(tracer, object); });
+}
+
+void updateHookedObjects(Tracer &tracer) {
+  hooks.update(tracer);
+  for (Word object : holdersOfYoung) hooks.set(object, *hooks.find(object));
+}
+
+void copyHook(Word from, Word to) {
+  ServiceLock lock;
+  if (const Word *hook = hooks.find(from)) hooks.set(to, *hook);
+}
+
+}  // namespace tenure
+
+using namespace tenure;
+
+void tenure_visit(TenureVisitor *visitor, void *slot) {
+  if (!visitor || visitor != currentVisitor) {
+    fatal("tenure_visit is called outside the trace function that was given its visitor");
+  }
+  Word value;
+  memcpy(&value, slot, sizeof value);
+  value = visitor->tracer.keep(value, visitor->cause);
+  memcpy(slot, &value, sizeof value);
+  visitor->sawYoung |= visitor->tracer.isYoung(value);
+  if (visitor->cause.root) visitor->tracer.addWork(1);
+}
+
+void tenure_add_roots(TenureTraceFunction *trace, void *holder) {
+  if (!trace) fatal("tenure_add_roots is given no function");
+  ServiceLock lock;
+  rootCallbacks.push({trace, holder});
+}
+
+// From the end, since an interpreter's frames go in the reverse of their order.
+void tenure_remove_roots(TenureTraceFunction *trace, void *holder) {
+  ServiceLock lock;
+  for (size_t index = rootCallbacks.size(); index-- != 0;) {
+    if (rootCallbacks[index] == RootCallback{trace, holder}) {
+      return rootCallbacks.removeUnordered(&rootCallbacks[index]);
+    }
+  }
+  fatal("tenure_remove_roots, for the holder %p, matches no tenure_add_roots", holder);
+}
+
+uintptr_t tenure_hide(TenureRef value) { return addressOf(value); }
+TenureRef tenure_reveal(uintptr_t bits) { return wordsAt(bits); }
+
+void tenure_barrier(TenureRef object, TenureTraceFunction *trace) {
+  if (!object || isImmediate(tagging(), addressOf(object))) {
+    fatal("tenure_barrier is given %p, which is no object", object);
+  }
+  if (!trace) fatal("tenure_barrier is given no function");
+  ServiceLock lock;
+  hooks.set(untagged(tagging(), addressOf(object)), reinterpret_cast<Word>(trace));
+}

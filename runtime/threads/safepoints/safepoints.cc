@@ -1,0 +1,242 @@
+#include "runtime/threads/world.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+
+#include "runtime/base/fatal.h"
+#include "runtime/platform/fence.h"
+#include "runtime/roots/images.h"
+#include "runtime/threads/safepoints/stacks.h"
+
+// Before glibc 2.34 this is in libpthread, which a program with one thread should not need.
+#pragma weak pthread_mutex_trylock
+
+[[gnu::tls_model("initial-exec")]] __thread TenureThread tenure_thread = {
+    .exit_frame = TENURE_NO_MANAGED_FRAMES};
+
+namespace tenure {
+namespace {
+
+pthread_mutex_t worldMutex = PTHREAD_MUTEX_INITIALIZER;
+constinit Vector<Mutator *> allMutators;
+constinit Vector<TenureGlobalRoot> allThreadLocals;
+constinit std::atomic<size_t> epoch;
+size_t unusedByExitedThreads = 0;
+std::atomic<bool> hasProcessorsForAll;  // If not, a thread that spins keeps another from running.
+[[gnu::tls_model("initial-exec")]] constinit thread_local Mutator ownMutator;
+
+void countProcessors() {
+  cpu_set_t allowed;
+  hasProcessorsForAll = allMutators.size() > 1 &&
+                        sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
+                        allMutators.size() <= static_cast<size_t>(CPU_COUNT(&allowed));
+}
+
+// Only a thread itself can find its copies.
+void addThreadLocalRoots() {
+  if (!ownMutator.thread || ownMutator.epochSeen == threadLocalEpoch()) return;
+  while (ownMutator.threadLocalRoots.size() < allThreadLocals.size()) {
+    TenureGlobalRoot root = allThreadLocals[ownMutator.threadLocalRoots.size()];
+    root.address = ownCopyOf(root);
+    ownMutator.threadLocalRoots.push(root);
+  }
+  ownMutator.epochSeen = threadLocalEpoch();
+  std::atomic_ref(tenure_thread.stop_requested).store(0, std::memory_order_relaxed);
+}
+
+// Sleeping and waking take longer than most waits for the lock, those for a minor collection too.
+template <typename Condition>
+bool spinUntil(Condition &&condition) {
+  constexpr uint64_t kMaxCycles = 200'000;
+  if (condition()) return true;
+  if (!hasProcessorsForAll.load(std::memory_order_relaxed)) return false;
+  for (uint64_t start = __builtin_ia32_rdtsc(); __builtin_ia32_rdtsc() - start < kMaxCycles;) {
+    for (int pause = 0; pause < 4; ++pause) __builtin_ia32_pause();
+    if (condition()) return true;
+  }
+  return false;
+}
+
+// Whether a thread that has been asked to stop comes for the lock, which the caller holds.
+bool comesForLock(Mutator &mutator) {
+  spinUntil([&] {
+    return std::atomic_ref(mutator.thread->exit_frame).load(std::memory_order_acquire) != 0;
+  });
+  return mutator.waitsForLock.load(std::memory_order_acquire);
+}
+
+template <typename T>
+T acquire(T &shared) {
+  return std::atomic_ref(shared).load(std::memory_order_acquire);
+}
+
+// A signal handler may start or end at any time, so this reads again if one has.
+[[gnu::no_sanitize_address]] StackTop topOf(Mutator &mutator) {
+  for (;;) {
+    unsigned changes = mutator.interruptionChanges;
+    Interruption *handler = mutator.interruption;
+    Word frame = acquire(handler ? handler->outermost.exitFrame : mutator.thread->exit_frame);
+    if (frame == 0) return {};
+    StackTop top = {frame, acquire(handler ? handler->outermost.entry : mutator.thread->entry)};
+    if (changes == mutator.interruptionChanges) return top;
+  }
+}
+
+StackTop waitUntilStopped(Mutator &mutator) {
+  for (unsigned attempt = 0;; ++attempt) {
+    if (StackTop top = topOf(mutator); top.exitFrame != 0) return top;
+    attempt < 1000 ? sched_yield() : usleep(100);
+  }
+}
+
+// Only a handler that has interrupted native code finds the heap in order.
+Word exitFrameUnder(const Interruption &handler) {
+  if (handler.outermost.exitFrame != 0 && !CriticalSection::isActive())
+    return handler.outermost.exitFrame;
+  fatal(
+      "a signal handler has called the runtime; set a flag in the handler, and act on it outside");
+}
+
+void lockWorld() {
+  if (&pthread_mutex_trylock == nullptr ||
+      !spinUntil([] { return pthread_mutex_trylock(&worldMutex) == 0; })) {
+    pthread_mutex_lock(&worldMutex);
+  }
+}
+
+// A thread that has yet to see some thread-locals keeps its request, and so comes for the lock. The
+// caller gets none of its own, since a fork handler may enter managed code while the world is
+// stopped.
+void requestStop(bool isForOthers) {
+  for (Mutator *mutator : allMutators) {
+    bool requested =
+        (isForOthers && mutator != &ownMutator) || mutator->epochSeen != threadLocalEpoch();
+    std::atomic_ref(mutator->thread->stop_requested).store(requested, std::memory_order_release);
+  }
+}
+
+}  // namespace
+
+constinit Mutex tableMutex;
+
+Mutator &currentMutator() { return ownMutator; }
+
+// The exit frame is set first, so that the stack can be walked if it overflows here.
+WorldLock::WorldLock(const void *frame) {
+  std::atomic_ref exitFrame(tenure_thread.exit_frame);
+  Word before = exitFrame.load(std::memory_order_relaxed);
+  frame_ = before ? before : addressOf(frame);
+  exitFrame.store(frame_, std::memory_order_release);
+  if (Interruption *handler = ownMutator.interruption.load(std::memory_order_relaxed))
+    frame_ = exitFrameUnder(*handler);
+  if (ownMutator.holdsLock) {
+    fatal(
+        "the runtime is called in the middle of a collection or a fork; a trace function, a "
+        "collector's function and a fork handler from before the runtime started can neither "
+        "allocate nor collect");
+  }
+  CriticalSection::enter();
+  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancelState_);
+  ownMutator.waitsForLock.store(true, std::memory_order_release);
+  if (!ownMutator.isInVfork) lockWorld();
+  ownMutator.holdsLock = true;
+  ownMutator.waitsForLock.store(false, std::memory_order_relaxed);
+  exitFrame.store(before, std::memory_order_relaxed);
+  addThreadLocalRoots();
+}
+
+WorldLock::~WorldLock() {
+  ownMutator.holdsLock = false;
+  if (!ownMutator.isInVfork) pthread_mutex_unlock(&worldMutex);
+  CriticalSection::leave();
+  pthread_setcancelstate(cancelState_, nullptr);
+}
+
+StoppedWorld::StoppedWorld(const WorldLock &lock) {
+  auto isOther = [](Mutator *mutator) { return mutator->thread != &tenure_thread; };
+  requestStop(true);
+  auto mayRunOn = [&](Mutator *mutator) { return isOther(mutator) && !comesForLock(*mutator); };
+  if (std::ranges::any_of(allMutators, mayRunOn)) fenceAllThreads();
+  for (Mutator *mutator : allMutators) {
+    bool isOwnFrame = !isOther(mutator) && !mutator->interruption;
+    mutator->stopped =
+        isOwnFrame ? StackTop{lock.frame(), tenure_thread.entry} : waitUntilStopped(*mutator);
+    mutator->isStopped.store(true, std::memory_order_relaxed);
+  }
+  tableMutex.lock();
+}
+
+StoppedWorld::~StoppedWorld() {
+  tableMutex.unlock();
+  for (Mutator *mutator : allMutators) mutator->isStopped.store(false, std::memory_order_release);
+  requestStop(false);
+}
+
+// A thread that is in managed code could call into the image without entering it. After a stop,
+// each takes the lock before it goes on.
+void announceImage(const WorldLock &lock, const TenureImage &image) {
+  size_t known = allThreadLocals.size();
+  for (const TenureGlobalRoot &root : globalRoots(image)) {
+    if (root.is_thread_local) allThreadLocals.push(root);
+  }
+  epoch.store(1 + allThreadLocals.size(), std::memory_order_relaxed);
+  if (allThreadLocals.size() != known) {
+    StoppedWorld world(lock);
+  }
+}
+
+// A collection holds the lock.
+void withdrawImage(const WorldLock & /*lock*/, const TenureImage & /*image*/) {}
+
+size_t threadLocalEpoch() { return epoch.load(std::memory_order_relaxed); }
+
+const Vector<Mutator *> &mutators() { return allMutators; }
+
+void addCurrentMutator() {
+  ownMutator.thread = &tenure_thread;
+  allMutators.push(&ownMutator);
+  countProcessors();
+  addThreadLocalRoots();
+}
+
+void removeMutator(Mutator &mutator) {
+  unusedByExitedThreads += retireBuffer(*mutator.thread);
+  allMutators.removeUnordered(std::ranges::find(allMutators, &mutator));
+  countProcessors();
+  abandonStacksOf(*mutator.thread);
+  mutator.threadLocalRoots.release();
+  mutator.held.release();
+  mutator.thread = nullptr;
+  mutator.epochSeen = 0;
+}
+
+size_t retireBuffer(TenureThread &thread) {
+  size_t unused = thread.limit - thread.cursor;
+  thread.cursor = thread.limit = 0;
+  return unused;
+}
+
+size_t retireAllocationBuffers() {
+  size_t unused = std::exchange(unusedByExitedThreads, 0);
+  for (Mutator *mutator : allMutators) unused += retireBuffer(*mutator->thread);
+  return unused;
+}
+
+}  // namespace tenure
+
+using namespace tenure;
+
+// The lock outlasts this, and the critical section does not: the child must not put off signals.
+void tenure_begin_vfork() {
+  if (ownMutator.interruption) return;  // No collection reads what a signal handler changes.
+  WorldLock lock(__builtin_frame_address(0));
+  ownMutator.isInVfork = true;
+}
+
+void tenure_end_vfork(int result) {
+  if (result != 0 && std::exchange(ownMutator.isInVfork, false)) pthread_mutex_unlock(&worldMutex);
+}

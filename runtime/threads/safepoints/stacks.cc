@@ -1,0 +1,99 @@
+// A stack's frames pass between its thread and its TenureStack while that thread is in managed
+// code, so each collection finds them in just one of the two.
+
+#include "runtime/threads/safepoints/stacks.h"
+
+#include "runtime/base/fatal.h"
+#include "runtime/platform/no_unwinding.h"
+#include "runtime/threads/safepoints/transitions.h"
+
+namespace tenure {
+namespace {
+
+// A change takes both the world's lock and that of the tables.
+constinit Vector<TenureStack *> allStacks;
+// Freed ones are kept for use again, so that frames which are resumed all the same can tell.
+constinit Vector<TenureStack *> freeStacks;
+
+// The compiler takes the address of a thread-local to be the same throughout a function.
+[[gnu::noinline]] TenureThread *runningThread() {
+  asm volatile("");
+  return &tenure_thread;
+}
+
+}  // namespace
+
+const Vector<TenureStack *> &programStacks() { return allStacks; }
+
+bool isSuspended(const TenureEntry *entry) {
+  TableLock lock;
+  for (TenureStack *stack : allStacks) {
+    if (std::atomic_ref(stack->thread).load(std::memory_order_relaxed) != &tenure_thread) continue;
+    for (const TenureEntry *each = stack->entry; each; each = each->outer) {
+      if (each == entry) return true;
+    }
+  }
+  return false;
+}
+
+void reportLostFrames() {
+  fatal(
+      "a jump has gone back to managed frames whose stack was left; leave a stack through "
+      "tenure_suspend, and call tenure_free_stack before you jump into it");
+}
+
+void abandonStacksOf(const TenureThread &thread) {
+  for (TenureStack *stack : allStacks) {
+    if (stack->thread == &thread)
+      *stack = {.exitFrame = TENURE_NO_MANAGED_FRAMES, .index = stack->index};
+  }
+}
+
+}  // namespace tenure
+
+using namespace tenure;
+
+TenureStack *tenure_new_stack() {
+  WorldLock lock(__builtin_frame_address(0));
+  TableLock listLock;
+  TenureStack *stack = freeStacks.empty() ? allocateZeroed<TenureStack>() : freeStacks.pop();
+  *stack = {.exitFrame = TENURE_NO_MANAGED_FRAMES, .index = allStacks.size()};
+  allStacks.push(stack);
+  return stack;
+}
+
+[[gnu::noinline]] void tenure_suspend(TenureStack *stack, void (*leave)(void *), void *context) {
+  TENURE_REFUSE_UNWINDING();
+  TenureThread *thread = runningThread();
+  // Such a stack has no roots, and its thread may not have joined.
+  if (!thread->entry) return leave(context);
+  currentMutator().entryAtJump = nullptr;
+  if (stack->entry) fatal("tenure_suspend is given a TenureStack that is suspended already");
+  stack->exitFrame = becomeManaged();
+  std::atomic_ref(stack->thread).store(thread, std::memory_order_relaxed);
+  if (stack->exitFrame == 0) fatal("tenure_suspend may collect, so its call cannot be a leaf");
+  TenureEntry *entry = stack->entry = std::exchange(thread->entry, nullptr);
+  becomeNative(TENURE_NO_MANAGED_FRAMES);
+  leave(context);
+  if (runningThread() != thread) fatal("a suspended stack is resumed on another thread");
+  if (stack->entry != entry)
+    fatal("a suspended stack is resumed after tenure_free_stack, or after its thread has ended");
+  // A coroutine may end with a jump.
+  if (thread->entry && thread->entry != currentMutator().entryAtJump) {
+    fatal("a stack with managed frames was left without tenure_suspend");
+  }
+  becomeManaged();
+  abandonEntriesUpTo(nullptr);
+  thread->entry = std::exchange(stack->entry, nullptr);
+  becomeNative(std::exchange(stack->exitFrame, TENURE_NO_MANAGED_FRAMES));
+}
+
+void tenure_free_stack(TenureStack *stack) {
+  if (!stack) return;
+  WorldLock lock(__builtin_frame_address(0));
+  TableLock listLock;
+  allStacks.back()->index = stack->index;
+  allStacks.removeUnordered(&allStacks[stack->index]);
+  *stack = {};
+  freeStacks.push(stack);
+}

@@ -1,0 +1,163 @@
+// world.h has the protocol.
+
+#include "runtime/threads/safepoints/transitions.h"
+
+#include <pthread.h>
+#include <unwind.h>
+
+#include <atomic>
+
+#include "collector/abi.h"
+#include "runtime/base/fatal.h"
+#include "runtime/threads/safepoints/signals.h"
+#include "runtime/threads/safepoints/stacks.h"
+#include "runtime/threads/world.h"
+
+// Before glibc 2.34 these are in libpthread. A program without that library has no other threads,
+// and should not need it.
+#pragma weak pthread_key_create
+#pragma weak pthread_setspecific
+
+namespace tenure {
+namespace {
+
+pthread_key_t exitKey;
+
+void onThreadExit(void * /*mutator*/) {
+  // pthread_exit may have left managed frames behind. They are gone now. A collection may be
+  // reading `entry`, unless the thread is in managed code.
+  becomeManaged();
+  tenure_thread.entry = nullptr;
+  becomeNative(TENURE_NO_MANAGED_FRAMES);
+  if (currentMutator().putsOffLeaving(exitKey)) return;
+  WorldLock lock(nullptr);
+  clearRoots(currentMutator().threadLocalRoots);
+  removeMutator(currentMutator());
+}
+
+void watchForThreadExit() {
+  static bool hasKey = false;
+  if (&pthread_key_create == nullptr) return;
+  if (!std::exchange(hasKey, true) && pthread_key_create(&exitKey, onThreadExit) != 0) {
+    fatal("the process has no thread-specific key left");
+  }
+  pthread_setspecific(exitKey, &currentMutator());
+}
+
+// Makes the collector aware of this thread, and of its copies of each image's thread-locals.
+void join() {
+  WorldLock lock(nullptr);
+  if (currentMutator().thread) return;
+  watchForThreadExit();
+  addCurrentMutator();
+}
+
+// In the place of an entry's frame, once no collection walks the frames under it.
+constexpr Word kAbandoned = 0;
+
+// The state of a thread that jumps to `target` from `top`.
+StackTop topAt(Word target, StackTop top) {
+  Word own = addressOf(__builtin_frame_address(0));
+  if (own <= target && target <= top.exitFrame) return top;
+  // The entries may lie on several stacks, so their order says nothing of their addresses.
+  for (StackTop each = top; each.entry; each = {each.entry->exit_frame, each.entry->outer}) {
+    if ((each.exitFrame ? each.exitFrame : own) < target && target <= each.entry->frame)
+      return {0, each.entry};
+  }
+  while (top.entry && top.entry->frame < target) top = {top.entry->exit_frame, top.entry->outer};
+  return top;
+}
+
+void enter(TenureEntry *entry, Word frame) {
+  Word exitFrame = becomeManaged();
+  *entry = {tenure_thread.entry, exitFrame, frame};
+  tenure_thread.entry = entry;
+}
+
+}  // namespace
+
+Word becomeManaged() {
+  std::atomic_ref exitFrame(tenure_thread.exit_frame);
+  Word frame = exitFrame.load(std::memory_order_relaxed);
+  if (frame == 0) return 0;
+  exitFrame.store(0, std::memory_order_relaxed);
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  if (std::atomic_ref(tenure_thread.stop_requested).load(std::memory_order_acquire)) {
+    tenure_park(frame);
+  }
+  return frame;
+}
+
+void becomeNative(Word exitFrame) {
+  std::atomic_ref(tenure_thread.exit_frame).store(exitFrame, std::memory_order_release);
+}
+
+void abandonEntriesUpTo(const TenureEntry *kept) {
+  for (TenureEntry *&entry = tenure_thread.entry; entry != kept; entry = entry->outer)
+    entry->frame = kAbandoned;
+}
+
+void abandonFramesBelow(Word target) {
+  leaveSignalHandlersFor(target);
+  Mutator &self = currentMutator();
+  self.abandonCallsBelow(target);
+  if (!tenure_thread.entry) return;
+
+  StackTop top = topAt(target, {becomeManaged(), tenure_thread.entry});
+  abandonEntriesUpTo(top.entry);
+  self.entryAtJump = top.entry;
+  if (top.exitFrame != 0) becomeNative(top.exitFrame);
+}
+
+}  // namespace tenure
+
+using namespace tenure;
+
+void tenure_enter(TenureEntry *entry, uintptr_t frame) {
+  if (isInSignalHandler()) [[unlikely]] {
+    leaveHandlerOrRefuse(__builtin_return_address(0));
+  }
+  if (currentMutator().epochSeen != threadLocalEpoch()) [[unlikely]] {
+    join();
+  }
+  enter(entry, frame);
+}
+
+void tenure_enter_plain(TenureEntry *entry, uintptr_t frame) {
+  isInSignalHandler() ? enter(entry, frame) : tenure_enter(entry, frame);
+}
+
+void tenure_leave() {
+  TenureEntry *entry = tenure_thread.entry;
+  tenure_thread.entry = entry->outer;
+  becomeNative(entry->exit_frame);
+}
+
+// A signal handler does not wait: the collection may be waiting for the code that it interrupted.
+void tenure_park(uintptr_t frame) {
+  if (!isInSignalHandler()) WorldLock lock(wordsAt(frame));
+}
+
+void tenure_poll() {
+  if (!isInSignalHandler()) WorldLock lock(__builtin_frame_address(0));
+}
+
+void tenure_resume(TenureEntry *entry) {
+  becomeManaged();
+  // They differ after a jump from another stack, or one that the runtime has not seen.
+  if (entry != tenure_thread.entry && (entry->frame == kAbandoned || isSuspended(entry)))
+    reportLostFrames();
+  tenure_thread.entry = entry;
+}
+
+int tenure_entry_personality(int /*version*/, int actions) {
+  if (actions & _UA_CLEANUP_PHASE) tenure_leave();
+  return _URC_CONTINUE_UNWIND;
+}
+
+// The thread is managed again before the unwinder frees the frames that a collection may be
+// walking, so a landing pad in managed code has nothing to do.
+int tenure_exit_personality(int /*version*/, int actions) {
+  if (actions & _UA_CLEANUP_PHASE) becomeManaged();
+  return _URC_CONTINUE_UNWIND;
+}
