@@ -34,8 +34,8 @@ def pauses(result: Result) -> str:
 
 
 def details(results: list[Result]) -> str:
-    head = ["Program", "System", "CPU, s", "Wall, s", "Peak, MB", "Pauses, ms: median / 99% / most"]
-    head.append("Minor pauses alone: 99%")
+    head = ["Program", "System", "CPU, s", "Wall, s", "Peak, MB"]
+    head += ["All pauses, ms: median / p99 / max", "Minor pauses, ms: p99"]
     rows = [
         [
             each.program,
@@ -64,7 +64,7 @@ def minor_pause(result: Result) -> float | None:
     return percentile(result.pauses.minor, 0.99) if result.pauses and result.pauses.minor else None
 
 
-def floor(result: Result) -> float | None:
+def mutator_share(result: Result) -> float | None:
     """The wall time outside the collector, as a share of the whole."""
     logged = result.pauses
     return 1 - sum(logged.every) / logged.whole_run if logged and logged.whole_run else None
@@ -91,9 +91,9 @@ def ratios(results: list[Result]) -> str:
         "Boehm": over(cpu_time, "Boehm"),
         "Best HotSpot": over(cpu_time, *HOTSPOT),
         **{peer: over(cpu_time, peer) for peer in ("Go", "OCaml", "mimalloc")},
-        "Peak memory over 50 MB live, Boehm": over(large_peak, "Boehm"),
-        "Minor pause, Serial": over(minor_pause, "Serial"),
-        "Floor": [floor(each) for each in ours],
+        "Peak memory if over 50 MB live, Tenure / Boehm": over(large_peak, "Boehm"),
+        "99th-percentile minor pause, Tenure / Serial": over(minor_pause, "Serial"),
+        "Mutator's share of wall time": [mutator_share(each) for each in ours],
     }
     columns = {name: column for name, column in columns.items() if any(column)}
     rows = [
