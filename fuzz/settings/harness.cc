@@ -11,6 +11,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "fuzz/support/child.h"
+#include "runtime/base/numbers.h"
 #include "runtime/heap/settings.h"
 
 namespace tenure::fuzz {

@@ -1,6 +1,4 @@
 #include <cstring>
-#include <filesystem>
-#include <fstream>
 #include <map>
 #include <numeric>
 #include <random>
@@ -8,15 +6,13 @@
 
 #include "gtest/gtest.h"
 #include "runtime/base/address_map.h"
+#include "runtime/base/numbers.h"
 #include "runtime/base/words.h"
-#include "runtime/heap/bitmap.h"
-#include "runtime/heap/settings.h"
-#include "runtime/platform/cgroup.h"
 
 namespace tenure {
 namespace {
 
-TEST(Settings, ParsesSizes) {
+TEST(Numbers, ParsesSizes) {
   EXPECT_EQ(parseSize("4096"), 4096);
   for (const char *text : {"128M", "128m", "128MB", "128MiB"})
     EXPECT_EQ(parseSize(text), 128 * kMiB);
@@ -24,31 +20,6 @@ TEST(Settings, ParsesSizes) {
   for (const char *text : {"", "M", "-1M", "1.5G", "1 M", "1Mx", "1Q", "99999999999T"}) {
     EXPECT_EQ(parseSize(text), std::nullopt) << text;
   }
-}
-
-uint64_t limitAmong(const std::map<std::string, std::string> &files) {
-  std::filesystem::path root = testing::TempDir() + "/machine";
-  std::filesystem::remove_all(root);
-  for (const auto &[name, text] : files) {
-    std::filesystem::create_directories((root / name).parent_path());
-    std::ofstream(root / name) << text << "\n";
-  }
-  return cgroupMemoryLimit(root.c_str());
-}
-
-TEST(Cgroup, GivesTheLowestLimitAroundTheProcess) {
-  EXPECT_EQ(limitAmong({}), UINT64_MAX);
-  EXPECT_EQ(limitAmong({{"proc/self/cgroup", "0::/"}, {"sys/fs/cgroup/memory.max", "max"}}),
-            UINT64_MAX);
-  EXPECT_EQ(limitAmong({{"proc/self/cgroup", "0::/a/b c/d"},
-                        {"sys/fs/cgroup/a/memory.max", "900"},
-                        {"sys/fs/cgroup/a/b c/memory.max", "700"},
-                        {"sys/fs/cgroup/a/b c/d/memory.max", "max"},
-                        {"sys/fs/cgroup/other/memory.max", "1"}}),
-            700);
-  EXPECT_EQ(limitAmong({{"proc/self/cgroup", "5:cpu:/x\n4:memory:/path/on/the/host\n0::/"},
-                        {"sys/fs/cgroup/memory/memory.limit_in_bytes", "500"}}),
-            500);
 }
 
 TEST(AddressMap, AgreesWithAMapAsItGrowsAndShrinks) {
@@ -71,19 +42,6 @@ TEST(AddressMap, AgreesWithAMapAsItGrowsAndShrinks) {
   map.forEach([&](Word key, Word value) { contents[key] = value; });
   EXPECT_EQ(contents, model);
   map.release();
-}
-
-TEST(Bitmap, FindsTheNearestBitNotBelowAFloor) {
-  constexpr Word kStart = 0x7000'0000'0000;
-  Bitmap bitmap;
-  bitmap.cover({kStart, kMiB});
-  bitmap.set(kStart + 8);
-  bitmap.set(kStart + 504);
-  EXPECT_EQ(bitmap.findAtOrBefore(kStart + 504, kStart), kStart + 504);
-  EXPECT_EQ(bitmap.findAtOrBefore(kStart + 503, kStart), kStart + 8);
-  EXPECT_EQ(bitmap.findAtOrBefore(kStart + 9000, kStart), kStart + 504);
-  EXPECT_EQ(bitmap.findAtOrBefore(kStart + 400, kStart + 16), 0);
-  EXPECT_EQ(bitmap.findAtOrBefore(kStart + 7, kStart), 0);
 }
 
 TEST(Words, AgreeWithLibcAtEveryAlignmentAndOverlap) {

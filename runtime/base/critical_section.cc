@@ -2,8 +2,8 @@
 
 #include <csignal>
 
+#include "runtime/base/address.h"
 #include "runtime/base/keep_errno.h"
-#include "runtime/platform/memory.h"
 
 namespace tenure {
 

@@ -4,7 +4,7 @@
 #ifndef TENURE_RUNTIME_BASE_WORDS_H_
 #define TENURE_RUNTIME_BASE_WORDS_H_
 
-#include "runtime/platform/memory.h"
+#include "runtime/base/address.h"
 
 namespace tenure {
 

@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "runtime/heap/side_table.h"
+#include "runtime/platform/memory.h"
 
 namespace tenure {
 

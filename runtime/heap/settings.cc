@@ -1,17 +1,13 @@
 #include "runtime/heap/settings.h"
 
-#include <strings.h>
-#include <sys/auxv.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <charconv>
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
 
 #include "runtime/base/fatal.h"
+#include "runtime/base/numbers.h"
 #include "runtime/platform/cgroup.h"
+#include "runtime/platform/process.h"
 
 namespace tenure {
 namespace {
@@ -24,38 +20,7 @@ const char *variable(const char *name) {
   return value && *value ? value : nullptr;
 }
 
-// Reads digits, and advances `text` past them.
-std::optional<uint64_t> parseDigits(const char *&text) {
-  uint64_t value = 0;
-  auto [end, error] = std::from_chars(text, text + strlen(text), value);
-  if (error != std::errc()) return std::nullopt;
-  text = end;
-  return value;
-}
-
 }  // namespace
-
-bool isPrivileged() { return getauxval(AT_SECURE) != 0; }
-
-std::optional<uint64_t> parseCount(const char *text) {
-  std::optional<uint64_t> value = parseDigits(text);
-  return *text ? std::nullopt : value;
-}
-
-std::optional<uint64_t> parseSize(const char *text) {
-  std::optional<uint64_t> value = parseDigits(text);
-  if (!value || !*text) return value;
-  uint64_t scale = 1;
-  for (const char *unit = "KMGT"; *unit; ++unit) {
-    scale *= 1024;
-    if (strncasecmp(text, unit, 1) != 0) continue;
-    const char *rest = text + 1;
-    if (*rest && strcasecmp(rest, "B") != 0 && strcasecmp(rest, "iB") != 0) return std::nullopt;
-    if (*value > UINT64_MAX / scale) return std::nullopt;
-    return *value * scale;
-  }
-  return std::nullopt;
-}
 
 Settings Settings::fromEnvironment() {
   Settings settings;
@@ -67,8 +32,8 @@ Settings Settings::fromEnvironment() {
     settings.heapLimit = *size;
   } else {
     // A group's limit also covers stacks, malloc and side tables, and passing it ends the process.
-    settings.heapLimit = std::max(
-        std::min(sysconf(_SC_PHYS_PAGES) * pageSize(), cgroupMemoryLimit() / 4 * 3), kMinHeapLimit);
+    settings.heapLimit =
+        std::max(std::min(physicalMemory(), cgroupMemoryLimit() / 4 * 3), kMinHeapLimit);
     settings.heapLimitIsDefault = true;
   }
   if (const char *text = variable("TENURE_STRESS")) {

@@ -4,7 +4,6 @@
 #define TENURE_RUNTIME_HEAP_SETTINGS_H_
 
 #include <cstdint>
-#include <optional>
 
 #include "runtime/platform/memory.h"
 
@@ -35,16 +34,6 @@ struct Settings {
   // are the objects of `queuedFinalizers` finalizers.
   [[noreturn]] void outOfMemory(size_t request, size_t live, size_t queuedFinalizers) const;
 };
-
-// Whether the program has rights that whoever set its environment may lack, as a setuid one does.
-// It must then take no path from there.
-bool isPrivileged();
-
-// Decimal digits.
-std::optional<uint64_t> parseCount(const char *text);
-
-// Decimal digits, then optionally K, M, G or T in either case, then optionally B or iB.
-std::optional<uint64_t> parseSize(const char *text);
 
 }  // namespace tenure
 

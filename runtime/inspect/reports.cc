@@ -1,6 +1,5 @@
 #include "runtime/inspect/reports.h"
 
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -13,6 +12,7 @@
 #include "runtime/heap/collector.h"
 #include "runtime/inspect/report_file.h"
 #include "runtime/inspect/snapshot.h"
+#include "runtime/platform/process.h"
 #include "runtime/references/finalizers.h"
 #include "runtime/references/trace_functions.h"
 #include "runtime/roots/images.h"
@@ -111,7 +111,7 @@ PauseTimer::~PauseTimer() {
       R"({"name": "%s collection", "cat": "gc", "ph": "X", "pid": %d, "tid": %ld, )"
       R"("ts": %lu.%03lu, "dur": %lu.%03lu, "args": {"moved_bytes": %lu, "live_bytes": %lu}})",
       statistics_.major_collections == before_.major_collections ? "minor" : "major", getpid(),
-      syscall(SYS_gettid), start_ / 1000, start_ % 1000, pause / 1000, pause % 1000,
+      threadId(), start_ / 1000, start_ % 1000, pause / 1000, pause % 1000,
       statistics_.moved_bytes - before_.moved_bytes, statistics_.live_bytes);
 }
 

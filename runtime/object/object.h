@@ -9,7 +9,7 @@
 #include <span>
 
 #include "collector/abi.h"
-#include "runtime/platform/memory.h"
+#include "runtime/base/address.h"
 
 namespace tenure {
 

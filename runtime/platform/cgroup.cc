@@ -4,8 +4,7 @@
 #include <climits>
 #include <cstdio>
 #include <cstring>
-
-#include "runtime/heap/settings.h"
+#include "runtime/base/numbers.h"
 
 namespace tenure {
 namespace {

@@ -3,7 +3,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <cstdlib>
 #include <cstring>
 
 #include "runtime/base/fatal.h"
@@ -26,6 +25,8 @@ void zero(Range range) {
 
 size_t pageSize() { return getpagesize(); }
 
+size_t physicalMemory() { return sysconf(_SC_PHYS_PAGES) * pageSize(); }
+
 Range tryReserve(size_t size, Access access) {
   void *mapping = mapLazily(size + kHugePageSize, access);
   if (mapping == MAP_FAILED) return {};
@@ -44,12 +45,6 @@ void *reserveTable(size_t size) {
 }
 
 void clearTable(Range range) { range.size >= kMiB ? discardPages(range) : zero(range); }
-
-void *allocateZeroed(size_t size) {
-  void *memory = calloc(1, size);
-  if (!memory) reportNoTableMemory();
-  return memory;
-}
 
 void preferHugePages(Range range) { madvise(wordsAt(range.start), range.size, MADV_HUGEPAGE); }
 

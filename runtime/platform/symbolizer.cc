@@ -14,7 +14,7 @@
 #include <cstring>
 #include <initializer_list>
 
-#include "runtime/heap/settings.h"
+#include "runtime/platform/process.h"
 
 namespace tenure {
 namespace {

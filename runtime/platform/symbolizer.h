@@ -5,7 +5,7 @@
 
 #include <span>
 
-#include "runtime/platform/memory.h"
+#include "runtime/base/address.h"
 
 namespace tenure {
 

@@ -8,6 +8,7 @@
 #include <csignal>
 
 #include "runtime/base/no_cancellation.h"
+#include "runtime/platform/process.h"
 #include "runtime/references/finalizers.h"
 #include "runtime/references/trace_functions.h"
 
@@ -34,7 +35,7 @@ void onEnd(void * /*unused*/) {
 
 void *run(void * /*unused*/) {
   isFinalizerThread = true;
-  pthread_setname_np(pthread_self(), "finalizers");
+  nameOwnThread("finalizers");
   pthread_cleanup_push(onEnd, nullptr);
   tenure_run_finalizers();
   pthread_cleanup_pop(1);

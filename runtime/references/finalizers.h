@@ -1,14 +1,14 @@
 // The queue of finalizers, for the functions that fill and empty it.
 //
 // Each of those is in a file of its own, so that the linker can tell which a program uses.
-// add_finalizer.cc says how.
+// platform/link_check.h says how.
 
 #ifndef TENURE_RUNTIME_REFERENCES_FINALIZERS_H_
 #define TENURE_RUNTIME_REFERENCES_FINALIZERS_H_
 
 #include <atomic>
 
-#include "runtime/platform/memory.h"
+#include "runtime/base/address.h"
 #include "runtime/tenure_references.h"
 
 // A program has a section of this name only if it links tenure_run_finalizers.

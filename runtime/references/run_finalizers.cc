@@ -1,6 +1,7 @@
 // tenure_run_finalizers. It is an entry wrapper: the thread is in managed code from taking an
 // object to passing it on.
 
+#include "runtime/platform/link_check.h"
 #include "runtime/platform/no_unwinding.h"
 #include "runtime/references/finalizers.h"
 #include "runtime/references/trace_functions.h"
@@ -21,11 +22,9 @@ TENURE_DEFINE_PERSONALITY(leaveFinalizer, tenure_leave())
 
 using namespace tenure;
 
-// In a section apart from its personality, which --gc-sections always keeps.
-[[gnu::noinline, gnu::section(".text.tenure_run_finalizers")]] size_t tenure_run_finalizers() {
+TENURE_OWN_SECTION(tenure_run_finalizers) size_t tenure_run_finalizers() {
   TENURE_USE_PERSONALITY(leaveFinalizer);
-  asm(".pushsection " TENURE_RUNNER_SECTION
-      ", \"o\", %progbits, tenure_run_finalizers\n.byte 0\n.popsection");
+  TENURE_LINK_PROVIDES(tenure_run_finalizers, TENURE_RUNNER_SECTION);
   refuseInTraceFunction();
   if (tenure_thread.exit_frame == 0) {
     fatal("tenure_run_finalizers may collect, so its call cannot be a leaf");

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include "runtime/base/table_memory.h"
 
 namespace tenure {
 

@@ -1,18 +1,14 @@
 #include "runtime/roots/images.h"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <atomic>
 #include <cstring>
 
+#include "runtime/platform/loader.h"
 #include "runtime/threads/forking.h"
 #include "runtime/threads/jumps.h"
 #include "runtime/threads/signal_actions.h"
 #include "runtime/threads/world.h"
-
-// A static executable has no use for it, and unloads nothing.
-#pragma weak dlopen
 
 namespace tenure {
 namespace {
@@ -22,14 +18,6 @@ size_t removals = 0;
 constinit std::atomic<bool> isStarted;
 const char *programCollector = nullptr;
 TenureTagging programTagging;
-
-// Objects may outlive a library's last dlclose, and their layouts and static objects are in it.
-void keepLoaded(const TenureImage *image) {
-  Dl_info own, its;
-  if (&dlopen == nullptr || !dladdr(&allImages, &own) || !dladdr(image, &its)) return;
-  if (its.dli_fbase != own.dli_fbase)
-    dlopen(its.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
-}
 
 }  // namespace
 
@@ -44,6 +32,7 @@ const TenureTagging &tagging() { return programTagging; }
 using namespace tenure;
 
 void tenure_register_image(const TenureImage *image) {
+  // Objects may outlive a library's last dlclose, and their layouts and static objects are in it.
   keepLoaded(image);
   // The first use of a library's thread-locals may wait for the loader's lock, which this thread
   // holds. Another thread must not do that under the world's.
@@ -52,7 +41,7 @@ void tenure_register_image(const TenureImage *image) {
   }
   // libc holds a lock of its own while a fork waits for the world's.
   if (!hasStarted()) watchForForks();
-  findOriginalJumps();
+  watchForJumps();
   claimSignalActions();
   WorldLock lock(nullptr);
   if (!hasStarted()) {

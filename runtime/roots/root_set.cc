@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/object/object.h"
+#include "runtime/platform/processor.h"
 #include "runtime/platform/symbolizer.h"
 #include "runtime/roots/blocks.h"
 #include "runtime/roots/images.h"
@@ -100,13 +101,13 @@ void RootSet::updateDerived() const {
 void RootSet::addStack(Word exitFrame, const TenureEntry *entry) {
   for (Word exit = exitFrame; exit != TENURE_NO_MANAGED_FRAMES;) {
     if (!entry) reportLostFrames();
-    Word returnAddress = wordsAt(exit)[1];
-    for (Word frame = wordsAt(exit)[0]; frame != entry->frame; frame = wordsAt(frame)[0]) {
+    Word returnAddress = returnAddressOf(exit);
+    for (Word frame = callerOf(exit); frame != entry->frame; frame = callerOf(frame)) {
       if (const CallSite *site = index_.find(returnAddress)) {
         noteOrigin("a frame of", wordsAt(returnAddress - 1));
         returnAddress = addFrame(wordsAt(frame), *site);
       } else if (returnsIntoThunk(returnAddress)) {
-        returnAddress = wordsAt(frame)[1];
+        returnAddress = returnAddressOf(frame);
       } else {
         reportUnknownCall(wordsAt(returnAddress));
       }
@@ -119,7 +120,7 @@ void RootSet::addStack(Word exitFrame, const TenureEntry *entry) {
 
 // Returns the frame's own return address.
 Word RootSet::addFrame(Word *frame, const CallSite &site) {
-  Word returnAddress = frame[1];
+  Word returnAddress = returnAddressOf(addressOf(frame));
   TableReader(site.areas).readAreas([&](uint64_t kind, int64_t place, size_t stride, size_t count) {
     if (kind == TENURE_AREA_RETURN_ADDRESS) {
       returnAddress = frame[place];

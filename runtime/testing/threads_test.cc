@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "gtest/gtest.h"
-#include "runtime/platform/memory.h"
+#include "runtime/base/address.h"
 #include "runtime/tenure_references.h"
 #include "runtime/testing/heap_model.h"
 

@@ -8,8 +8,9 @@
 
 namespace tenure {
 
-// Finds the C library's jumps, which a signal handler could not safely do.
-void findOriginalJumps();
+// Readies the stand-ins for use in a signal handler. This call is also what takes them from the
+// archive, in a program whose only jumps are in its shared libraries.
+void watchForJumps();
 
 }  // namespace tenure
 

@@ -4,7 +4,6 @@
 #include "runtime/threads/signal_actions.h"
 
 #include <pthread.h>
-#include <sys/syscall.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -14,10 +13,7 @@
 #include "runtime/base/fatal.h"
 #include "runtime/base/keep_errno.h"
 #include "runtime/platform/interposition.h"
-
-// glibc's own, by the name that it has in static executables too.
-extern "C" int systemSigaction(int, const struct sigaction *,
-                               struct sigaction *) asm("__sigaction");
+#include "runtime/platform/system_signals.h"
 
 namespace tenure {
 namespace {
@@ -59,7 +55,7 @@ void putOff(int signal, siginfo_t *info, ucontext_t &context) {
   sigprocmask(SIG_BLOCK, &own, nullptr);
   sigaddset(&context.uc_sigmask, signal);
   CriticalSection::unblockAtEnd(signal);
-  syscall(SYS_rt_tgsigqueueinfo, getpid(), syscall(SYS_gettid), signal, info);
+  sendAgain(signal, info);
 }
 
 void onSignal(int signal, siginfo_t *info, void *context) {

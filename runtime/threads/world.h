@@ -19,10 +19,10 @@
 #include <atomic>
 
 #include "collector/abi.h"
+#include "runtime/base/address.h"
 #include "runtime/base/keep_errno.h"
 #include "runtime/base/mutex.h"
 #include "runtime/base/vector.h"
-#include "runtime/platform/memory.h"
 #include "runtime/roots/blocks.h"
 
 namespace tenure {

@@ -19,6 +19,7 @@
 #include "runtime/heap/collector.h"
 #include "runtime/inspect/reports.h"
 #include "runtime/inspect/snapshot.h"
+#include "runtime/platform/process.h"
 #include "runtime/references/tables.h"
 #include "runtime/roots/images.h"
 #include "runtime/threads/forking.h"

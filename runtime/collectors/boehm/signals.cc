@@ -11,7 +11,6 @@
 #include <sys/epoll.h>
 #include <sys/select.h>
 #include <sys/signalfd.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -25,6 +24,7 @@
 #include "runtime/collectors/boehm/threads.h"
 #include "runtime/platform/interposition.h"
 #include "runtime/platform/no_unwinding.h"
+#include "runtime/platform/system_signals.h"
 #include "runtime/threads/signal_actions.h"
 
 namespace tenure::boehm {
@@ -34,8 +34,6 @@ TENURE_DEFINE_PERSONALITY(leaveSuspension, unblockCollectorSignals())
 
 namespace {
 
-constexpr size_t kKernelSetSize = (NSIG - 1) / 8;
-
 void (*suspendThread)(int, siginfo_t *, void *);
 [[gnu::tls_model("initial-exec")]] constinit thread_local std::atomic<bool> isSuspended;
 [[gnu::tls_model("initial-exec")]] constinit thread_local std::atomic<unsigned> suspensions;
@@ -44,9 +42,6 @@ constinit Original<int(int, const sigset_t *, sigset_t *)> originalThreadMask("p
 constinit Original<int(const sigset_t *)> originalSuspend("sigsuspend");
 constinit Original<int(const sigset_t *, siginfo_t *, const timespec *)> originalWait(
     "sigtimedwait");
-
-// sigaddset refuses glibc's own signals.
-void addCancellationSignal(sigset_t &set) { set.__val[0] |= 1UL << (__SIGRTMIN - 1); }
 
 [[gnu::noinline]] void onSuspend(int signal, siginfo_t *info, void *context) {
   TENURE_USE_PERSONALITY(leaveSuspension);
@@ -158,10 +153,7 @@ TENURE_STAND_IN int sigprocmask(int how, const sigset_t *set, sigset_t *before) 
 
 TENURE_STAND_IN int sigsuspend(const sigset_t *mask) {
   if (!isSuspended) return originalSuspend.get()(Harmless(mask).get());
-  // The library's own wait for a restart.
-  sigset_t own = *mask;
-  addCancellationSignal(own);
-  return static_cast<int>(syscall(SYS_rt_sigsuspend, &own, kKernelSetSize));
+  return suspendUncancellably(*mask);  // The library's own wait for a restart.
 }
 
 TENURE_STAND_IN int sigwait(const sigset_t *set, int *signal) {

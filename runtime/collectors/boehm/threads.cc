@@ -11,6 +11,7 @@
 #include "runtime/collectors/boehm/library.h"
 #include "runtime/collectors/boehm/signals.h"
 #include "runtime/platform/no_unwinding.h"
+#include "runtime/platform/process.h"
 #include "runtime/roots/images.h"
 
 [[gnu::tls_model("initial-exec")]] __thread uintptr_t tenure_known_frames = 0;
@@ -44,21 +45,6 @@ void onThreadExit(void * /*thread*/) {
     forget(pthread_self());
   }
   if (mustUnregister) GC_unregister_my_thread();
-}
-
-Range findOwnStack() {
-  // With no limit set, libc counts all the room down to the next mapping, which others may take.
-  constexpr size_t kMaxSize = 64 * kGiB;
-  pthread_attr_t attributes;
-  void *start;
-  size_t size;
-  if (pthread_getattr_np(pthread_self(), &attributes) != 0 ||
-      pthread_attr_getstack(&attributes, &start, &size) != 0) {
-    fatal("cannot find this thread's stack");
-  }
-  pthread_attr_destroy(&attributes);
-  Word end = addressOf(start) + size;
-  return Range::between(end - std::min(size, kMaxSize), end);
 }
 
 size_t countThreads() {

@@ -1,7 +1,6 @@
 #include "runtime/collectors/checked/report.h"
 
 #include <execinfo.h>
-#include <ucontext.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -10,7 +9,9 @@
 #include <cstdio>
 
 #include "runtime/base/no_cancellation.h"
+#include "runtime/platform/contexts.h"
 #include "runtime/platform/symbolizer.h"
+#include "runtime/platform/system_signals.h"
 
 namespace tenure {
 namespace {
@@ -29,8 +30,6 @@ void report(const char *message, void *faultingInstruction) {
   if (first == end) first = frames;
   printStack({first, end}, first != end && *first == faultingInstruction);
 }
-
-bool wasSent(const siginfo_t &info) { return info.si_code <= 0; }
 
 // A report may not fit on a signal stack. Returns whether the instruction must fault again first.
 bool leaveSignalStack() {
@@ -66,7 +65,7 @@ void passOn(int signal, siginfo_t *info, void *context, void *instruction) {
 
 void onFault(int signal, siginfo_t *info, void *context) {
   Word address = addressOf(info->si_addr);
-  void *instruction = wordsAt(static_cast<ucontext_t *>(context)->uc_mcontext.gregs[REG_RIP]);
+  void *instruction = wordsAt(instructionOf(*static_cast<ucontext_t *>(context)));
   bool isStale = watchedSpace->range().contains(address);
   if (wasSent(*info) || (!isStale && !watchedSpace->mirror().contains(address))) {
     passOn(signal, info, context, instruction);

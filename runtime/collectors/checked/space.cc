@@ -1,6 +1,7 @@
 #include "runtime/collectors/checked/space.h"
 
 #include <algorithm>
+#include "runtime/platform/memory.h"
 
 namespace tenure {
 namespace {

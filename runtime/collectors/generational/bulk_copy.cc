@@ -8,6 +8,7 @@
 #include <bit>
 
 #include "runtime/base/words.h"
+#include "runtime/platform/processor.h"
 #include "runtime/roots/images.h"
 
 namespace tenure {
@@ -31,7 +32,7 @@ struct YoungTest {
   return (found[0] | found[1] | found[2] | found[3]) != 0;
 }
 
-[[gnu::target("avx2")]] bool moveAndTestWithAvx2(Word to, Word from, size_t size, YoungTest test) {
+TENURE_WIDE_VECTORS bool moveAndTestWide(Word to, Word from, size_t size, YoungTest test) {
   return moveAndTest(to, from, size, test);
 }
 
@@ -61,13 +62,13 @@ void copyWithBarrier(Spaces &spaces, Word to, Word from, size_t size) {
 
   Range young = spaces.nursery.range();
   YoungTest test = {~tagging().tag_mask, young.start, ~(young.size - 1)};
-  bool hasAvx2 = __builtin_cpu_supports("avx2");
+  bool isWide = hasWideVectors();
   bool backwards = to - from < size;
   for (size_t done = 0; done < size; done += kPieceSize) {
     size_t piece = std::min(kPieceSize, size - done);
     size_t offset = backwards ? size - done - piece : done;
-    if (hasAvx2 ? moveAndTestWithAvx2(to + offset, from + offset, piece, test)
-                : moveAndTest(to + offset, from + offset, piece, test)) {
+    if (isWide ? moveAndTestWide(to + offset, from + offset, piece, test)
+               : moveAndTest(to + offset, from + offset, piece, test)) {
       rememberYoungSlots(spaces, {to + offset, piece});
     }
   }

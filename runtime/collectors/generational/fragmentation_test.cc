@@ -2,7 +2,7 @@
 
 #include "collector/abi.h"
 #include "gtest/gtest.h"
-#include "runtime/platform/memory.h"
+#include "runtime/base/address.h"
 #include "runtime/tenure.h"
 
 namespace tenure {

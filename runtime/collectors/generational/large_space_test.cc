@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gtest/gtest.h"
+#include "runtime/platform/memory.h"
 
 namespace tenure {
 namespace {

@@ -1,6 +1,7 @@
 #include "runtime/collectors/generational/nursery.h"
 
 #include <algorithm>
+#include "runtime/platform/memory.h"
 
 namespace tenure {
 

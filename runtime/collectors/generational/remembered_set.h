@@ -11,9 +11,8 @@
 #include <utility>
 
 #include "runtime/heap/bitmap.h"
-
-// NOLINTNEXTLINE(bugprone-reserved-identifier): glibc has it from 2.32 on.
-extern "C" [[gnu::weak]] char __libc_single_threaded;
+#include "runtime/platform/memory.h"
+#include "runtime/platform/process.h"
 
 namespace tenure {
 
@@ -72,8 +71,6 @@ class RememberedSet {
 
  private:
   static constexpr size_t kLookAhead = 8;
-
-  static bool isOnlyThread() { return &__libc_single_threaded && __libc_single_threaded; }
 
   Range old_;
   Bitmap slots_;

@@ -1,6 +1,7 @@
 #include "runtime/collectors/generational/spaces.h"
 
 #include <algorithm>
+#include "runtime/platform/memory.h"
 #include "runtime/roots/images.h"
 
 namespace tenure {

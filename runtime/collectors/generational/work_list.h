@@ -3,8 +3,8 @@
 #ifndef TENURE_RUNTIME_COLLECTORS_GENERATIONAL_WORK_LIST_H_
 #define TENURE_RUNTIME_COLLECTORS_GENERATIONAL_WORK_LIST_H_
 
+#include "runtime/base/address.h"
 #include "runtime/base/vector.h"
-#include "runtime/platform/memory.h"
 
 namespace tenure {
 

@@ -9,6 +9,8 @@
 
 #include "runtime/base/fatal.h"
 #include "runtime/platform/fence.h"
+#include "runtime/platform/process.h"
+#include "runtime/platform/processor.h"
 #include "runtime/roots/images.h"
 #include "runtime/threads/safepoints/stacks.h"
 
@@ -30,10 +32,7 @@ std::atomic<bool> hasProcessorsForAll;  // If not, a thread that spins keeps ano
 [[gnu::tls_model("initial-exec")]] constinit thread_local Mutator ownMutator;
 
 void countProcessors() {
-  cpu_set_t allowed;
-  hasProcessorsForAll = allMutators.size() > 1 &&
-                        sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
-                        allMutators.size() <= static_cast<size_t>(CPU_COUNT(&allowed));
+  hasProcessorsForAll = allMutators.size() > 1 && allMutators.size() <= availableProcessors();
 }
 
 // Only a thread itself can find its copies.
@@ -54,8 +53,8 @@ bool spinUntil(Condition &&condition) {
   constexpr uint64_t kMaxCycles = 200'000;
   if (condition()) return true;
   if (!hasProcessorsForAll.load(std::memory_order_relaxed)) return false;
-  for (uint64_t start = __builtin_ia32_rdtsc(); __builtin_ia32_rdtsc() - start < kMaxCycles;) {
-    for (int pause = 0; pause < 4; ++pause) __builtin_ia32_pause();
+  for (uint64_t start = cycleCount(); cycleCount() - start < kMaxCycles;) {
+    for (int pause = 0; pause < 4; ++pause) pauseInSpin();
     if (condition()) return true;
   }
   return false;

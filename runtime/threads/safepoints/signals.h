@@ -3,7 +3,7 @@
 #ifndef TENURE_RUNTIME_THREADS_SAFEPOINTS_SIGNALS_H_
 #define TENURE_RUNTIME_THREADS_SAFEPOINTS_SIGNALS_H_
 
-#include "runtime/platform/memory.h"
+#include "runtime/base/address.h"
 
 namespace tenure {
 

@@ -5,7 +5,7 @@
 #define TENURE_RUNTIME_THREADS_SAFEPOINTS_TRANSITIONS_H_
 
 #include "collector/abi.h"
-#include "runtime/platform/memory.h"
+#include "runtime/base/address.h"
 
 namespace tenure {
 

@@ -1,0 +1,43 @@
+#include "runtime/platform/contexts.h"
+
+#include <bit>
+#include <csignal>
+#include "runtime/platform/interposition.h"
+
+// What libc's longjmp calls once it has restored the signal mask. Only a static executable has it.
+extern "C" [[gnu::weak, gnu::visibility("hidden")]] void staticJump(__jmp_buf registers,
+                                                                    int value) asm("__longjmp");
+
+namespace tenure {
+namespace {
+
+// glibc's other two names are for the first.
+constinit Original<void(JumpBuffer *, int)> plainJump("siglongjmp"), checkedJump("__longjmp_chk");
+
+}  // namespace
+
+Word stackPointerOf([[maybe_unused]] const JumpBuffer *buffer) {
+#if TENURE_READS_CONTEXTS
+  // glibc keeps it in the seventh word, mixed with the thread's pointer guard.
+  Word guard;
+  asm("mov %%fs:0x30, %0" : "=r"(guard));
+  return std::rotr(static_cast<Word>(buffer->__jmpbuf[6]), 17) ^ guard;
+#else
+  return ~Word{0};
+#endif
+}
+
+void originalJump(Jump jump, JumpBuffer *buffer, int value) {
+  if (!staticJump) (jump == Jump::kChecked ? checkedJump : plainJump).get()(buffer, value);
+  if (buffer->__mask_was_saved) sigprocmask(SIG_SETMASK, &buffer->__saved_mask, nullptr);
+  staticJump(buffer->__jmpbuf, value != 0 ? value : 1);
+  __builtin_unreachable();
+}
+
+void findOriginalJumps() {
+  if (staticJump) return;
+  plainJump.get();
+  checkedJump.get();
+}
+
+}  // namespace tenure

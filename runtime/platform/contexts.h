@@ -1,0 +1,42 @@
+// The registers that setjmp, getcontext and a signal save, and going back to them.
+
+#ifndef TENURE_RUNTIME_PLATFORM_CONTEXTS_H_
+#define TENURE_RUNTIME_PLATFORM_CONTEXTS_H_
+
+#include <ucontext.h>
+#include <csetjmp>
+#include "runtime/base/address.h"
+
+// Whether the registers can be read on this processor. If not, only Boehm's collector runs here.
+#ifdef __x86_64__
+#define TENURE_READS_CONTEXTS 1
+#else
+#define TENURE_READS_CONTEXTS 0
+#endif
+
+namespace tenure {
+
+using JumpBuffer = __jmp_buf_tag;
+
+// Where that is unknown, it is the highest address: each jump then seems to leave every frame.
+Word stackPointerOf(const JumpBuffer *buffer);
+
+enum class Jump {
+  kPlain,
+  kChecked,  // What _FORTIFY_SOURCE makes of longjmp.
+};
+
+// The C library's longjmp, which a stand-in hides.
+[[noreturn]] void originalJump(Jump jump, JumpBuffer *buffer, int value);
+
+// Looks it up beforehand, which a signal handler could not safely do.
+void findOriginalJumps();
+
+#if TENURE_READS_CONTEXTS
+inline Word stackPointerOf(const ucontext_t &context) { return context.uc_mcontext.gregs[REG_RSP]; }
+inline Word instructionOf(const ucontext_t &context) { return context.uc_mcontext.gregs[REG_RIP]; }
+#endif
+
+}  // namespace tenure
+
+#endif  // TENURE_RUNTIME_PLATFORM_CONTEXTS_H_
