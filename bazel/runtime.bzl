@@ -1,7 +1,7 @@
 """Building the runtime, which a C program links without libstdc++."""
 
 load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
-load("@rules_cc//cc:defs.bzl", "cc_import")
+load("@rules_cc//cc:defs.bzl", "cc_import", "cc_test")
 load(":cc.bzl", "cc_library")
 
 # The functions are kLongJumps, of collector/managed_names.h.
@@ -9,7 +9,7 @@ WRAP_LONG_JUMPS = "-Wl,--wrap=longjmp,--wrap=_longjmp,--wrap=siglongjmp,--wrap=_
 
 COLLECTORS = ["tenure", "tenure-boehm", "tenure-checked"]
 
-def runtime_library(name, visibility = [], **kwargs):
+def runtime_library(name, **kwargs):
     """A cc_library of the runtime.
 
     Stack walks start at the frame pointer of the runtime function that managed code called, so
@@ -27,9 +27,51 @@ def runtime_library(name, visibility = [], **kwargs):
             "-fno-semantic-interposition",
             "-fPIC",
         ],
-        visibility = ["//fuzz:__pkg__"] + visibility,
         **kwargs
     )
+
+def runtime_sources(exclude = []):
+    """A folder's sources, without its tests."""
+    return native.glob(["*.cc"], exclude = ["*_test.cc"] + exclude)
+
+# The runtime's folders, from the bottom up. Each may use those before it.
+_LAYERS = ["base", "platform", "object", "threads", "roots", "heap", "references", "inspect", "collectors"]
+
+# The archives, the tests and the fuzzers.
+COLLECTOR_USERS = ["//runtime:__pkg__", "//runtime/testing:__pkg__", "//fuzz:__pkg__"]
+
+def layers_above():
+    """The visibility of a folder of the runtime: its subfolders, the folders above it, and COLLECTOR_USERS."""
+    above = _LAYERS[_LAYERS.index(native.package_name().split("/")[1]):]
+    return ["//runtime/%s:__subpackages__" % each for each in above] + COLLECTOR_USERS
+
+def _assertions_flag_impl(_ctx):
+    return []
+
+assertions_flag = rule(_assertions_flag_impl, build_setting = config.bool(flag = True))
+
+def _assertions_on_impl(_settings, _attr):
+    return {"//runtime:assertions": True}
+
+_assertions_on = transition(implementation = _assertions_on_impl, inputs = [], outputs = ["//runtime:assertions"])
+
+# buildifier: disable=native-cc-info
+# buildifier: disable=native-cc-common
+def _with_assertions_impl(ctx):
+    return [cc_common.merge_cc_infos(cc_infos = [each[CcInfo] for each in ctx.attr.deps])]
+
+with_assertions = rule(
+    _with_assertions_impl,
+    doc = """`deps`, built with TENURE_ASSERT on. What depends on this is not built a second time.
+
+    Put all that a program takes from the runtime in one of these, or it gets two copies.""",
+    attrs = {"deps": attr.label_list(cfg = _assertions_on)},
+)
+
+def runtime_test(name, deps, **kwargs):
+    """A unit test of the runtime's libraries `deps`, with their assertions on."""
+    with_assertions(name = name + "_deps", testonly = True, deps = deps)
+    cc_test(name = name, size = "small", deps = [name + "_deps", "@tenure_sdk//:gtest_main"], **kwargs)
 
 # buildifier: disable=native-cc-info
 def _runtime_archive_impl(ctx):
@@ -50,8 +92,9 @@ def _runtime_archive_impl(ctx):
     )
     return [DefaultInfo(files = depset([archive]))]
 
-_runtime_archive = rule(
+runtime_archive = rule(
     _runtime_archive_impl,
+    doc = "NAME.a, with the objects of `libraries` and of all that they depend on.",
     attrs = {"libraries": attr.label_list()},
     toolchains = use_cpp_toolchain(),
 )
@@ -64,7 +107,7 @@ def whole_runtime(name, libraries, deps = []):
       libraries: The archive has their objects, and those of all that they depend on.
       deps: What else a program must link.
     """
-    _runtime_archive(name = "lib" + name, libraries = libraries, visibility = ["//:__pkg__", "//fuzz:__pkg__"])
+    runtime_archive(name = "lib" + name, libraries = libraries, visibility = ["//:__pkg__"])
     cc_import(name = name + "_objects", static_library = "lib" + name, alwayslink = True)
     cc_library(
         name = name,

@@ -9,7 +9,7 @@
 #include "runtime/references/tables.h"
 #include "runtime/references/trace_functions.h"
 #include "runtime/tenure_references.h"
-#include "runtime/threads/safepoints/transitions.h"
+#include "runtime/threads/world.h"
 
 // A walk of the stack starts at these functions' frames, so they must last.
 #ifdef __clang__
@@ -22,7 +22,7 @@ namespace tenure {
 
 // The thread goes on as after a jump to the caller of the allocation.
 TENURE_DEFINE_PERSONALITY(leaveHandler,
-                          abandonFramesBelow(currentMutator().handlerFrame + kWordSize))
+                          stopProtocol.abandonFramesBelow(currentMutator.handlerFrame + kWordSize))
 
 namespace {
 
@@ -33,9 +33,9 @@ template <typename Function>
 [[gnu::always_inline]] inline auto callAsNative(const void *frame, Function &&function) {
   KeepErrno keepErrno;
   bool isManaged = tenure_thread.exit_frame == 0;
-  if (isManaged) becomeNative(addressOf(frame));
+  if (isManaged) stopProtocol.becomeNative(addressOf(frame));
   auto result = function();
-  if (isManaged) becomeManaged();
+  if (isManaged) stopProtocol.becomeManaged();
   return result;
 }
 
@@ -61,7 +61,7 @@ class FinalizerWaits {
 [[gnu::noinline]] bool askHandler(const void *frame, size_t size) {
   TENURE_USE_PERSONALITY(leaveHandler);
   TenureOutOfMemoryHandler *handler = outOfMemoryHandler.load();
-  Word &handlerFrame = currentMutator().handlerFrame;
+  Word &handlerFrame = currentMutator.handlerFrame;
   if (!handler || handlerFrame != 0) return false;
   handlerFrame = addressOf(frame);
   int answer = callAsNative(frame, [&] { return handler(size); });

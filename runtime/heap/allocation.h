@@ -16,14 +16,14 @@ Object allocate(const void *frame, const TenureLayout &layout, uint64_t count,
 class HeldReference {
  public:
   HeldReference(const void *frame, void *value)
-      : index_(currentMutator().held.size()), onStack_(value) {
+      : index_(currentMutator.held.size()), onStack_(value) {
     KeepErrno keepErrno;
-    currentMutator().held.push({addressOf(frame), addressOf(value)});
+    currentMutator.held.push({addressOf(frame), addressOf(value)});
   }
   HeldReference(const HeldReference &) = delete;
-  ~HeldReference() { currentMutator().held.truncate(&currentMutator().held[index_]); }
+  ~HeldReference() { currentMutator.held.truncate(&currentMutator.held[index_]); }
 
-  Word get() const { return currentMutator().held[index_].value; }
+  Word get() const { return currentMutator.held[index_].value; }
 
  private:
   size_t index_;

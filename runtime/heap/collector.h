@@ -1,4 +1,4 @@
-// What the services need of a collector. Each of the three defines these.
+// What the rest of the runtime needs of a collector. Each of the three defines these.
 
 #ifndef TENURE_RUNTIME_HEAP_COLLECTOR_H_
 #define TENURE_RUNTIME_HEAP_COLLECTOR_H_

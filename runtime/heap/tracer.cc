@@ -3,8 +3,6 @@
 
 #include "runtime/heap/tracer.h"
 
-#include "runtime/references/tables.h"
-
 namespace tenure {
 
 void Tracer::begin(Range condemned, Range young, bool collectsOld) {
@@ -41,30 +39,6 @@ void Tracer::forgetWaiters() {
   firstWaiters_.release();
   waiters_.release();
   newlyLive_.release();
-}
-
-void Tracer::traceTables() {
-  traceHandles(*this);
-  traceQueuedFinalizers(*this);
-  traceRootCallbacks(*this);
-  drain();
-  traceHookedObjects(*this);
-  traceEphemerons(*this);
-  settle();
-}
-
-// Weak references are cleared before finalizers bring objects back, so that only a finalizer sees
-// its object again. Ephemerons are cleared after, so that it can still look the object up.
-void Tracer::finish() {
-  traceTables();
-  updateWeakHandles(*this);
-  clearWeakReferences(*this);
-  queueFinalizers(*this);
-  settle();
-  forgetWaiters();
-  updateWeakObjects(*this);
-  updateHookedObjects(*this);
-  updateHashes(*this);
 }
 
 }  // namespace tenure

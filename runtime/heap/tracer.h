@@ -10,8 +10,9 @@
 
 namespace tenure {
 
-// A collector derives from this, traces from its roots, and then calls finish. Unless it is a
-// result, a value is from before the trace: what a heap slot could have held then.
+// A collector derives from this, traces from its roots, and then calls finishTrace, of
+// references/tables.h. Unless it is a result, a value is from before the trace: what a heap slot
+// could have held then.
 class Tracer {
  public:
   // Why an object is kept, for a snapshot.
@@ -51,6 +52,15 @@ class Tracer {
   // Returns false if `value` is live. Otherwise the action runs if and when it becomes so.
   bool defer(Word value, Action *action, Word argument);
 
+  // Traces from all that has been kept.
+  virtual void drain() = 0;
+
+  // The same, and it runs the deferred actions that this wakes, until nothing is left to do.
+  void settle();
+
+  // Drops the actions that have not run. Each trace ends with this.
+  void forgetWaiters();
+
   // Counts what this trace would have cost even if nothing had been alive.
   void addWork(size_t amount) { work_ += amount; }
   size_t work() const { return work_; }
@@ -58,15 +68,6 @@ class Tracer {
  protected:
   // The trace can free only objects in `condemned`.
   void begin(Range condemned, Range young, bool collectsOld);
-
-  // Traces what the tables keep alive, and changes none of them.
-  void traceTables();
-
-  // Does that, queues finalizers, and brings each table up to date.
-  void finish();
-
-  // Ends a trace that does not finish.
-  void forgetWaiters();
 
   // Must see each object as it becomes live, by its address from before.
   void noteLive(Object object) {
@@ -92,11 +93,6 @@ class Tracer {
   virtual Object survivor(Object object) = 0;
 
   virtual Object keepObject(Object object, Cause cause) = 0;
-
-  // Traces from all that has been kept.
-  virtual void drain() = 0;
-
-  void settle();
 
   Object objectOf(Word value) {
     Word address = untagged(tagging_, value);

@@ -13,6 +13,7 @@
 #include "runtime/heap/collector.h"
 #include "runtime/heap/tracer.h"
 #include "runtime/platform/symbolizer.h"
+#include "runtime/references/tables.h"
 #include "runtime/roots/root_set.h"
 
 namespace tenure {
@@ -28,10 +29,10 @@ class SnapshotWriter final : Tracer {
     unscanned_.release();
   }
 
-  void write(const StoppedWorld &world) {
+  void write(const FrozenRoots &frozen) {
     static constinit RootSet roots;
     Vector<RootSet::Origin> origins;
-    roots.gather(world, heapRange(), &origins);
+    roots.gather(frozen, heapRange(), &origins);
     begin(heapRange(), {}, true);
     fputs("tenure-snapshot 1\n", file_);
     for (size_t index = 0; const TenureRoot &root : roots.roots()) {
@@ -41,7 +42,7 @@ class SnapshotWriter final : Tracer {
       if (isNew(object)) add(object, rootNumber(origins[index].kind, origins[index].symbol), -1);
     }
     origins.release();
-    traceTables();
+    traceTables(*this);
     fputs("end\n", file_);
   }
 
@@ -123,7 +124,7 @@ int writeSnapshot(const WorldLock &lock, const char *path) {
   FILE *file = fopen(temporary, "we");
   if (!file) return errno;
   collectAll(lock);
-  SnapshotWriter(file).write(StoppedWorld(lock));
+  SnapshotWriter(file).write(FrozenRoots(lock));
   bool isWhole = !ferror(file);
   if (fclose(file) == 0 && isWhole && rename(temporary, path) == 0) return 0;
   int error = errno;

@@ -13,6 +13,6 @@ void tenure_add_finalizer(TenureRef object, TenureFinalizer *finalizer, void *co
                        "this program adds finalizers and nothing runs them: call "
                        "tenure_run_finalizers or tenure_start_finalizer_thread");
   if (!finalizer) fatal("tenure_add_finalizer is given no function");
-  ServiceLock lock;
+  ApiLock lock;
   addFinalizer({addressOf(object), finalizer, context});
 }

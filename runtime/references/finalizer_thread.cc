@@ -61,7 +61,7 @@ bool createThread() {
 void wake() {
   KeepErrno keepErrno;
   {
-    ServiceLock lock;
+    ApiLock lock;
     if (queuedFinalizers() == 0 || std::exchange(runningIn, getpid()) == getpid()) return;
   }
   if (!createThread()) markStopped();
@@ -93,7 +93,7 @@ void tenure_start_finalizer_thread() {
   KeepErrno keepErrno;
   bool hasWork;
   {
-    ServiceLock lock;
+    ApiLock lock;
     if (finalizerThread.exchange(&kThread)) return;
     runningIn = getpid();
     hasWork = queuedFinalizers() != 0;

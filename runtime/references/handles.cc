@@ -26,7 +26,7 @@ void makeFree(TenureHandle &handle) {
 }
 
 TenureHandle *newHandle(TenureRef value, TenureHandle::Kind kind) {
-  ServiceLock lock;
+  ApiLock lock;
   if (!firstFree) {
     chunks.push(allocateZeroed<TenureHandle>(kChunkLength));
     for (size_t index = kChunkLength; index-- != 0;) makeFree(chunks.back()[index]);
@@ -88,7 +88,7 @@ void tenure_set_handle(TenureHandle *handle, TenureRef value) {
 
 void tenure_free_handle(TenureHandle *handle) {
   if (!handle) return;
-  ServiceLock lock;
+  ApiLock lock;
   requireInUse(handle);
   --counts[handle->kind];
   makeFree(*handle);

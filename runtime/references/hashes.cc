@@ -27,7 +27,7 @@ uint64_t tenure_hash(TenureRef object) {
   if (isImmediate(tagging(), addressOf(object))) return scramble(addressOf(object));
   Word address = untagged(tagging(), addressOf(object));
   if (!isInHeap(address)) return scramble(address);
-  ServiceLock lock;
+  ApiLock lock;
   if (const Word *hash = hashes.find(address)) return *hash;
   Word hash = scramble(++lastSerialNumber);
   hashes.set(address, hash);

@@ -16,7 +16,7 @@ bool takeNext(Finalizer &finalizer) {
 
 }  // namespace
 
-TENURE_DEFINE_PERSONALITY(leaveFinalizer, tenure_leave())
+TENURE_DEFINE_PERSONALITY(leaveFinalizer, stopProtocol.leave())
 
 }  // namespace tenure
 
@@ -30,14 +30,14 @@ TENURE_OWN_SECTION(tenure_run_finalizers) size_t tenure_run_finalizers() {
     fatal("tenure_run_finalizers may collect, so its call cannot be a leaf");
   }
   TenureEntry entry;
-  tenure_enter(&entry, addressOf(__builtin_frame_address(0)));
+  stopProtocol.enter(&entry, addressOf(__builtin_frame_address(0)));
   size_t count = 0;
   for (Finalizer next; takeNext(next); ++count) {
     next.function(wordsAt(next.object), next.context);
     // A finalizer need have no poll of its own.
-    tenure_leave();
-    tenure_enter(&entry, addressOf(__builtin_frame_address(0)));
+    stopProtocol.leave();
+    stopProtocol.enter(&entry, addressOf(__builtin_frame_address(0)));
   }
-  tenure_leave();
+  stopProtocol.leave();
   return count;
 }

@@ -1,4 +1,4 @@
-// What the runtime itself asks of the tables: mostly their steps in a trace, in tracer.cc's order.
+// The tables of handles, weak objects, finalizers, trace functions and hashes, in a trace.
 
 #ifndef TENURE_RUNTIME_REFERENCES_TABLES_H_
 #define TENURE_RUNTIME_REFERENCES_TABLES_H_
@@ -6,6 +6,14 @@
 #include "runtime/heap/tracer.h"
 
 namespace tenure {
+
+// Traces what the tables keep alive, and changes none of them.
+void traceTables(Tracer &tracer);
+
+// Does that, queues finalizers, and brings each table up to date.
+void finishTrace(Tracer &tracer);
+
+// Their steps, which tables.cc puts in order, and what else the runtime asks of each table.
 
 // handles.cc
 void traceHandles(Tracer &tracer);

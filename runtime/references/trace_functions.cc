@@ -74,7 +74,7 @@ void updateHookedObjects(Tracer &tracer) {
 }
 
 void copyHook(Word from, Word to) {
-  ServiceLock lock;
+  ApiLock lock;
   if (const Word *hook = hooks.find(from)) hooks.set(to, *hook);
 }
 
@@ -96,13 +96,13 @@ void tenure_visit(TenureVisitor *visitor, void *slot) {
 
 void tenure_add_roots(TenureTraceFunction *trace, void *holder) {
   if (!trace) fatal("tenure_add_roots is given no function");
-  ServiceLock lock;
+  ApiLock lock;
   rootCallbacks.push({trace, holder});
 }
 
 // From the end, since an interpreter's frames go in the reverse of their order.
 void tenure_remove_roots(TenureTraceFunction *trace, void *holder) {
-  ServiceLock lock;
+  ApiLock lock;
   for (size_t index = rootCallbacks.size(); index-- != 0;) {
     if (rootCallbacks[index] == RootCallback{trace, holder}) {
       return rootCallbacks.removeUnordered(&rootCallbacks[index]);
@@ -119,6 +119,6 @@ void tenure_barrier(TenureRef object, TenureTraceFunction *trace) {
     fatal("tenure_barrier is given %p, which is no object", object);
   }
   if (!trace) fatal("tenure_barrier is given no function");
-  ServiceLock lock;
+  ApiLock lock;
   hooks.set(untagged(tagging(), addressOf(object)), reinterpret_cast<Word>(trace));
 }

@@ -22,7 +22,7 @@ inline void refuseInTraceFunction() {
 }
 
 // The tables' lock, for a function that the program calls.
-struct ServiceLock {
+struct ApiLock {
   TableLock lock = (refuseInTraceFunction(), TableLock());
 };
 

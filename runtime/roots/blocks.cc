@@ -63,8 +63,6 @@ bool unlist(Prefix &prefix) {
 
 }  // namespace
 
-constinit Mutex blockMutex;
-
 void listBlocksOfRawPointers() { listsRawPointers = true; }
 
 void forEachRootBlock(void (*visit)(Object block, void *context), void *context) {

@@ -3,20 +3,16 @@
 #ifndef TENURE_RUNTIME_ROOTS_BLOCKS_H_
 #define TENURE_RUNTIME_ROOTS_BLOCKS_H_
 
-#include "runtime/base/mutex.h"
 #include "runtime/object/object.h"
+#include "runtime/threads/locks.h"
 
 namespace tenure {
-
-// Not the world's lock: waiting for that is a safepoint. No thread stops for a collection while it
-// holds this one.
-extern Mutex blockMutex;
 
 // Has each block with room for a raw pointer treated as one that holds references. Call it before
 // there are any.
 void listBlocksOfRawPointers();
 
-// Visits each block whose layout holds references. It needs that lock.
+// Visits each block whose layout holds references. It needs `blockMutex`.
 void forEachRootBlock(void (*visit)(Object block, void *context), void *context);
 
 // For its lifetime, a freed block that holds references keeps its memory, since a collector that

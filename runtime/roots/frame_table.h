@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <span>
 
-#include "runtime/platform/memory.h"
+#include "runtime/base/address.h"
 
 namespace tenure {
 

@@ -5,7 +5,6 @@
 #include <cstring>
 
 #include "runtime/platform/loader.h"
-#include "runtime/threads/forking.h"
 #include "runtime/threads/jumps.h"
 #include "runtime/threads/signal_actions.h"
 #include "runtime/threads/world.h"
@@ -40,7 +39,7 @@ void tenure_register_image(const TenureImage *image) {
     if (root.is_thread_local) ownCopyOf(root);
   }
   // libc holds a lock of its own while a fork waits for the world's.
-  if (!hasStarted()) watchForForks();
+  if (!hasStarted()) stopProtocol.watchForForks();
   watchForJumps();
   claimSignalActions();
   WorldLock lock(nullptr);
@@ -57,7 +56,7 @@ void tenure_register_image(const TenureImage *image) {
   }
   allImages.push(image);
   isStarted.store(true, std::memory_order_relaxed);
-  announceImage(lock, *image);
+  stopProtocol.announceImage(lock, *image);
 }
 
 void tenure_unregister_image(const TenureImage *image) {
@@ -69,5 +68,5 @@ void tenure_unregister_image(const TenureImage *image) {
   }
   allImages.removeUnordered(found);
   ++removals;
-  withdrawImage(lock, *image);
+  stopProtocol.withdrawImage(lock, *image);
 }

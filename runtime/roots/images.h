@@ -3,10 +3,9 @@
 #ifndef TENURE_RUNTIME_ROOTS_IMAGES_H_
 #define TENURE_RUNTIME_ROOTS_IMAGES_H_
 
-#include <span>
-
 #include "collector/abi.h"
 #include "runtime/base/vector.h"
+#include "runtime/object/globals.h"
 
 namespace tenure {
 
@@ -20,15 +19,6 @@ bool hasStarted();
 // The name and tagging of the program's collector, on which all images agree.
 const char *collectorName();
 const TenureTagging &tagging();
-
-inline std::span<const TenureGlobalRoot> globalRoots(const TenureImage &image) {
-  return {image.roots_begin, image.roots_end};
-}
-
-// The address of the calling thread's copy of a thread-local.
-inline void *ownCopyOf(const TenureGlobalRoot &root) {
-  return reinterpret_cast<void *(*)()>(root.address)();
-}
 
 // Each runtime library defines this. It runs once, under the lock, before any managed code.
 void startCollector();

@@ -11,8 +11,6 @@ constinit AddressMap counts;
 
 }  // namespace
 
-constinit Mutex pinMutex;
-
 const AddressMap &pinCounts() { return counts; }
 
 }  // namespace tenure

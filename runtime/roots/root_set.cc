@@ -30,7 +30,7 @@ bool returnsIntoThunk(Word returnAddress) {
 
 }  // namespace
 
-void RootSet::gather(const StoppedWorld & /*world*/, Range heap, Vector<Origin> *origins) {
+void RootSet::gather(const FrozenRoots & /*frozen*/, Range heap, Vector<Origin> *origins) {
   origins_ = origins;
   roots_.clear();
   derived_.clear();

@@ -6,11 +6,23 @@
 #include <span>
 
 #include "runtime/base/vector.h"
+#include "runtime/roots/blocks.h"
 #include "runtime/roots/frame_table.h"
 #include "runtime/tenure_roots.h"
-#include "runtime/threads/world.h"
+#include "runtime/threads/safepoints/safepoints.h"
 
 namespace tenure {
+
+// Stops the world, for its lifetime. Threads in native code run on, and may free blocks, so those
+// keep their memory until the end.
+class FrozenRoots {
+ public:
+  explicit FrozenRoots(const WorldLock &lock) : world_(lock) {}
+
+ private:
+  DeferredFrees deferredFrees_;
+  StoppedWorld world_;
+};
 
 // Roots are gathered before anything moves, with their values. A collector can then honour every
 // pin first, and a slot that is listed twice comes out right.
@@ -24,7 +36,7 @@ class RootSet {
   };
 
   // Finds the roots that point into `heap`.
-  void gather(const StoppedWorld &world, Range heap, Vector<Origin> *origins = nullptr);
+  void gather(const FrozenRoots &frozen, Range heap, Vector<Origin> *origins = nullptr);
 
   std::span<TenureRoot> roots() const { return {roots_.begin(), roots_.size()}; }
 

@@ -112,13 +112,13 @@ void sort(const Array &array, Comparator compare) {
   if (mayCollectMeanwhile()) {
     // As managed code with no safepoint, this keeps other threads from collecting.
     TenureEntry entry;
-    tenure_enter(&entry, addressOf(__builtin_frame_address(0)));
+    stopProtocol.enter(&entry, addressOf(__builtin_frame_address(0)));
     permute(array, order);
     // An array in a pinned object needs the barrier.
     if (&isInHeap != nullptr && isInHeap(addressOf(array.elements))) {
       tenure_copy(array.elements, array.elements, array.count * array.size);
     }
-    tenure_leave();
+    stopProtocol.leave();
   } else {
     permute(array, order);
   }

@@ -4,14 +4,13 @@
 
 #include "runtime/platform/contexts.h"
 #include "runtime/platform/interposition.h"
-#include "runtime/threads/safepoints/transitions.h"
 #include "runtime/threads/world.h"
 
 namespace tenure {
 namespace {
 
 [[noreturn]] void jump(Jump original, JumpBuffer *buffer, int value) {
-  abandonFramesBelow(stackPointerOf(buffer));
+  stopProtocol.abandonFramesBelow(stackPointerOf(buffer));
   originalJump(original, buffer, value);
 }
 
@@ -31,7 +30,7 @@ using namespace tenure;
   void standIn_##name(JumpBuffer *buffer, int value) { jump(original, buffer, value); } \
   extern "C" [[gnu::weak]] void __real_##name(JumpBuffer *buffer, int value);           \
   extern "C" void __wrap_##name(JumpBuffer *buffer, int value) {                        \
-    abandonFramesBelow(stackPointerOf(buffer));                                         \
+    stopProtocol.abandonFramesBelow(stackPointerOf(buffer));                            \
     __real_##name(buffer, value);                                                       \
   }
 
@@ -49,9 +48,9 @@ int standInSetcontext(const ucontext_t *target) {
   // A context from makecontext has a stack of its own, which may even lie in a frame of this one.
   // Those frames then stay, for when it returns to its uc_link.
   if (itsStack.contains(pointer) && !itsStack.contains(addressOf(__builtin_frame_address(0)))) {
-    currentMutator().entryAtJump = tenure_thread.entry;
+    currentMutator.entryAtJump = tenure_thread.entry;
   } else {
-    abandonFramesBelow(pointer);
+    stopProtocol.abandonFramesBelow(pointer);
   }
   ucontext_t unused;
   return swapcontext(&unused, target);

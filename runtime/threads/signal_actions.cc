@@ -14,6 +14,7 @@
 #include "runtime/base/keep_errno.h"
 #include "runtime/platform/interposition.h"
 #include "runtime/platform/system_signals.h"
+#include "runtime/threads/stop_protocol.h"
 
 namespace tenure {
 namespace {
@@ -61,7 +62,7 @@ void putOff(int signal, siginfo_t *info, ucontext_t &context) {
 void onSignal(int signal, siginfo_t *info, void *context) {
   auto *interrupted = static_cast<ucontext_t *>(context);
   if (CriticalSection::isActive() && canWait(signal)) return putOff(signal, info, *interrupted);
-  runHandler(installed[signal].handler, signal, info, interrupted);
+  stopProtocol.runHandler(installed[signal].handler, signal, info, interrupted);
 }
 
 bool hasHandler(const struct sigaction &action) {
@@ -76,7 +77,8 @@ int install(int signal, const struct sigaction *wanted, struct sigaction *before
   bool tookInfo = entry.takesInfo;
   struct sigaction own = {};
   if (wanted) own = *wanted;
-  if (wanted && hasHandler(own) && (owner == 0 || owner == getpid()) && adaptAction(signal, own)) {
+  if (wanted && hasHandler(own) && (owner == 0 || owner == getpid()) &&
+      stopProtocol.adaptAction(signal, own)) {
     entry.handler = own.sa_sigaction;
     entry.takesInfo = (own.sa_flags & SA_SIGINFO) != 0;
     own.sa_sigaction = onSignal;

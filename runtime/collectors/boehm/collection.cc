@@ -15,6 +15,7 @@
 #include "runtime/heap/collector.h"
 #include "runtime/inspect/reports.h"
 #include "runtime/references/tables.h"
+#include "runtime/roots/blocks.h"
 #include "runtime/roots/pins.h"
 
 namespace tenure {
@@ -37,7 +38,7 @@ class TableTracer final : Tracer {
  public:
   void run() {
     begin({0, ~Word{0}}, {}, true);
-    finish();
+    finishTrace(*this);
   }
 
  private:
@@ -100,7 +101,7 @@ void refuseHiddenReferences() {
 }
 
 // The marker is done with pins and blocks, and a trace function may have a use for their locks.
-void traceTables() {
+void runTracer() {
   for (Mutex *mutex : {&blockMutex, &pinMutex}) mutex->unlock();
   tracer.run();
   for (Mutex *mutex : {&pinMutex, &blockMutex}) mutex->lock();
@@ -114,7 +115,7 @@ void takePart(GC_EventType event) {
     refuseHiddenReferences();
     std::construct_at(timer, statistics);
   } else if (event == GC_EVENT_MARK_END) {
-    traceTables();
+    runTracer();
     ++statistics.major_collections;
   } else if (event == GC_EVENT_POST_START_WORLD) {
     unlockTables();

@@ -15,14 +15,15 @@
 #include "runtime/collectors/boehm/library.h"
 #include "runtime/collectors/boehm/signals.h"
 #include "runtime/collectors/boehm/stand_ins.h"
+#include "runtime/collectors/boehm/stop_signals.h"
 #include "runtime/collectors/boehm/threads.h"
 #include "runtime/heap/collector.h"
 #include "runtime/inspect/reports.h"
 #include "runtime/inspect/snapshot.h"
 #include "runtime/platform/process.h"
 #include "runtime/references/tables.h"
+#include "runtime/roots/blocks.h"
 #include "runtime/roots/images.h"
-#include "runtime/threads/forking.h"
 
 extern "C" const char tenure_abi_v1_for_tenure_boehm = 0;
 
@@ -149,7 +150,7 @@ void startLibrary() {
   headKind = newKind(kHead);
   listBlocksOfRawPointers();
   watchSuspensions();
-  watchForForks();
+  kStopSignals.watchForForks();
   watchCollections();
   startThreads();
 }
@@ -162,6 +163,8 @@ Word candidateIn(Word value) {
 }
 
 }  // namespace boehm
+
+constinit const StopProtocol &stopProtocol = boehm::kStopSignals;
 
 void startCollector() {
   boehm::startLibrary();

@@ -4,6 +4,7 @@
 #include "runtime/collectors/boehm/library.h"
 #include "runtime/collectors/boehm/stand_ins.h"
 #include "runtime/collectors/boehm/threads.h"
+#include "runtime/roots/blocks.h"
 #include "runtime/roots/images.h"
 #include "runtime/roots/pins.h"
 

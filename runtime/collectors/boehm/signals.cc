@@ -21,11 +21,11 @@
 #include "runtime/base/critical_section.h"
 #include "runtime/base/no_cancellation.h"
 #include "runtime/collectors/boehm/library.h"
+#include "runtime/collectors/boehm/stop_signals.h"
 #include "runtime/collectors/boehm/threads.h"
 #include "runtime/platform/interposition.h"
 #include "runtime/platform/no_unwinding.h"
 #include "runtime/platform/system_signals.h"
-#include "runtime/threads/signal_actions.h"
 
 namespace tenure::boehm {
 
@@ -117,12 +117,7 @@ void unblockCollectorSignals() {
   pthread_sigmask(SIG_UNBLOCK, &set, nullptr);
 }
 
-}  // namespace tenure::boehm
-
-using namespace tenure;
-using namespace tenure::boehm;
-
-bool tenure::adaptAction(int signal, struct sigaction &action) {
+bool StopSignals::adaptAction(int signal, struct sigaction &action) const {
   if (signal == GC_get_suspend_signal() || signal == GC_get_thr_restart_signal()) return false;
   action.sa_mask = *Harmless(&action.sa_mask).get();
   // The library clears 16 KiB of the stack below its own frames.
@@ -131,13 +126,19 @@ bool tenure::adaptAction(int signal, struct sigaction &action) {
 }
 
 // The thread may be halfway through taking a cell, so the handler gets other lists to take from.
-void tenure::runHandler(SignalHandler *handler, int signal, siginfo_t *info, ucontext_t *context) {
+void StopSignals::runHandler(SignalHandler *handler, int signal, siginfo_t *info,
+                             ucontext_t *context) const {
   void *interrupted[kSizeClasses];
   std::ranges::copy(ownThread.freeCells, interrupted);
   std::ranges::fill(ownThread.freeCells, nullptr);
   handler(signal, info, context);
   std::ranges::copy(interrupted, ownThread.freeCells);
 }
+
+}  // namespace tenure::boehm
+
+using namespace tenure;
+using namespace tenure::boehm;
 
 // NOLINTBEGIN(readability-identifier-naming,readability-inconsistent-declaration-parameter-name)
 

@@ -1,7 +1,4 @@
-// What the shared parts of the runtime ask of threads. Boehm's collector stops them itself, in
-// native and managed code alike, so there is no state to change between the two.
-
-#include "runtime/threads/world.h"
+#include "runtime/collectors/boehm/stop_signals.h"
 
 #include <pthread.h>
 
@@ -9,18 +6,12 @@
 #include "runtime/collectors/boehm/library.h"
 #include "runtime/collectors/boehm/stand_ins.h"
 #include "runtime/collectors/boehm/threads.h"
-#include "runtime/threads/forking.h"
-#include "runtime/threads/safepoints/transitions.h"
 
-[[gnu::tls_model("initial-exec")]] __thread TenureThread tenure_thread = {
-    .exit_frame = TENURE_NO_MANAGED_FRAMES};
-
-namespace tenure {
+namespace tenure::boehm {
 namespace {
 
 // A collection does not take it.
 constinit Mutex worldMutex;
-[[gnu::tls_model("initial-exec")]] constinit thread_local Mutator ownMutator;
 
 // Looked up beforehand, since that takes the loader's lock.
 void (*prepareLibrary)(), (*resumeParentLibrary)(), (*resumeChildLibrary)();
@@ -28,50 +19,55 @@ void (*prepareLibrary)(), (*resumeParentLibrary)(), (*resumeChildLibrary)();
 void prepareFork() {
   worldMutex.lock();
   prepareLibrary();
-  boehm::lockTables();
+  lockTables();
 }
 
 void resumeParent() {
-  boehm::unlockTables();
+  unlockTables();
   resumeParentLibrary();
   worldMutex.unlock();
 }
 
 void resumeChild() {
   Vector<Word> others;
-  boehm::threads.forEach([&](Word id, Word /*thread*/) {
+  threads.forEach([&](Word id, Word /*thread*/) {
     if (id != pthread_self()) others.push(id);
   });
-  for (Word id : others) boehm::forget(id);
+  for (Word id : others) forget(id);
   others.release();
-  boehm::unlockTables();
+  unlockTables();
   resumeChildLibrary();
   worldMutex.unlock();
 }
 
 }  // namespace
 
-constinit Mutex tableMutex;
-
-Mutator &currentMutator() { return ownMutator; }
-
-WorldLock::WorldLock(const void *frame) : frame_(addressOf(frame)) {
-  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancelState_);
+Word StopSignals::lockWorld(const void *frame, int &cancelStateBefore) const {
+  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancelStateBefore);
   worldMutex.lock();
+  currentMutator.holdsLock = true;
+  return addressOf(frame);
 }
 
-WorldLock::~WorldLock() {
+void StopSignals::unlockWorld() const {
+  currentMutator.holdsLock = false;
   worldMutex.unlock();
-  pthread_setcancelstate(cancelState_, nullptr);
 }
 
-Word becomeManaged() { return TENURE_NO_MANAGED_FRAMES; }
-void becomeNative(Word /*exitFrame*/) {}
+void StopSignals::enter(TenureEntry * /*entry*/, Word frame) const {
+  if (frame > tenure_known_frames) tenure_join(frame);
+}
 
-void abandonFramesBelow(Word target) { ownMutator.abandonCallsBelow(target); }
+void StopSignals::leave() const {}
+Word StopSignals::becomeManaged() const { return TENURE_NO_MANAGED_FRAMES; }
+void StopSignals::becomeNative(Word /*exitFrame*/) const {}
+
+void StopSignals::abandonFramesBelow(Word target) const {
+  currentMutator.abandonCallsBelow(target);
+}
 
 // The library starts before the first image does, and each asks.
-void watchForForks() {
+void StopSignals::watchForForks() const {
   if (prepareLibrary) return;
   prepareLibrary = TENURE_BOEHMS_OWN(GC_atfork_prepare);
   resumeParentLibrary = TENURE_BOEHMS_OWN(GC_atfork_parent);
@@ -81,10 +77,4 @@ void watchForForks() {
   }
 }
 
-}  // namespace tenure
-
-void tenure_enter(TenureEntry * /*entry*/, uintptr_t frame) {
-  if (frame > tenure_known_frames) tenure_join(frame);
-}
-
-void tenure_leave() {}
+}  // namespace tenure::boehm

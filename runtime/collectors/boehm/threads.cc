@@ -10,6 +10,7 @@
 #include "runtime/collectors/boehm/heap.h"
 #include "runtime/collectors/boehm/library.h"
 #include "runtime/collectors/boehm/signals.h"
+#include "runtime/collectors/boehm/stop_signals.h"
 #include "runtime/platform/no_unwinding.h"
 #include "runtime/platform/process.h"
 #include "runtime/roots/images.h"
@@ -36,8 +37,8 @@ void forgetKnownFrames(Thread &thread) {
 }
 
 void onThreadExit(void * /*thread*/) {
-  if (currentMutator().putsOffLeaving(exitKey)) return;
-  currentMutator().held.release();
+  if (currentMutator.putsOffLeaving(exitKey)) return;
+  currentMutator.held.release();
   bool mustUnregister = ownThread.mustUnregister;
   {
     TableLock lock;
@@ -118,7 +119,7 @@ std::optional<TenureGlobalRoot> tryToEnter(Word frame) {
 }
 
 // Its caller has saved every register in its frame, which lies above this one.
-[[gnu::noinline]] void suspend(TenureStack &stack) {
+[[gnu::noinline]] void setAside(TenureStack &stack) {
   Word frame = addressOf(__builtin_frame_address(0));
   tenure_join(frame);
   TableLock lock;
@@ -177,13 +178,8 @@ void reportUnknownStack() {
       "tenure_suspend, and do without sigaltstack");
 }
 
-}  // namespace tenure::boehm
-
-using namespace tenure;
-using namespace tenure::boehm;
-
 // Each thread then comes to tenure_join before it runs any of the image's managed code.
-void tenure::announceImage(const WorldLock & /*lock*/, const TenureImage &image) {
+void StopSignals::announceImage(const WorldLock & /*lock*/, const TenureImage &image) const {
   TableLock lock;
   scannedImages.push(&image);
   for (const TenureGlobalRoot &root : globalRoots(image)) {
@@ -192,10 +188,39 @@ void tenure::announceImage(const WorldLock & /*lock*/, const TenureImage &image)
   threads.forEach([](Word /*id*/, Word thread) { forgetKnownFrames(threadAt(thread)); });
 }
 
-void tenure::withdrawImage(const WorldLock & /*lock*/, const TenureImage &image) {
+void StopSignals::withdrawImage(const WorldLock & /*lock*/, const TenureImage &image) const {
   TableLock lock;
   scannedImages.removeUnordered(std::ranges::find(scannedImages, &image));
 }
+
+TenureStack *StopSignals::newStack(const void * /*frame*/) const {
+  TableLock lock;
+  auto *stack = allocateZeroed<TenureStack>();
+  stack->index = stacks.size();
+  stacks.push(stack);
+  return stack;
+}
+
+[[gnu::noinline]] void StopSignals::suspend(TenureStack *stack, void (*leave)(void *),
+                                            void *context) const {
+  TENURE_REFUSE_UNWINDING();
+  __builtin_unwind_init();
+  setAside(*stack);
+  leave(context);
+  resume(*stack);
+}
+
+void StopSignals::freeStack(const void * /*frame*/, TenureStack *stack) const {
+  TableLock lock;
+  stacks.back()->index = stack->index;
+  stacks.removeUnordered(&stacks[stack->index]);
+  free(stack);
+}
+
+}  // namespace tenure::boehm
+
+using namespace tenure;
+using namespace tenure::boehm;
 
 void tenure_join(uintptr_t frame) {
   KeepErrno keepErrno;
@@ -214,28 +239,4 @@ void tenure_rejoin(uintptr_t end) {
   }
   ownThread.top = end;
   forgetKnownFrames(ownThread);
-}
-
-TenureStack *tenure_new_stack() {
-  TableLock lock;
-  auto *stack = allocateZeroed<TenureStack>();
-  stack->index = stacks.size();
-  stacks.push(stack);
-  return stack;
-}
-
-[[gnu::noinline]] void tenure_suspend(TenureStack *stack, void (*leave)(void *), void *context) {
-  TENURE_REFUSE_UNWINDING();
-  __builtin_unwind_init();
-  suspend(*stack);
-  leave(context);
-  resume(*stack);
-}
-
-void tenure_free_stack(TenureStack *stack) {
-  if (!stack) return;
-  TableLock lock;
-  stacks.back()->index = stack->index;
-  stacks.removeUnordered(&stacks[stack->index]);
-  free(stack);
 }

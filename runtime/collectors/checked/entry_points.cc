@@ -1,4 +1,4 @@
-// What compiled code and the services call in the `tenure-checked` collector.
+// What compiled code and the rest of the runtime call in the `tenure-checked` collector.
 
 #include "runtime/base/words.h"
 #include "runtime/collectors/checked/barriers.h"
@@ -14,6 +14,8 @@ namespace {
 constinit CheckedHeap heap;
 
 }  // namespace
+
+constinit const StopProtocol &stopProtocol = kSafepoints;
 
 void startCollector() {
   heap.init();

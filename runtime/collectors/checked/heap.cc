@@ -5,6 +5,7 @@
 #include "runtime/collectors/checked/barriers.h"
 #include "runtime/collectors/checked/report.h"
 #include "runtime/inspect/reports.h"
+#include "runtime/references/tables.h"
 #include "runtime/roots/images.h"
 
 namespace tenure {
@@ -40,13 +41,13 @@ Object CheckedHeap::allocate(const WorldLock &lock, const TenureLayout &layout, 
 
 void CheckedHeap::collect(const WorldLock &lock) {
   PauseTimer timer(statistics_);
-  StoppedWorld world(lock);
-  roots_.gather(world, space_.range());
+  FrozenRoots frozen(lock);
+  roots_.gather(frozen, space_.range());
   space_.beginCollection();
   begin(space_.range(), space_.range(), false);  // No object is ever old.
   pinnedScanned_ = survivorsScanned_ = 0;
   moveRoots();
-  finish();
+  finishTrace(*this);
   statistics_.moved_bytes += space_.used();
   for (Object object : pinned_) object.header() &= ~kPinned;
   space_.endCollection(pinned_);

@@ -1,4 +1,4 @@
-// What compiled code and the services call in the `tenure` collector.
+// What compiled code and the rest of the runtime call in the `tenure` collector.
 
 #include "runtime/base/words.h"
 #include "runtime/collectors/generational/bulk_copy.h"
@@ -17,6 +17,8 @@ namespace {
 alignas(64) constinit GenerationalHeap heap;
 
 }  // namespace
+
+constinit const StopProtocol &stopProtocol = kSafepoints;
 
 void startCollector() {
   heap.init();

@@ -111,14 +111,14 @@ void GenerationalHeap::collectAll(const WorldLock &lock) {
 
 void GenerationalHeap::collect(const WorldLock &lock, Effort effort) {
   PauseTimer timer(statistics_);
-  StoppedWorld world(lock);
+  FrozenRoots frozen(lock);
   statistics_.allocated_bytes -= retireAllocationBuffers();
-  collectMinor(world);
+  collectMinor(frozen);
   if (effort == Effort::kCompact) {
-    collectMajor(world, settings_.stressInterval ? 1.0 : 0.9);
+    collectMajor(frozen, settings_.stressInterval ? 1.0 : 0.9);
   } else if (effort == Effort::kMajor || isMajorDue()) {
     // Moving fuller blocks pays only when the limit is near.
-    collectMajor(world, freeBytes() < settings_.heapLimit / 4 ? 0.9 : 0.5);
+    collectMajor(frozen, freeBytes() < settings_.heapLimit / 4 ? 0.9 : 0.5);
   } else {
     ++statistics_.minor_collections;
   }
@@ -133,10 +133,10 @@ bool GenerationalHeap::isMajorDue() const {
   return spaces_.oldFootprint() + lastPromoted_ / 2 > majorThreshold_ + delay;
 }
 
-void GenerationalHeap::collectMinor(const StoppedWorld &world) {
+void GenerationalHeap::collectMinor(const FrozenRoots &frozen) {
   size_t used = spaces_.nursery.used();
   if (mayHaveLostBarrier()) spaces_.rebuildRemembered();
-  roots_.gather(world, spaces_.nursery.range());
+  roots_.gather(frozen, spaces_.nursery.range());
   size_t moved = minor_.collect(roots_);
   statistics_.moved_bytes += moved;
   notePeak(used);
@@ -150,8 +150,8 @@ void GenerationalHeap::collectMinor(const StoppedWorld &world) {
                       .rootWork = roots_.work() + minor_.work() + kRootsPerResident * residents});
 }
 
-void GenerationalHeap::collectMajor(const StoppedWorld &world, double occupancy) {
-  roots_.gather(world, spaces_.old());
+void GenerationalHeap::collectMajor(const FrozenRoots &frozen, double occupancy) {
+  roots_.gather(frozen, spaces_.old());
   size_t headroom = std::max(freeBytes() / 2, 4 * BlockSpace::kBlockSize);
   size_t largeGrowth = spaces_.large.footprint() - largeAfterMajor_;
   MajorCollector::Result result = major_.collect(roots_, occupancy, headroom);

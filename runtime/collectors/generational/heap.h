@@ -38,8 +38,8 @@ class GenerationalHeap {
   Word takeOld(size_t size, const TenureLayout &layout, bool mayGrow);
   void stress(const WorldLock &lock);
   void collect(const WorldLock &lock, Effort effort);
-  void collectMinor(const StoppedWorld &world);
-  void collectMajor(const StoppedWorld &world, double occupancy);
+  void collectMinor(const FrozenRoots &frozen);
+  void collectMajor(const FrozenRoots &frozen, double occupancy);
   bool isMajorDue() const;
   size_t freeBytes() const;
   size_t nurseryBudget() const;

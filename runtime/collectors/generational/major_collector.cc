@@ -1,6 +1,7 @@
 #include "runtime/collectors/generational/major_collector.h"
 
 #include <algorithm>
+#include "runtime/references/tables.h"
 
 namespace tenure {
 
@@ -138,7 +139,7 @@ MajorCollector::Result MajorCollector::collect(const RootSet &roots, double occu
   }
   roots.updateDerived();
   for (Object resident : spaces_.nursery.residents()) unscanned_.push(resident);
-  finish();
+  finishTrace(*this);
 
   spaces_.large.sweep();
   return {spaces_.blocks.sweep() + spaces_.large.footprint(), moved_};

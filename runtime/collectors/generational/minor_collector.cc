@@ -1,4 +1,5 @@
 #include "runtime/collectors/generational/minor_collector.h"
+#include "runtime/references/tables.h"
 
 namespace tenure {
 namespace {
@@ -161,7 +162,7 @@ size_t MinorCollector::collect(const RootSet &roots) {
   }
   roots.updateDerived();
   visitRemembered();
-  finish();
+  finishTrace(*this);
 
   for (Object object : pinned_) object.header() &= ~kPinned;
   nursery.reset(pinned_);

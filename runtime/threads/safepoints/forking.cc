@@ -1,14 +1,11 @@
 // The world is stopped across a fork, so the child sees no store without its barrier, and no lock
 // that is held by a thread which it does not have.
 
-#include "runtime/threads/forking.h"
+#include "runtime/threads/safepoints/safepoints.h"
 
 #include <pthread.h>
 
 #include <memory>
-
-#include "runtime/roots/pins.h"
-#include "runtime/threads/world.h"
 
 namespace tenure {
 namespace {
@@ -39,14 +36,14 @@ void resume() {
 void resumeAlone() {
   if (isInSignalHandler()) return;
   for (size_t index = mutators().size(); index-- != 0;) {
-    if (mutators()[index] != &currentMutator()) removeMutator(*mutators()[index]);
+    if (mutators()[index] != &currentMutator) removeMutator(*mutators()[index]);
   }
   resume();
 }
 
 }  // namespace
 
-void watchForForks() {
+void Safepoints::watchForForks() const {
   if (pthread_atfork(prepare, resume, resumeAlone) != 0) fatal("out of memory for a fork handler");
 }
 

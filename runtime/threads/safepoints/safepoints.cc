@@ -1,4 +1,4 @@
-#include "runtime/threads/world.h"
+#include "runtime/threads/safepoints/safepoints.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -8,17 +8,14 @@
 #include <atomic>
 
 #include "runtime/base/fatal.h"
+#include "runtime/object/globals.h"
 #include "runtime/platform/fence.h"
 #include "runtime/platform/process.h"
 #include "runtime/platform/processor.h"
-#include "runtime/roots/images.h"
 #include "runtime/threads/safepoints/stacks.h"
 
 // Before glibc 2.34 this is in libpthread, which a program with one thread should not need.
 #pragma weak pthread_mutex_trylock
-
-[[gnu::tls_model("initial-exec")]] __thread TenureThread tenure_thread = {
-    .exit_frame = TENURE_NO_MANAGED_FRAMES};
 
 namespace tenure {
 namespace {
@@ -28,8 +25,8 @@ constinit Vector<Mutator *> allMutators;
 constinit Vector<TenureGlobalRoot> allThreadLocals;
 constinit std::atomic<size_t> epoch;
 size_t unusedByExitedThreads = 0;
+bool isWorldStopped = false;
 std::atomic<bool> hasProcessorsForAll;  // If not, a thread that spins keeps another from running.
-[[gnu::tls_model("initial-exec")]] constinit thread_local Mutator ownMutator;
 
 void countProcessors() {
   hasProcessorsForAll = allMutators.size() > 1 && allMutators.size() <= availableProcessors();
@@ -37,13 +34,13 @@ void countProcessors() {
 
 // Only a thread itself can find its copies.
 void addThreadLocalRoots() {
-  if (!ownMutator.thread || ownMutator.epochSeen == threadLocalEpoch()) return;
-  while (ownMutator.threadLocalRoots.size() < allThreadLocals.size()) {
-    TenureGlobalRoot root = allThreadLocals[ownMutator.threadLocalRoots.size()];
+  if (!currentMutator.thread || currentMutator.epochSeen == threadLocalEpoch()) return;
+  while (currentMutator.threadLocalRoots.size() < allThreadLocals.size()) {
+    TenureGlobalRoot root = allThreadLocals[currentMutator.threadLocalRoots.size()];
     root.address = ownCopyOf(root);
-    ownMutator.threadLocalRoots.push(root);
+    currentMutator.threadLocalRoots.push(root);
   }
-  ownMutator.epochSeen = threadLocalEpoch();
+  currentMutator.epochSeen = threadLocalEpoch();
   std::atomic_ref(tenure_thread.stop_requested).store(0, std::memory_order_relaxed);
 }
 
@@ -100,7 +97,7 @@ Word exitFrameUnder(const Interruption &handler) {
       "a signal handler has called the runtime; set a flag in the handler, and act on it outside");
 }
 
-void lockWorld() {
+void takeWorldMutex() {
   if (&pthread_mutex_trylock == nullptr ||
       !spinUntil([] { return pthread_mutex_trylock(&worldMutex) == 0; })) {
     pthread_mutex_lock(&worldMutex);
@@ -113,46 +110,42 @@ void lockWorld() {
 void requestStop(bool isForOthers) {
   for (Mutator *mutator : allMutators) {
     bool requested =
-        (isForOthers && mutator != &ownMutator) || mutator->epochSeen != threadLocalEpoch();
+        (isForOthers && mutator != &currentMutator) || mutator->epochSeen != threadLocalEpoch();
     std::atomic_ref(mutator->thread->stop_requested).store(requested, std::memory_order_release);
   }
 }
 
 }  // namespace
 
-constinit Mutex tableMutex;
-
-Mutator &currentMutator() { return ownMutator; }
-
 // The exit frame is set first, so that the stack can be walked if it overflows here.
-WorldLock::WorldLock(const void *frame) {
+Word Safepoints::lockWorld(const void *frame, int &cancelStateBefore) const {
   std::atomic_ref exitFrame(tenure_thread.exit_frame);
   Word before = exitFrame.load(std::memory_order_relaxed);
-  frame_ = before ? before : addressOf(frame);
-  exitFrame.store(frame_, std::memory_order_release);
-  if (Interruption *handler = ownMutator.interruption.load(std::memory_order_relaxed))
-    frame_ = exitFrameUnder(*handler);
-  if (ownMutator.holdsLock) {
+  Word top = before ? before : addressOf(frame);
+  exitFrame.store(top, std::memory_order_release);
+  if (Interruption *handler = currentMutator.interruption.load(std::memory_order_relaxed))
+    top = exitFrameUnder(*handler);
+  if (currentMutator.holdsLock) {
     fatal(
         "the runtime is called in the middle of a collection or a fork; a trace function, a "
         "collector's function and a fork handler from before the runtime started can neither "
         "allocate nor collect");
   }
   CriticalSection::enter();
-  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancelState_);
-  ownMutator.waitsForLock.store(true, std::memory_order_release);
-  if (!ownMutator.isInVfork) lockWorld();
-  ownMutator.holdsLock = true;
-  ownMutator.waitsForLock.store(false, std::memory_order_relaxed);
+  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancelStateBefore);
+  currentMutator.waitsForLock.store(true, std::memory_order_release);
+  if (!currentMutator.isInVfork) takeWorldMutex();
+  currentMutator.holdsLock = true;
+  currentMutator.waitsForLock.store(false, std::memory_order_relaxed);
   exitFrame.store(before, std::memory_order_relaxed);
   addThreadLocalRoots();
+  return top;
 }
 
-WorldLock::~WorldLock() {
-  ownMutator.holdsLock = false;
-  if (!ownMutator.isInVfork) pthread_mutex_unlock(&worldMutex);
+void Safepoints::unlockWorld() const {
+  currentMutator.holdsLock = false;
+  if (!currentMutator.isInVfork) pthread_mutex_unlock(&worldMutex);
   CriticalSection::leave();
-  pthread_setcancelstate(cancelState_, nullptr);
 }
 
 StoppedWorld::StoppedWorld(const WorldLock &lock) {
@@ -167,17 +160,21 @@ StoppedWorld::StoppedWorld(const WorldLock &lock) {
     mutator->isStopped.store(true, std::memory_order_relaxed);
   }
   tableMutex.lock();
+  isWorldStopped = true;
 }
 
 StoppedWorld::~StoppedWorld() {
+  isWorldStopped = false;
   tableMutex.unlock();
   for (Mutator *mutator : allMutators) mutator->isStopped.store(false, std::memory_order_release);
   requestStop(false);
 }
 
+bool hasStoppedWorld() { return currentMutator.holdsLock && isWorldStopped; }
+
 // A thread that is in managed code could call into the image without entering it. After a stop,
 // each takes the lock before it goes on.
-void announceImage(const WorldLock &lock, const TenureImage &image) {
+void Safepoints::announceImage(const WorldLock &lock, const TenureImage &image) const {
   size_t known = allThreadLocals.size();
   for (const TenureGlobalRoot &root : globalRoots(image)) {
     if (root.is_thread_local) allThreadLocals.push(root);
@@ -189,15 +186,15 @@ void announceImage(const WorldLock &lock, const TenureImage &image) {
 }
 
 // A collection holds the lock.
-void withdrawImage(const WorldLock & /*lock*/, const TenureImage & /*image*/) {}
+void Safepoints::withdrawImage(const WorldLock & /*lock*/, const TenureImage & /*image*/) const {}
 
 size_t threadLocalEpoch() { return epoch.load(std::memory_order_relaxed); }
 
 const Vector<Mutator *> &mutators() { return allMutators; }
 
 void addCurrentMutator() {
-  ownMutator.thread = &tenure_thread;
-  allMutators.push(&ownMutator);
+  currentMutator.thread = &tenure_thread;
+  allMutators.push(&currentMutator);
   countProcessors();
   addThreadLocalRoots();
 }
@@ -231,11 +228,12 @@ using namespace tenure;
 
 // The lock outlasts this, and the critical section does not: the child must not put off signals.
 void tenure_begin_vfork() {
-  if (ownMutator.interruption) return;  // No collection reads what a signal handler changes.
+  if (currentMutator.interruption) return;  // No collection reads what a signal handler changes.
   WorldLock lock(__builtin_frame_address(0));
-  ownMutator.isInVfork = true;
+  currentMutator.isInVfork = true;
 }
 
 void tenure_end_vfork(int result) {
-  if (result != 0 && std::exchange(ownMutator.isInVfork, false)) pthread_mutex_unlock(&worldMutex);
+  if (result != 0 && std::exchange(currentMutator.isInVfork, false))
+    pthread_mutex_unlock(&worldMutex);
 }

@@ -19,9 +19,7 @@
 #include "runtime/platform/interposition.h"
 #include "runtime/platform/no_unwinding.h"
 #include "runtime/platform/symbolizer.h"
-#include "runtime/threads/safepoints/transitions.h"
-#include "runtime/threads/signal_actions.h"
-#include "runtime/threads/world.h"
+#include "runtime/threads/safepoints/safepoints.h"
 
 namespace tenure {
 namespace {
@@ -34,7 +32,7 @@ void setState(StackTop top) {
 }
 
 void begin(Interruption &own, const stack_t &signalStack) {
-  Mutator &self = currentMutator();
+  Mutator &self = currentMutator;
   Word frame = addressOf(&own);
   bool isOnSignalStack = Range{addressOf(signalStack.ss_sp), signalStack.ss_size}.contains(frame);
   StackTop top = {tenure_thread.exit_frame, tenure_thread.entry};
@@ -48,7 +46,7 @@ void begin(Interruption &own, const stack_t &signalStack) {
 }
 
 void end(const Interruption &own) {
-  Mutator &self = currentMutator();
+  Mutator &self = currentMutator;
   setState(own.interrupted);
   self.interruption = own.outer;
   ++self.interruptionChanges;
@@ -66,12 +64,12 @@ void abandon(const Interruption &own) {
   hasLeftManagedCode = true;
   tenure_thread.limit = tenure_thread.cursor;  // An object may be half made.
   // It may have been on its way back from native code, and about to wait for this collection.
-  while (currentMutator().isStopped) sched_yield();
+  while (currentMutator.isStopped) sched_yield();
 }
 
 [[gnu::used]] int onUnwind(int version, int actions) asm("tenure.leaveHandler");
 int onUnwind(int /*version*/, int actions) {
-  if (actions & _UA_CLEANUP_PHASE) abandon(*currentMutator().interruption);
+  if (actions & _UA_CLEANUP_PHASE) abandon(*currentMutator.interruption);
   return _URC_CONTINUE_UNWIND;
 }
 
@@ -91,14 +89,15 @@ bool isEndingProgram() {
 
 }  // namespace
 
-bool adaptAction(int signal, struct sigaction &action) {
+bool Safepoints::adaptAction(int signal, struct sigaction &action) const {
   // A collection, with the frame of a signal or of the loader's lazy binding on top.
   CriticalSection::expectOverflowsIfHandled(signal, action, 16 * kKiB);
   return true;
 }
 
-[[gnu::noinline, gnu::no_sanitize_address]] void runHandler(SignalHandler *handler, int signal,
-                                                            siginfo_t *info, ucontext_t *context) {
+[[gnu::noinline, gnu::no_sanitize_address]] void Safepoints::runHandler(SignalHandler *handler,
+                                                                        int signal, siginfo_t *info,
+                                                                        ucontext_t *context) const {
   // For an exception that the handler throws, and for pthread_exit.
   TENURE_USE_PERSONALITY(leaveHandler);
   Interruption own;
@@ -108,7 +107,7 @@ bool adaptAction(int signal, struct sigaction &action) {
 }
 
 void leaveSignalHandlersFor(Word target) {
-  for (Interruption *own; (own = currentMutator().interruption) && !own->frames.contains(target);) {
+  for (Interruption *own; (own = currentMutator.interruption) && !own->frames.contains(target);) {
     abandon(*own);
   }
 }
@@ -116,7 +115,7 @@ void leaveSignalHandlersFor(Word target) {
 bool mayHaveLostBarrier() { return hasLeftManagedCode.exchange(false); }
 
 void leaveHandlerOrRefuse(void *caller) {
-  if (isEndingProgram()) return abandonFramesBelow(~Word{0});
+  if (isEndingProgram()) return kSafepoints.abandonFramesBelow(~Word{0});
   char wrapper[256];
   findSymbol(caller, wrapper);
   const char *dot = strrchr(wrapper, '.');
@@ -134,7 +133,8 @@ using namespace tenure;
 // executable gets libc's own, which is strong.
 TENURE_STAND_IN void standInExit(int status) asm("exit");
 void standInExit(int status) {
-  if (currentMutator().interruption && !CriticalSection::isActive()) abandonFramesBelow(~Word{0});
+  if (currentMutator.interruption && !CriticalSection::isActive())
+    kSafepoints.abandonFramesBelow(~Word{0});
   originalExit.get()(status);
   __builtin_unreachable();
 }

@@ -5,7 +5,7 @@
 
 #include "runtime/base/fatal.h"
 #include "runtime/platform/no_unwinding.h"
-#include "runtime/threads/safepoints/transitions.h"
+#include "runtime/threads/safepoints/safepoints.h"
 
 namespace tenure {
 namespace {
@@ -49,12 +49,8 @@ void abandonStacksOf(const TenureThread &thread) {
   }
 }
 
-}  // namespace tenure
-
-using namespace tenure;
-
-TenureStack *tenure_new_stack() {
-  WorldLock lock(__builtin_frame_address(0));
+TenureStack *Safepoints::newStack(const void *frame) const {
+  WorldLock lock(frame);
   TableLock listLock;
   TenureStack *stack = freeStacks.empty() ? allocateZeroed<TenureStack>() : freeStacks.pop();
   *stack = {.exitFrame = TENURE_NO_MANAGED_FRAMES, .index = allStacks.size()};
@@ -62,12 +58,13 @@ TenureStack *tenure_new_stack() {
   return stack;
 }
 
-[[gnu::noinline]] void tenure_suspend(TenureStack *stack, void (*leave)(void *), void *context) {
+[[gnu::noinline]] void Safepoints::suspend(TenureStack *stack, void (*leave)(void *),
+                                           void *context) const {
   TENURE_REFUSE_UNWINDING();
   TenureThread *thread = runningThread();
   // Such a stack has no roots, and its thread may not have joined.
   if (!thread->entry) return leave(context);
-  currentMutator().entryAtJump = nullptr;
+  currentMutator.entryAtJump = nullptr;
   if (stack->entry) fatal("tenure_suspend is given a TenureStack that is suspended already");
   stack->exitFrame = becomeManaged();
   std::atomic_ref(stack->thread).store(thread, std::memory_order_relaxed);
@@ -79,7 +76,7 @@ TenureStack *tenure_new_stack() {
   if (stack->entry != entry)
     fatal("a suspended stack is resumed after tenure_free_stack, or after its thread has ended");
   // A coroutine may end with a jump.
-  if (thread->entry && thread->entry != currentMutator().entryAtJump) {
+  if (thread->entry && thread->entry != currentMutator.entryAtJump) {
     fatal("a stack with managed frames was left without tenure_suspend");
   }
   becomeManaged();
@@ -88,12 +85,13 @@ TenureStack *tenure_new_stack() {
   becomeNative(std::exchange(stack->exitFrame, TENURE_NO_MANAGED_FRAMES));
 }
 
-void tenure_free_stack(TenureStack *stack) {
-  if (!stack) return;
-  WorldLock lock(__builtin_frame_address(0));
+void Safepoints::freeStack(const void *frame, TenureStack *stack) const {
+  WorldLock lock(frame);
   TableLock listLock;
   allStacks.back()->index = stack->index;
   allStacks.removeUnordered(&allStacks[stack->index]);
   *stack = {};
   freeStacks.push(stack);
 }
+
+}  // namespace tenure

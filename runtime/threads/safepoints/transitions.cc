@@ -1,6 +1,6 @@
-// world.h has the protocol.
+// Moving a thread between native and managed code. safepoints.h has the protocol.
 
-#include "runtime/threads/safepoints/transitions.h"
+#include "runtime/threads/safepoints/safepoints.h"
 
 #include <pthread.h>
 #include <unwind.h>
@@ -9,9 +9,9 @@
 
 #include "collector/abi.h"
 #include "runtime/base/fatal.h"
+#include "runtime/object/globals.h"
 #include "runtime/threads/safepoints/signals.h"
 #include "runtime/threads/safepoints/stacks.h"
-#include "runtime/threads/world.h"
 
 // Before glibc 2.34 these are in libpthread. A program without that library has no other threads,
 // and should not need it.
@@ -26,13 +26,13 @@ pthread_key_t exitKey;
 void onThreadExit(void * /*mutator*/) {
   // pthread_exit may have left managed frames behind. They are gone now. A collection may be
   // reading `entry`, unless the thread is in managed code.
-  becomeManaged();
+  kSafepoints.becomeManaged();
   tenure_thread.entry = nullptr;
-  becomeNative(TENURE_NO_MANAGED_FRAMES);
-  if (currentMutator().putsOffLeaving(exitKey)) return;
+  kSafepoints.becomeNative(TENURE_NO_MANAGED_FRAMES);
+  if (currentMutator.putsOffLeaving(exitKey)) return;
   WorldLock lock(nullptr);
-  clearRoots(currentMutator().threadLocalRoots);
-  removeMutator(currentMutator());
+  clearRoots(currentMutator.threadLocalRoots);
+  removeMutator(currentMutator);
 }
 
 void watchForThreadExit() {
@@ -41,13 +41,13 @@ void watchForThreadExit() {
   if (!std::exchange(hasKey, true) && pthread_key_create(&exitKey, onThreadExit) != 0) {
     fatal("the process has no thread-specific key left");
   }
-  pthread_setspecific(exitKey, &currentMutator());
+  pthread_setspecific(exitKey, &currentMutator);
 }
 
 // Makes the collector aware of this thread, and of its copies of each image's thread-locals.
 void join() {
   WorldLock lock(nullptr);
-  if (currentMutator().thread) return;
+  if (currentMutator.thread) return;
   watchForThreadExit();
   addCurrentMutator();
 }
@@ -68,15 +68,18 @@ StackTop topAt(Word target, StackTop top) {
   return top;
 }
 
-void enter(TenureEntry *entry, Word frame) {
-  Word exitFrame = becomeManaged();
+void pushEntry(TenureEntry *entry, Word frame) {
+  Word exitFrame = kSafepoints.becomeManaged();
   *entry = {tenure_thread.entry, exitFrame, frame};
   tenure_thread.entry = entry;
 }
 
 }  // namespace
 
-Word becomeManaged() {
+void Safepoints::enter(TenureEntry *entry, Word frame) const { tenure_enter(entry, frame); }
+void Safepoints::leave() const { tenure_leave(); }
+
+Word Safepoints::becomeManaged() const {
   std::atomic_ref exitFrame(tenure_thread.exit_frame);
   Word frame = exitFrame.load(std::memory_order_relaxed);
   if (frame == 0) return 0;
@@ -88,7 +91,7 @@ Word becomeManaged() {
   return frame;
 }
 
-void becomeNative(Word exitFrame) {
+void Safepoints::becomeNative(Word exitFrame) const {
   std::atomic_ref(tenure_thread.exit_frame).store(exitFrame, std::memory_order_release);
 }
 
@@ -97,9 +100,9 @@ void abandonEntriesUpTo(const TenureEntry *kept) {
     entry->frame = kAbandoned;
 }
 
-void abandonFramesBelow(Word target) {
+void Safepoints::abandonFramesBelow(Word target) const {
   leaveSignalHandlersFor(target);
-  Mutator &self = currentMutator();
+  Mutator &self = currentMutator;
   self.abandonCallsBelow(target);
   if (!tenure_thread.entry) return;
 
@@ -117,20 +120,20 @@ void tenure_enter(TenureEntry *entry, uintptr_t frame) {
   if (isInSignalHandler()) [[unlikely]] {
     leaveHandlerOrRefuse(__builtin_return_address(0));
   }
-  if (currentMutator().epochSeen != threadLocalEpoch()) [[unlikely]] {
+  if (currentMutator.epochSeen != threadLocalEpoch()) [[unlikely]] {
     join();
   }
-  enter(entry, frame);
+  pushEntry(entry, frame);
 }
 
 void tenure_enter_plain(TenureEntry *entry, uintptr_t frame) {
-  isInSignalHandler() ? enter(entry, frame) : tenure_enter(entry, frame);
+  isInSignalHandler() ? pushEntry(entry, frame) : tenure_enter(entry, frame);
 }
 
 void tenure_leave() {
   TenureEntry *entry = tenure_thread.entry;
   tenure_thread.entry = entry->outer;
-  becomeNative(entry->exit_frame);
+  kSafepoints.becomeNative(entry->exit_frame);
 }
 
 // A signal handler does not wait: the collection may be waiting for the code that it interrupted.
@@ -143,7 +146,7 @@ void tenure_poll() {
 }
 
 void tenure_resume(TenureEntry *entry) {
-  becomeManaged();
+  kSafepoints.becomeManaged();
   // They differ after a jump from another stack, or one that the runtime has not seen.
   if (entry != tenure_thread.entry && (entry->frame == kAbandoned || isSuspended(entry)))
     reportLostFrames();
@@ -158,6 +161,6 @@ int tenure_entry_personality(int /*version*/, int actions) {
 // The thread is managed again before the unwinder frees the frames that a collection may be
 // walking, so a landing pad in managed code has nothing to do.
 int tenure_exit_personality(int /*version*/, int actions) {
-  if (actions & _UA_CLEANUP_PHASE) becomeManaged();
+  if (actions & _UA_CLEANUP_PHASE) kSafepoints.becomeManaged();
   return _URC_CONTINUE_UNWIND;
 }
