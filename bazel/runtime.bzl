@@ -3,9 +3,7 @@
 load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
 load("@rules_cc//cc:defs.bzl", "cc_import", "cc_test")
 load(":cc.bzl", "cc_library")
-
-# The functions are kLongJumps, of collector/managed_names.h.
-WRAP_LONG_JUMPS = "-Wl,--wrap=longjmp,--wrap=_longjmp,--wrap=siglongjmp,--wrap=__longjmp_chk"
+load(":release.bzl", "WRAP_LONG_JUMPS")
 
 COLLECTORS = ["tenure", "tenure-boehm", "tenure-checked"]
 
@@ -112,7 +110,7 @@ def whole_runtime(name, libraries, deps = []):
     cc_library(
         name = name,
         linkopts = [
-            WRAP_LONG_JUMPS,
+            "-Wl," + WRAP_LONG_JUMPS,
             "-pthread",
             "-ldl",
         ],

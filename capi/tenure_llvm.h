@@ -14,7 +14,7 @@ extern "C" {
 // target machine then emits it, through LLVMTargetMachineEmitToFile or its like.
 //
 // Unless `collector` is null, all that names "tenure" gets that collector instead. Returns null, or
-// an error with the place and the remedy of each fault; the module is useless after one.
+// an error with the location and the remedy of each fault; the module is useless after one.
 LLVMErrorRef tenure_compile_module(LLVMModuleRef module, LLVMTargetMachineRef target,
                                    const char *collector);
 

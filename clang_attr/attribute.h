@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "clang/Basic/ParsedAttrInfo.h"
-#include "transforms/annotations.h"
+#include "transforms/c/annotations.h"
 
 namespace tenure {
 

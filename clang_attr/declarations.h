@@ -6,7 +6,7 @@
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
-#include "transforms/annotations.h"
+#include "transforms/c/annotations.h"
 
 namespace tenure {
 

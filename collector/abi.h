@@ -79,22 +79,22 @@ typedef struct TenureTagging {
 // Stack tables -----------------------------------------------------------------------------------
 //
 // TENURE_FRAMES_SECTION is a sequence of unaligned function records. u is a ULEB128 number, and
-// `place` an SLEB128 count of words from the frame pointer.
+// `offset` a frame offset: an SLEB128 count of words from the frame pointer.
 //
 //   function = int32 (an address in it, relative to this field)  u(areas) area...  u(sites) site...
-//   area     = u(kind) place u(stride in words) u(count)      a root at every site of the function
+//   area     = u(kind) offset u(stride in words) u(count)     a root at every site of the function
 //   site     = u(return address, relative to the previous one, or to that address)
-//              u(bases << 1 | whether there are derived pointers) place...
-//              [u(derived) (place place(its base))...]
+//              u(bases << 1 | whether there are derived pointers) offset...
+//              [u(derived) (offset offset(its base))...]
 
 enum {
   TENURE_AREA_REFERENCES = 0,
   TENURE_AREA_PINS = 1,            // Any bits. What they point into stays alive and in place.
-  TENURE_AREA_BLOCKS = 2,          // The head of a list of TenureStackBlocks.
+  TENURE_AREA_BLOCKS = 2,          // The head of a list of dynamic areas.
   TENURE_AREA_RETURN_ADDRESS = 3,  // Holds it, in a frame where tail calls displace it.
 };
 
-// Stack memory with references, at no constant distance from the frame pointer.
+// A dynamic area: stack memory with references, at no constant frame offset.
 typedef struct TenureStackBlock {
   struct TenureStackBlock *next;
   const TenureLayout *layout;  // Its tail describes an element. Null: every word is a pin.
@@ -179,7 +179,7 @@ void tenure_end_vfork(int result);
 void tenure_sort_(void *elements, size_t count, size_t size,
                   int (*compare)(const void *, const void *));
 
-// Drops the blocks that llvm.stackrestore is about to free.
+// Drops the dynamic areas that llvm.stackrestore is about to free.
 void tenure_pop_blocks(TenureStackBlock **head, void *stackPointer);
 
 // Personalities, which keep the thread's state right while an exception crosses an entry wrapper

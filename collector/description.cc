@@ -54,7 +54,9 @@ Description checkedDescription() {
 Description boehmDescription() {
   Description description = builtInDescription("tenure-boehm");
   description.moves = false;
-  description.isConservative = true;
+  description.roots = Description::Roots::kConservative;
+  description.stops = Description::Stops::kAnywhere;
+  description.images = Description::Images::kPerModule;
   description.interiorPointersInHeap = true;
   return description;
 }
@@ -67,8 +69,10 @@ std::string findInconsistency(const Description &description) {
                           description.runtime)) {
     return "the runtime is one of 'tenure', 'tenure-checked', 'tenure-boehm' and 'tenure-roots'";
   }
-  if (description.isConservative != (description.runtime == "tenure-boehm")) {
-    return "a collector is conservative just if its runtime is 'tenure-boehm'";
+  Description own = description.runtime == "tenure-boehm" ? boehmDescription() : Description();
+  if (description.roots != own.roots || description.stops != own.stops ||
+      description.images != own.images) {
+    return "a collector finds roots, stops threads and registers images as its runtime does";
   }
   if (description.allocation.function.empty()) return "a collector needs an allocation function";
   for (llvm::StringRef symbol :

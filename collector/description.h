@@ -7,11 +7,9 @@
 #include <string>
 
 #include "collector/abi.h"
+#include "collector/managed_names.h"
 
 namespace tenure {
-
-// References are pointers in this address space.
-inline constexpr unsigned kReferenceAddressSpace = 1;
 
 // docs/own-collector.md gives each field's JSON name, and what the functions must do. An empty
 // function name means that the collector needs no such call.
@@ -26,9 +24,23 @@ struct Description {
   // If not, an address stays good for as long as its object lives.
   bool moves = true;
 
-  // Whether it stops threads at any instruction, and takes each word of their stacks for a root.
-  // Code for it has no polls or statepoints, and so runs on more targets.
-  bool isConservative = false;
+  // How it finds the references in a thread's frames.
+  enum class Roots {
+    kStackTables,   // Exactly, from the tables of statepoints.
+    kConservative,  // It takes each word of the stack and each register for one.
+  } roots = Roots::kStackTables;
+
+  // Where it stops a thread.
+  enum class Stops {
+    kAtSafepoints,  // Code polls, and says when it leaves for native code and comes back.
+    kAnywhere,      // By a signal. Code only makes its thread known.
+  } stops = Stops::kAtSafepoints;
+
+  // What the runtime is shown as one image, with its tables.
+  enum class Images {
+    kLinked,     // An executable or a library, whose linker has gathered the tables in sections.
+    kPerModule,  // Each module. That suits any object format.
+  } images = Images::kLinked;
 
   // Whether every heap slot may hold an interior pointer, and not only those marked for it.
   bool interiorPointersInHeap = false;
@@ -62,6 +74,12 @@ struct Description {
   } elisions;
 
   bool bringsOwnHeap() const { return runtime == "tenure-roots"; }
+  bool hasStackTables() const { return roots == Roots::kStackTables; }
+  bool stopsAtSafepoints() const { return stops == Stops::kAtSafepoints; }
+  // Whether its code needs nothing of a particular processor or object format.
+  bool isPortable() const {
+    return !hasStackTables() && !stopsAtSafepoints() && images == Images::kPerModule;
+  }
   bool requiresLoadBarriers() const { return !barriers.load.empty(); }
   bool requiresStoreBarriers() const {
     return !barriers.encode.empty() || !barriers.beforeStore.empty() ||

@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
+#include "collector/errors.h"
 #include "collector/strategy.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -157,8 +158,8 @@ std::string readDescription(const json::Object &object, Description &description
   return error.empty() ? findInconsistency(description) : error;
 }
 
-absl::Status errorIn(std::string_view fileName, std::string_view message) {
-  return absl::InvalidArgumentError(absl::StrCat(fileName, ": error: ", message));
+absl::Status refusalOf(std::string_view fileName, std::string_view message) {
+  return absl::InvalidArgumentError(errorText(fileName, message));
 }
 
 }  // namespace
@@ -167,24 +168,25 @@ absl::StatusOr<Description> parseDescription(std::string_view text, std::string_
   absl::ConsumePrefix(&text, "\xEF\xBB\xBF");
   if (text.size() > kMaxFileSize ||
       std::ranges::count_if(text, [](char c) { return c == '[' || c == '{'; }) > kMaxBrackets) {
-    return errorIn(fileName, "this is too large or too deeply nested for a collector description");
+    return refusalOf(fileName,
+                     "this is too large or too deeply nested for a collector description");
   }
   llvm::Expected<json::Value> root = json::parse(text);
-  if (!root) return errorIn(fileName, "invalid JSON at " + llvm::toString(root.takeError()));
-  if (!root->getAsObject()) return errorIn(fileName, "a collector description is a JSON object");
+  if (!root) return refusalOf(fileName, "invalid JSON at " + llvm::toString(root.takeError()));
+  if (!root->getAsObject()) return refusalOf(fileName, "a collector description is a JSON object");
   Description description;
   std::string error = readDescription(*root->getAsObject(), description);
-  if (!error.empty()) return errorIn(fileName, error);
+  if (!error.empty()) return refusalOf(fileName, error);
   return description;
 }
 
 absl::Status registerCollectorFile(const std::string &path) {
   auto file = llvm::MemoryBuffer::getFile(path);
-  if (!file) return errorIn(path, file.getError().message());
+  if (!file) return refusalOf(path, file.getError().message());
   absl::StatusOr<Description> description = parseDescription((*file)->getBuffer(), path);
   if (!description.ok()) return description.status();
   if (llvm::Error error = registerCollector(*std::move(description))) {
-    return errorIn(path, llvm::toString(std::move(error)));
+    return refusalOf(path, llvm::toString(std::move(error)));
   }
   return absl::OkStatus();
 }

@@ -3,11 +3,15 @@
 #ifndef TENURE_COLLECTOR_MANAGED_NAMES_H_
 #define TENURE_COLLECTOR_MANAGED_NAMES_H_
 
+#include "collector/long_jumps.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace tenure {
 
 inline constexpr llvm::StringLiteral kDefaultCollector = "tenure";
+
+// References are pointers in this address space.
+inline constexpr unsigned kReferenceAddressSpace = 1;
 
 // Functions.
 inline constexpr llvm::StringLiteral kAllocFunction = "tenure.alloc";
@@ -41,9 +45,9 @@ inline constexpr llvm::StringLiteral kLoweredFlag = "tenure.lowered";
 // and a hash of its tagging, with '.' between them.
 inline constexpr llvm::StringLiteral kImageSymbolPrefix = "tenure.image.";
 
-// The runtime must see each call of these, so every link wraps them.
-inline constexpr llvm::StringLiteral kLongJumps[] = {"longjmp", "_longjmp", "siglongjmp",
-                                                     "__longjmp_chk"};
+#define TENURE_NAME_OF(name, isFortified) #name,
+inline constexpr llvm::StringLiteral kLongJumps[] = {TENURE_FOR_EACH_LONG_JUMP(TENURE_NAME_OF)};
+#undef TENURE_NAME_OF
 
 }  // namespace tenure
 

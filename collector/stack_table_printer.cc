@@ -1,17 +1,15 @@
 #include "collector/stack_table_printer.h"
 
-#include "bazel/llvm/versions.h"
 #include "collector/abi.h"
+#include "collector/word_size.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/BinaryFormat/ELF.h"
 #include "llvm/CodeGen/AsmPrinter.h"
 #include "llvm/CodeGen/StackMaps.h"
 #include "llvm/MC/MCContext.h"
 #include "llvm/MC/MCExpr.h"
-#include "llvm/MC/MCSectionELF.h"
 #include "llvm/MC/MCStreamer.h"
-#include "llvm/MC/MCSymbolELF.h"
+#include "transforms/target/target.h"
 
 namespace tenure {
 namespace {
@@ -20,9 +18,7 @@ using namespace llvm;
 using Location = StackMaps::Location;
 using CallSite = StackMaps::CallsiteInfo;
 
-constexpr int64_t kWordSize = 8;
-constexpr unsigned kDwarfFramePointer = 6;
-constexpr unsigned kDwarfStackPointer = 7;
+constexpr int64_t kWord = kWordSize;
 
 // Writes the record of one function.
 class FunctionWriter {
@@ -34,10 +30,7 @@ class FunctionWriter {
         frameSize_(frameSize) {}
 
   void write(ArrayRef<CallSite> records, unsigned sectionId) {
-    switchSection(sectionId);
-    MCSymbol *here = context_.createTempSymbol();
-    out_.emitLabel(here);
-    preventFolding(*here);
+    MCSymbol *here = beginAttachedTable(out_, TENURE_FRAMES_SECTION, function_, sectionId);
     // Not the function's symbol, which the linker or the loader may give to another definition.
     const MCExpr *previous = labelOf(records.front());
     out_.emitValue(
@@ -65,52 +58,22 @@ class FunctionWriter {
     return cast<MCBinaryExpr>(record.CSOffsetExpr)->getLHS();
   }
 
-  // Two functions with the same machine code may have different tables. A linker folds sections
-  // only if their relocations match too, so each function gets one to its table. It changes no
-  // byte.
-  void preventFolding(const MCSymbol &table) {
-    const MCExpr &start = *MCSymbolRefExpr::create(&function_, context_);
-    const MCExpr *target = MCSymbolRefExpr::create(&table, context_);
-    emitRelocation(out_, start, "R_X86_64_NONE", target);
-  }
-
-  // The table is linked to the function's section and is in its group, so that the linker keeps or
-  // drops the two together.
-  void switchSection(unsigned sectionId) {
-    const auto &code = static_cast<const MCSectionELF &>(function_.getSection());
-    unsigned flags = ELF::SHF_ALLOC | ELF::SHF_LINK_ORDER;
-    StringRef group;
-    if (code.getGroup()) {
-      group = code.getGroup()->getName();
-      flags |= ELF::SHF_GROUP;
-    }
-    out_.switchSection(context_.getELFSection(TENURE_FRAMES_SECTION, ELF::SHT_PROGBITS, flags, 0,
-                                              group, code.isComdat(), sectionId,
-                                              static_cast<const MCSymbolELF *>(&function_)));
-  }
-
-  // LLVM gives an offset from the stack pointer only in a frame of constant size, which then counts
-  // the saved frame pointer.
-  int64_t placeOf(const Location &location) {
-    int64_t offset = location.Offset;
-    bool known = location.Type == Location::Direct || location.Type == Location::Indirect;
-    if (location.Reg == kDwarfStackPointer && frameSize_ != UINT64_MAX) {
-      offset += kWordSize - static_cast<int64_t>(frameSize_);
-    } else if (location.Reg != kDwarfFramePointer) {
-      known = false;
-    }
-    if (!known || offset % kWordSize != 0) {
-      context_.reportError({}, "a reference in '" + function_.getName() +
-                                   "' is in a register, or not at a fixed place in the frame");
-    }
-    return offset / kWordSize;
+  // In words.
+  int64_t frameOffsetOf(const Location &location) {
+    std::optional<int64_t> offset =
+        offsetFromFramePointer(location.Reg, location.Offset, frameSize_);
+    bool isInMemory = location.Type == Location::Direct || location.Type == Location::Indirect;
+    if (isInMemory && offset && *offset % kWord == 0) return *offset / kWord;
+    context_.reportError({}, "a reference in '" + function_.getName() +
+                                 "' is in a register, or not at a fixed offset in the frame");
+    return 0;
   }
 
   void writeAreas(ArrayRef<Location> operands) {
     out_.emitULEB128IntValue(operands.size() / 5);
     for (; operands.size() >= 5; operands = operands.drop_front(5)) {
       out_.emitULEB128IntValue(operands[1].Offset);
-      out_.emitSLEB128IntValue(placeOf(operands[0]) + operands[2].Offset);
+      out_.emitSLEB128IntValue(frameOffsetOf(operands[0]) + operands[2].Offset);
       out_.emitULEB128IntValue(operands[3].Offset);
       out_.emitULEB128IntValue(operands[4].Offset);
     }
@@ -131,21 +94,21 @@ class FunctionWriter {
       const Location &pointer = locations[1];
       if (isConstant(base)) continue;  // Null, an immediate or a static object.
       // A vector of references has a lane in each word. Its base is a vector too.
-      for (int64_t lane = 0; lane < base.Size / kWordSize; ++lane) {
-        int64_t basePlace = placeOf(base) + lane;
-        bases.insert(basePlace);
-        if (!isConstant(pointer)) derived.insert({placeOf(pointer) + lane, basePlace});
+      for (int64_t lane = 0; lane < base.Size / kWord; ++lane) {
+        int64_t baseOffset = frameOffsetOf(base) + lane;
+        bases.insert(baseOffset);
+        if (!isConstant(pointer)) derived.insert({frameOffsetOf(pointer) + lane, baseOffset});
       }
     }
     derived.remove_if([&](const auto &pair) { return bases.contains(pair.first); });
 
     out_.emitULEB128IntValue(bases.size() << 1 | !derived.empty());
-    for (int64_t place : bases) out_.emitSLEB128IntValue(place);
+    for (int64_t offset : bases) out_.emitSLEB128IntValue(offset);
     if (derived.empty()) return;
     out_.emitULEB128IntValue(derived.size());
-    for (auto [place, basePlace] : derived) {
-      out_.emitSLEB128IntValue(place);
-      out_.emitSLEB128IntValue(basePlace);
+    for (auto [offset, baseOffset] : derived) {
+      out_.emitSLEB128IntValue(offset);
+      out_.emitSLEB128IntValue(baseOffset);
     }
   }
 

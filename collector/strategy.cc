@@ -61,7 +61,7 @@ bool isKnownToLlvm(StringRef name) {
 }  // namespace
 
 Strategy::Strategy(const Description *description) : description_(description) {
-  UseStatepoints = UseRS4GC = UsesMetadata = description && !description->isConservative;
+  UseStatepoints = UseRS4GC = UsesMetadata = description && description->hasStackTables();
 }
 
 std::optional<bool> Strategy::isGCManagedPointer(const llvm::Type *type) const {

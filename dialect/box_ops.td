@@ -64,7 +64,7 @@ def Gc_ReboxOp : Gc_Op<"rebox", [Pure]> {
 
     Constraints:
     - Both boxes are `raw`, or neither is.
-    - They agree on whatever both know.
+    - Any rank, extent or element type that both types state is the same in both.
     - A known element type is complete.
   }];
   let arguments = (ins Gc_BoxType:$box);

@@ -19,10 +19,10 @@ def Gc_TailCallOp : Gc_Op<"tail_call", [Terminator,
     that is known.
 
     Constraints:
-    - It ends a block of a `func.func`'s own body, not one of a nested region.
+    - It ends a basic block directly in a `func.func`'s body, not in a nested MLIR region.
     - The callee has that function's type.
-    - By the time it is compiled, the callee is managed: its type has a reference, or it is known
-      and has a `garbageCollector`. Its results take at most three words and two floats.
+    - By the time it is compiled, the callee is managed: its type has a reference, or it is a known
+      function with a `garbageCollector`. Its results take at most three words and two floats.
   }];
   let arguments = (ins FunctionType:$callee, Variadic<AnyType>:$arguments);
   let assemblyFormat = "$callee `(` $arguments `)` attr-dict `:` type($callee)";

@@ -17,6 +17,8 @@ def Gc_Dialect : Dialect {
     The type after an operation's colon is that of its address or box. A count or an index is a
     signed `i64`, unless a type follows it: `%n : i32`, or `i8`, `i16` or `index`. `gc.copy` and
     `gc.fill` take that in parentheses.
+
+    A type is *complete* if every record that it holds by value has a body.
   }];
   let dependentDialects = ["::mlir::arith::ArithDialect"];
   let hasConstantMaterializer = 1;

@@ -151,7 +151,7 @@ def Gc_CopyOp : Gc_Op<"copy"> {
     ```
 
     Each address is that of a first element, and the two ranges may overlap. With no count it
-    copies one value, and with a count below 1, none.
+    copies one value. A count below 1 copies nothing.
 
     Constraints:
     - The referents are the same type, which is complete and has no tail.
@@ -166,7 +166,7 @@ def Gc_CopyOp : Gc_Op<"copy"> {
 }
 
 def Gc_FillOp : Gc_Op<"fill"> {
-  let summary = "Writes one value to consecutive places";
+  let summary = "Writes one value to consecutive elements";
   let description = [{
     ```mlir
     gc.fill %value to %first, %n : !gc.ref<f64>
@@ -193,7 +193,7 @@ class Gc_AtomicOp<string mnemonic, list<Trait> traits>
 }
 
 def Gc_ExchangeOp : Gc_AtomicOp<"exchange", [AllTypesMatch<["value", "previous"]>]> {
-  let summary = "Atomically writes a value, and gives the one before";
+  let summary = "Atomically writes a value, and returns the previous value";
   let description = [{
     ```mlir
     %previous = gc.exchange %value to %p : !gc.ref<i64>
@@ -213,7 +213,7 @@ def Gc_ExchangeOp : Gc_AtomicOp<"exchange", [AllTypesMatch<["value", "previous"]
 
 def Gc_CompareExchangeOp
     : Gc_AtomicOp<"compare_exchange", [AllTypesMatch<["value", "expected", "previous"]>]> {
-  let summary = "Atomically writes a value if the expected one is there";
+  let summary = "Atomically writes a value if memory holds the expected value";
   let description = [{
     ```mlir
     %previous, %written = gc.compare_exchange %value to %p if %expected : !gc.ref<i64>
@@ -266,7 +266,7 @@ def Gc_ElementOp : Gc_MemberOp<"element"> {
     %byte = gc.element %text[%i] : !gc.ref<!gc.array<? x i8>>
     ```
 
-    The index is not checked. It may equal the length, for an address that is not accessed; any
+    The index is not checked. It may equal the length if the result is never accessed; any
     other index outside the array is undefined.
 
     Constraints:
@@ -327,14 +327,15 @@ def Gc_CastOp : Gc_Op<"cast", [Pure]> {
     %raw = gc.cast %block : !gc.heap<i64> to !llvm.ptr
     ```
 
-    It changes the referent, the kind of address, or both. Cast to a type with a tail only the start
-    of an object that was made with that tail, and to `!gc.heap` only the start of a block. A cast
-    to the same type folds, and so does one that undoes another.
+    It changes the referent, the kind of address, or both. If the result's referent has a tail, the
+    operand must be the start of an object that was allocated with that tail. If the result is a
+    `!gc.heap`, the operand must be the start of a block. A cast to the same type folds, and so does
+    one that undoes another.
 
     Constraints:
     - Both types are managed (`!gc.ref`, `!llvm.ptr<1>`), or both raw (`!gc.ptr`, `!gc.heap`,
       `!llvm.ptr`). Only `gc.pin` leads from the first group to the second.
-    - A reference to a fixed array does not become one to a type with a tail.
+    - A reference to a fixed array cannot be cast to a reference to a type with a tail.
   }];
   let arguments = (ins AnyType:$address);
   let results = (outs AnyType:$result);

@@ -15,7 +15,7 @@ def Gc_TagOp : Gc_Op<"tag", [Pure]> {
     ```
 
     The result is an *immediate*. It may be kept wherever a reference may, and addresses nothing.
-    The tag displaces the integer's top bits: one, unless the collector's description says otherwise.
+    The tag displaces the integer's top bit, or more bits if the collector's description says so.
   }];
   let arguments = (ins I64:$integer);
   let results = (outs Gc_RefType:$result);
@@ -130,8 +130,8 @@ def Gc_PinOp : Gc_Op<"pin", [RecursiveMemoryEffects]> {
     ```
 
     The operand may address a member, and pins the whole object. The region may allocate, call and
-    pin again. Its pointer is good until it ends. An exception or a `longjmp` out of the region
-    leaves the object pinned for good.
+    pin again. The pin ends with the region, also if an exception or a `longjmp` leaves the
+    function.
 
     Constraints:
     - The referent holds no references.

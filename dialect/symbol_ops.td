@@ -53,7 +53,7 @@ def Gc_LayoutOp : Gc_Op<"layout", [HasParent<"::mlir::ModuleOp">,
     Constraints:
     - The type is complete.
     - The word is a `gc.global`, a function or a 64-bit integer.
-    - A program has at most one for each type. Lowering or linking refuses a second.
+    - A program has at most one `gc.layout` for each type. Lowering or linking refuses a second.
   }];
   let arguments = (ins TypeAttr:$object_type, AnyAttrOf<[FlatSymbolRefAttr, I64Attr]>:$word);
   let assemblyFormat = "$object_type `=` $word attr-dict-with-keyword";

@@ -112,8 +112,8 @@ def Gc_ArrayType : Gc_Type<"Array", "array"> {
 
     Constraints:
     - A fixed length is at least 1.
-    - In memory, a dynamic array is a whole object or the last field of one: its *tail*. Only a
-      box makes use of a dynamic inner length, an unknown rank (`* x T`) or a `none` element.
+    - In memory, a dynamic array is a whole object or the last field of one: its *tail*. A dynamic
+      inner length, an unknown rank (`* x T`) and a `none` element have meaning only in a `!gc.box`.
   }];
   let parameters = (ins "int64_t":$length, "::mlir::Type":$elementType);
   let hasCustomAssemblyFormat = 1;

@@ -1,14 +1,14 @@
 #include "jit/jit.h"
 
-#include "collector/target.h"
 #include "jit/host.h"
 #include "jit/registrar.h"
 #include "llvm/ExecutionEngine/Orc/IRTransformLayer.h"
 #include "llvm/ExecutionEngine/Orc/ObjectLinkingLayer.h"
 #include "transforms/compile.h"
-#include "transforms/support/diagnostics.h"
-#include "transforms/support/global_roots.h"
-#include "transforms/support/managed_ir.h"
+#include "transforms/ir/diagnostics.h"
+#include "transforms/ir/global_roots.h"
+#include "transforms/ir/managed_ir.h"
+#include "transforms/target/target.h"
 
 namespace tenure {
 namespace {
@@ -19,15 +19,17 @@ using namespace tenure::jit;
 
 Error checkModule(const Module &module, const Description &collector) {
   if (!hostHasRuntimeOf(collector)) {
-    return errorIn(module, "this is for the collector " + quote(collector.name) +
-                               ", and the process does not export its runtime; link that, with "
-                               "-rdynamic");
+    return errorIn(module.getModuleIdentifier(),
+                   "this is for the collector " + quote(collector.name) +
+                       ", and the process does not export its runtime; link that, with "
+                       "-rdynamic");
   }
   for (const GlobalVariable &global : module.globals()) {
     if (global.isThreadLocal() && holdsReferences(global.getValueType())) {
-      return errorIn(module, "the thread-local " + quote(global.getName()) +
-                                 " holds references, which a JIT cannot make roots; keep a handle "
-                                 "in it, from tenure_new_handle");
+      return errorIn(module.getModuleIdentifier(),
+                     "the thread-local " + quote(global.getName()) +
+                         " holds references, which a JIT cannot make roots; keep a handle "
+                         "in it, from tenure_new_handle");
     }
   }
   return Error::success();
@@ -123,7 +125,8 @@ class Compiler {
  private:
   Error compile(Module &module, MaterializationResponsibility &link) const {
     if (isLowered(module)) {
-      return errorIn(module, "this is lowered already; give the JIT the IR that it came from");
+      return errorIn(module.getModuleIdentifier(),
+                     "this is lowered already; give the JIT the IR that it came from");
     }
     // Several threads may compile at once, and a target machine serves only one.
     auto target = JITTargetMachineBuilder(host_).createTargetMachine();
@@ -159,8 +162,8 @@ class Compiler {
 Error enableManagedCode(LLJIT &jit, const JitOptions &options) {
   auto *linker = dyn_cast<ObjectLinkingLayer>(&jit.getObjLinkingLayer());
   if (!linker || !isSupportedTarget(jit.getTargetTriple())) {
-    return createStringError(
-        "managed code needs a JIT for x86-64 Linux that links with an ObjectLinkingLayer");
+    return createStringError("managed code needs a JIT for " + kTargetName +
+                             " that links with an ObjectLinkingLayer");
   }
   Expected<JITTargetMachineBuilder> host = JITTargetMachineBuilder::detectHost();
   if (!host) return host.takeError();

@@ -7,9 +7,9 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/Support/Allocator.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
-#include "transforms/support/diagnostics.h"
-#include "transforms/support/managed_ir.h"
-#include "transforms/support/slots.h"
+#include "transforms/ir/diagnostics.h"
+#include "transforms/ir/managed_ir.h"
+#include "transforms/ir/slots.h"
 
 namespace tenure::jit {
 namespace {
@@ -122,8 +122,9 @@ Expected<LastingData> LastingData::extract(Module &module, ArrayRef<GlobalVariab
       piece.entry = &layouts.entryOf(*global);
       piece.isStrong = !global->isWeakForLinker();
       if (piece.entry->isInHost && piece.isStrong) {
-        return errorIn(module, "the process defines the layout " + quote(piece.name) +
-                                   " already; only declare it here, or give the type a new name");
+        return errorIn(module.getModuleIdentifier(),
+                       "the process defines the layout " + quote(piece.name) +
+                           " already; only declare it here, or give the type a new name");
       }
       if (layouts.knows(*global)) piece.size = 0;
     }

@@ -33,9 +33,9 @@ void keepAddedSymbolsPrivate(LinkGraph &graph, const orc::SymbolFlagsMap &promis
 }
 
 // Each symbol gets an empty block, which can have dependencies as an absolute symbol cannot.
-Places defineLastingSymbols(LinkGraph &graph, const LastingData &lasting,
-                            const orc::SymbolFlagsMap &promised) {
-  Places places;
+FixedAddresses defineLastingSymbols(LinkGraph &graph, const LastingData &lasting,
+                                    const orc::SymbolFlagsMap &promised) {
+  FixedAddresses addresses;
   Section &section = graph.createSection("tenure_lasting_symbols", orc::MemProt::Read);
   for (const LastingData::Symbol &symbol : lasting.symbols()) {
     auto found = promised.find(graph.intern(symbol.name));
@@ -45,9 +45,9 @@ Places defineLastingSymbols(LinkGraph &graph, const LastingData &lasting,
     graph.addDefinedSymbol(block, 0, name, 0, flags.isWeak() ? Linkage::Weak : Linkage::Strong,
                            flags.isExported() ? Scope::Default : Scope::Hidden,
                            /*IsCallable=*/false, /*IsLive=*/true);
-    places.emplace_back(&block, orc::ExecutorAddr::fromPtr(symbol.address));
+    addresses.emplace_back(&block, orc::ExecutorAddr::fromPtr(symbol.address));
   }
-  return places;
+  return addresses;
 }
 
 // Code reaches lasting data by plain addresses, so the JIT cannot see what it reaches through that.

@@ -19,7 +19,7 @@ inline constexpr llvm::StringLiteral kLastingRootsSection = "tenure_lasting_root
 inline constexpr llvm::StringLiteral kInitialValuesSection = "tenure_initial_values";
 
 // Blocks, each with the address that it is to be moved to.
-using Places = std::vector<std::pair<llvm::jitlink::Block *, llvm::orc::ExecutorAddr>>;
+using FixedAddresses = std::vector<std::pair<llvm::jitlink::Block *, llvm::orc::ExecutorAddr>>;
 
 class Registrar : public llvm::orc::LinkGraphLinkingLayer::Plugin {
  public:
@@ -43,7 +43,7 @@ class Registrar : public llvm::orc::LinkGraphLinkingLayer::Plugin {
     TenureImage image;
     TenureImage lastingImage;
     const char *const *initialValues = nullptr;
-    Places lastingSymbols;
+    FixedAddresses lastingSymbols;
   };
 
   std::unique_ptr<Pending> take(Link &link);

@@ -1,11 +1,11 @@
 #include "tools/backend.h"
 
-#include "collector/target.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/TargetSelect.h"
+#include "transforms/target/target.h"
 
 namespace tenure {
 
@@ -17,7 +17,7 @@ std::unique_ptr<TargetMachine> createTarget(int optimizationLevel, Triple triple
   LLVMInitializeX86TargetMC();
   LLVMInitializeX86AsmPrinter();
   LLVMInitializeX86AsmParser();
-  if (isSupportedTarget(triple) || !isConservativeTarget(triple)) triple = Triple(kTargetTriple);
+  if (isSupportedTarget(triple) || !isPortableTarget(triple)) triple = Triple(kTargetTriple);
   if (!triple.isX86()) {
     InitializeAllTargetInfos();
     InitializeAllTargets();
@@ -28,12 +28,11 @@ std::unique_ptr<TargetMachine> createTarget(int optimizationLevel, Triple triple
   std::string error;
   const Target *target = TargetRegistry::lookupTarget(triple, error);
   if (!target) return nullptr;
-  // RV64GC is what systems with an operating system have.
-  StringRef features = triple.isRISCV() ? "+m,+a,+f,+d,+c" : "";
+  Baseline baseline = baselineOf(triple);
   TargetOptions options;
   options.FunctionSections = options.DataSections = options.UseInitArray = true;
   return std::unique_ptr<TargetMachine>(target->createTargetMachine(
-      triple, triple.isX86() ? "x86-64" : "", features, options, Reloc::PIC_, std::nullopt,
+      triple, baseline.cpu, baseline.features, options, Reloc::PIC_, std::nullopt,
       CodeGenOpt::getLevel(optimizationLevel).value_or(CodeGenOptLevel::Default)));
 }
 

@@ -17,11 +17,12 @@ using namespace llvm;
 constexpr size_t kSignalStackSize = 1 << 17;
 constexpr int kFaults[] = {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP};
 
-const std::string *currentPlace = nullptr;
+const std::string *currentLocation = nullptr;
 bool isDecoding = false;
 
 [[noreturn]] void end(int status, StringRef message) {
-  errs() << (currentPlace ? StringRef(*currentPlace) : "tenure") << ": error: " << message << "\n";
+  errs() << (currentLocation ? StringRef(*currentLocation) : "tenure") << ": error: " << message
+         << "\n";
   sys::RunInterruptHandlers();
   std::_Exit(status);
 }
@@ -39,13 +40,13 @@ void onFault(int /*signal*/) {
 
 }  // namespace
 
-CrashGuard::CrashGuard(std::string place)
-    : place_(std::move(place)),
-      outerPlace_(std::exchange(currentPlace, &place_)),
+CrashGuard::CrashGuard(std::string location)
+    : location_(std::move(location)),
+      outerLocation_(std::exchange(currentLocation, &location_)),
       signalStack_(kSignalStackSize) {
   stack_t stack = {.ss_sp = signalStack_.data(), .ss_flags = 0, .ss_size = signalStack_.size()};
   sigaltstack(&stack, &outerStack_);
-  if (outerPlace_) return;
+  if (outerLocation_) return;
   install_fatal_error_handler(onFatalError);
   install_bad_alloc_error_handler([](void *, const char *, bool) { onFullMemory(); });
   std::set_new_handler(onFullMemory);
@@ -57,8 +58,8 @@ CrashGuard::CrashGuard(std::string place)
 
 CrashGuard::~CrashGuard() {
   sigaltstack(&outerStack_, nullptr);
-  currentPlace = outerPlace_;
-  if (outerPlace_) return;
+  currentLocation = outerLocation_;
+  if (outerLocation_) return;
   remove_bad_alloc_error_handler();
   remove_fatal_error_handler();
 }

@@ -15,18 +15,18 @@ namespace tenure {
 inline constexpr int kCrashStatus = 70;
 
 // While one lives, a crash of its thread gives kCrashStatus. LLVM's fatal errors, which are how it
-// refuses some input, give 1, and so does a lack of memory. The message names `place`, and the
+// refuses some input, give 1, and so does a lack of memory. The message names `location`, and the
 // output files that LLVM knows of are removed. Guards nest, and the innermost counts.
 class CrashGuard {
  public:
-  explicit CrashGuard(std::string place);
+  explicit CrashGuard(std::string location);
   CrashGuard(const CrashGuard &) = delete;
   CrashGuard &operator=(const CrashGuard &) = delete;
   ~CrashGuard();
 
  private:
-  std::string place_;
-  const std::string *outerPlace_;
+  std::string location_;
+  const std::string *outerLocation_;
   std::vector<char> signalStack_;  // The fault may be that the thread's own is full.
   stack_t outerStack_ = {};
 };

@@ -1,14 +1,14 @@
 #include "transforms/compile.h"
 
 #include "collector/strategy.h"
-#include "collector/target.h"
 #include "llvm/IR/Verifier.h"
 #include "transforms/from_clang.h"
+#include "transforms/ir/diagnostics.h"
+#include "transforms/ir/managed_ir.h"
+#include "transforms/ir/stated_layout.h"
 #include "transforms/pipeline.h"
 #include "transforms/run_pipeline.h"
-#include "transforms/support/diagnostics.h"
-#include "transforms/support/managed_ir.h"
-#include "transforms/support/stated_layout.h"
+#include "transforms/target/target.h"
 
 namespace tenure {
 namespace {
@@ -31,11 +31,12 @@ bool holdsOnlyRoots(const Module &module) {
 Error checkTarget(const Module &module, const TargetMachine &target) {
   const Triple &stated = module.getTargetTriple(), &wanted = target.getTargetTriple();
   if (!stated.empty() && !isSameTarget(Triple(stated.normalize()), wanted)) {
-    return errorIn(module, "the target is " + quote(stated.str()) +
-                               ", and the target machine is for " + quote(wanted.str()));
+    return errorIn(module.getModuleIdentifier(), "the target is " + quote(stated.str()) +
+                                                     ", and the target machine is for " +
+                                                     quote(wanted.str()));
   }
   if (fitsTarget(module.getDataLayout())) return Error::success();
-  return errorIn(module, "the data layout is not the target's; leave it out");
+  return errorIn(module.getModuleIdentifier(), "the data layout is not the target's; leave it out");
 }
 
 Error checkValid(const Module &module, StringRef lead) {
@@ -44,16 +45,16 @@ Error checkValid(const Module &module, StringRef lead) {
   if (!verifyModule(module, &stream)) return Error::success();
   auto culprit = find_if(module, [](const Function &function) { return verifyFunction(function); });
   std::string where = culprit == module.end() ? "" : ": in function " + quote(culprit->getName());
-  return createStringError(module.getModuleIdentifier() + where + ": error: " + lead +
-                           StringRef(problems).rtrim());
+  return errorIn(module.getModuleIdentifier() + where, lead + StringRef(problems).rtrim());
 }
 
 }  // namespace
 
 Error prepareModule(Module &module, const TargetMachine &target, StringRef collector) {
   if (!collector.empty() && !findCollector(collector)) {
-    return errorIn(module, "no collector is named " + quote(collector) +
-                               "; use tenure, tenure-checked or tenure-boehm");
+    return errorIn(module.getModuleIdentifier(),
+                   "no collector is named " + quote(collector) +
+                       "; use tenure, tenure-checked or tenure-boehm");
   }
   if (Error error = checkTarget(module, target)) return error;
   if (Error error = checkValid(module, "invalid LLVM IR: ")) return error;

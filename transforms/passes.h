@@ -1,8 +1,9 @@
-// Tenure's LLVM passes, in the order of the pipeline. docs/passes/ has a page for each.
+// Tenure's LLVM passes, in the order of the pipeline. docs/passes/ has a page for each stage.
 //
-// Each is defined in the file, and the Bazel target, that is named after it. The other passes are
-// in from_clang.h, insert_polls.h and loop_idiom.h. All here but the verifier leave a module alone
-// unless it uses one of Tenure's collectors.
+// Each is defined in the file that is named after it, in its stage's folder, and is a Bazel target
+// of that name. The other passes are in from_clang.h, insert_polls.h, loop_idiom.h and
+// verify/state_claims.h. All here but the verifier leave a module alone unless it uses one of
+// Tenure's collectors.
 
 #ifndef TENURE_TRANSFORMS_PASSES_H_
 #define TENURE_TRANSFORMS_PASSES_H_

@@ -3,10 +3,10 @@
 #include "llvm/Passes/PassBuilder.h"
 #include "transforms/from_clang.h"
 #include "transforms/insert_polls.h"
+#include "transforms/ir/managed_ir.h"
 #include "transforms/loop_idiom.h"
 #include "transforms/passes.h"
-#include "transforms/state_claims.h"
-#include "transforms/support/managed_ir.h"
+#include "transforms/verify/state_claims.h"
 
 namespace tenure {
 namespace {

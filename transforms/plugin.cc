@@ -10,9 +10,9 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/raw_ostream.h"
 #include "transforms/from_clang.h"
+#include "transforms/ir/managed_ir.h"
+#include "transforms/ir/stated_layout.h"
 #include "transforms/pipeline.h"
-#include "transforms/support/managed_ir.h"
-#include "transforms/support/stated_layout.h"
 #include "translate/bitcode_layout.h"
 
 namespace {

@@ -1,5 +1,6 @@
 #include "translate/llvm_io.h"
 
+#include "collector/errors.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -118,10 +119,6 @@ std::string knownOrPermissive(StringRef name) {
   bool isKnown =
       any_of(GCRegistry::entries(), [&](auto &entry) { return entry.getName() == name; });
   return isKnown ? name.str() : "shadow-stack";
-}
-
-Error errorIn(StringRef path, const Twine &message) {
-  return createStringError(path + ": error: " + message);
 }
 
 Expected<std::unique_ptr<Module>> readBitcode(MemoryBufferRef input, LLVMContext &context,

@@ -44,14 +44,14 @@ bool holdsStandIn(const Value *value) {
 }
 
 // The value of a stand-in, as a pointer. It is null if the operands do not suit the opcode.
-Value *compute(Function &standIn, BasicBlock::iterator place) {
+Value *compute(Function &standIn, BasicBlock::iterator position) {
   auto &call = cast<CallInst>(standIn.front().front());
   const DataLayout &layout = standIn.getDataLayout();
   bool mayFold = none_of(call.args(), holdsStandIn);
   IRBuilder<TargetFolder> folding(standIn.getContext(), TargetFolder(layout));
   IRBuilder<NoFolder> literal(standIn.getContext());
   IRBuilderBase &builder = mayFold ? static_cast<IRBuilderBase &>(folding) : literal;
-  builder.SetInsertPoint(place);
+  builder.SetInsertPoint(position);
   SmallVector<Value *> operands;
   for (Value *operand : call.args()) {
     if (!isa<Constant>(operand)) return nullptr;
@@ -146,10 +146,11 @@ Error replaceStandIns(Module &module, MemoryBufferRef file) {
 
 }  // namespace
 
-Error failureAt(MemoryBufferRef file, const char *place, const Twine &message) {
+Error failureAt(MemoryBufferRef file, const char *position, const Twine &message) {
   SourceMgr sources;
   sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(file), {});
-  return failureOf(sources.GetMessage(SMLoc::getFromPointer(place), SourceMgr::DK_Error, message));
+  return failureOf(
+      sources.GetMessage(SMLoc::getFromPointer(position), SourceMgr::DK_Error, message));
 }
 
 Expected<std::unique_ptr<Module>> parseAnyVersion(MemoryBufferRef file, LLVMContext &context,

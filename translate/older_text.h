@@ -17,8 +17,8 @@ llvm::Expected<std::unique_ptr<llvm::Module>> parseAnyVersion(
     llvm::MemoryBufferRef file, llvm::LLVMContext &context,
     llvm::DataLayoutCallbackTy chooseLayout);
 
-// An error that shows `place`, which is in the text of `file`.
-llvm::Error failureAt(llvm::MemoryBufferRef file, const char *place, const llvm::Twine &message);
+// An error that shows `position`, which is in the text of `file`.
+llvm::Error failureAt(llvm::MemoryBufferRef file, const char *position, const llvm::Twine &message);
 
 }  // namespace tenure
 

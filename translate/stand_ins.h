@@ -39,7 +39,7 @@ class Patchwork {
 
   const std::string &text() const { return text_; }
 
-  // The place in the file that a place in the text stands for.
+  // The position in the file that a position in the text stands for.
   const char *originOf(size_t offset) const;
 
  private:

@@ -1,5 +1,6 @@
 #include "translate/statepoints.h"
 
+#include "collector/errors.h"
 #include "llvm/AsmParser/LLLexer.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Statepoint.h"
@@ -12,7 +13,7 @@ namespace {
 using namespace llvm;
 
 // Where the text calls a statepoint for the first time after `skipped` others, or null. The parser
-// keeps no places.
+// keeps no locations.
 const char *findStatepoint(StringRef text, size_t skipped, LLVMContext &context) {
   if (text.empty()) return nullptr;
   SourceMgr sources;
@@ -50,9 +51,9 @@ Error checkStatepoints(const Module &module, MemoryBufferRef text) {
            "': gc.statepoint callee argument must have elementtype attribute, with the callee's "
            "type; write it as in `ptr elementtype(i64 ()) @callee`")
               .str();
-      const char *place = findStatepoint(text.getBuffer(), earlier, module.getContext());
-      return place ? failureAt(text, place, message)
-                   : createStringError(text.getBufferIdentifier() + ": error: " + message);
+      const char *position = findStatepoint(text.getBuffer(), earlier, module.getContext());
+      return position ? failureAt(text, position, message)
+                      : errorIn(text.getBufferIdentifier(), message);
     }
   }
   return Error::success();

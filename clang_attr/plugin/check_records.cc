@@ -5,6 +5,7 @@
 #include "clang/AST/RecordLayout.h"
 #include "clang_attr/declarations.h"
 #include "clang_attr/plugin/checks.h"
+#include "collector/word_size.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 namespace tenure {
@@ -13,11 +14,9 @@ namespace {
 using namespace clang;
 using Member = ManagedTypes::Member;
 
-constexpr int64_t kWordSize = 8;
-
 void checkAlignment(const RecordDecl &record, ManagedTypes &types) {
   ASTContext &context = types.context();
-  bool isAligned = context.getASTRecordLayout(&record).getAlignment().getQuantity() >= kWordSize;
+  bool isAligned = context.getASTRecordLayout(&record).getAlignment().getAsAlign() >= kWordSize;
   for (const Member &member : types.membersOf(record)) {
     if (!types.holdsReferences(member.type) || (isAligned && member.offset % kWordSize == 0))
       continue;
@@ -44,7 +43,7 @@ bool mayBePacked(QualType type, ManagedTypes &types) {
 // clang's type for a union, which a stack slot has, is that of the member whose own is most
 // aligned.
 bool mayHide(const Member &shorter, const Member &holder, ManagedTypes &types) {
-  int64_t alignment = types.context().getTypeAlignInChars(shorter.type).getQuantity();
+  llvm::Align alignment = types.context().getTypeAlignInChars(shorter.type).getAsAlign();
   return alignment > kWordSize || (alignment > 1 && mayBePacked(holder.type, types));
 }
 

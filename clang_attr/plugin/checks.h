@@ -10,7 +10,7 @@ namespace tenure {
 // Checks that the collector can find the references in a complete struct, class or union.
 void checkRecord(const clang::RecordDecl &record, ManagedTypes &types);
 
-// Checks a definition's body, apart from the lambdas in it. Returns the first place where it
+// Checks a definition's body, apart from the lambdas in it. Returns the first location where it
 // handles a reference, if there is one.
 clang::SourceLocation checkBody(clang::FunctionDecl &function, ManagedTypes &types);
 

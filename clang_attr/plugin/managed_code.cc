@@ -189,8 +189,8 @@ class Consumer : public DeclarationConsumer {
   }
 
   StringRef fileOf(const Decl &decl) const {
-    PresumedLoc place = context_.getSourceManager().getPresumedLoc(decl.getLocation());
-    return place.isValid() ? place.getFilename() : "";
+    PresumedLoc location = context_.getSourceManager().getPresumedLoc(decl.getLocation());
+    return location.isValid() ? location.getFilename() : "";
   }
 
   void markManaged(Decl &decl) {

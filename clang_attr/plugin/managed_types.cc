@@ -3,13 +3,13 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/RecordLayout.h"
+#include "collector/word_size.h"
 
 namespace tenure {
 namespace {
 
 using namespace clang;
 
-constexpr uint64_t kWordSize = 8;
 // That of TENURE_STATIC.
 constexpr unsigned kReferenceAddressSpace = 1;
 

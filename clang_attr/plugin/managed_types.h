@@ -45,7 +45,7 @@ class ManagedTypes {
                    llvm::function_ref<void(uint64_t, bool)> use);
 
   // The type's name, a line break, and an LLVM type of its size and alignment with references in
-  // the same places. An incomplete array, or a flexible array member, gets `count` elements.
+  // the same offsets. An incomplete array, or a flexible array member, gets `count` elements.
   std::string describe(clang::QualType type, uint64_t count = 0);
 
   // Whether it ends in a flexible array member.

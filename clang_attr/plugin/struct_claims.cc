@@ -1,6 +1,6 @@
-// A struct in the heap is claimed whole. Of any other, only the places of its references are, since
-// C programs may give such a struct a shorter body in some files. A claim covers one struct, and
-// those that it holds or points to get their own, so the number of claims is linear.
+// A struct in the heap is claimed whole. Of any other, only the offsets of its references are,
+// since C programs may give such a struct a shorter body in some files. A claim covers one struct,
+// and those that it holds or points to get their own, so the number of claims is linear.
 
 #include "clang_attr/plugin/struct_claims.h"
 
@@ -72,7 +72,7 @@ class Finder {
     std::string name;
     std::string body;
     std::string slots;
-    std::string place;
+    std::string location;
   };
 
   // The structs that `type` names, without looking into them.
@@ -103,7 +103,7 @@ class Finder {
       bool isInHeap = target.getInt();
       claims_.push_back(Claim::onRecord(isInHeap ? Topic::kStruct : Topic::kSlots, summary.name,
                                         owner, isInHeap ? summary.body : summary.slots,
-                                        summary.place));
+                                        summary.location));
       if (seen_.insert(target).second) pending_.push_back(target);
     }
   }
@@ -126,9 +126,9 @@ class Finder {
           member.decl->getNameAsString() + "@" + extent + (element->isFloatingType() ? "f " : " ");
     }
     summary.name = nameOf(record);
-    PresumedLoc place = context_.getSourceManager().getPresumedLoc(record.getLocation());
-    if (place.isValid())
-      summary.place = place.getFilename() + (":" + llvm::utostr(place.getLine()));
+    PresumedLoc location = context_.getSourceManager().getPresumedLoc(record.getLocation());
+    if (location.isValid())
+      summary.location = location.getFilename() + (":" + llvm::utostr(location.getLine()));
     return summary;
   }
 

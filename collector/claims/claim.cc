@@ -67,10 +67,10 @@ std::string unescape(StringRef text) {
 
 std::string hashOf(StringRef text) { return utohexstr(xxh3_64bits(text), /*LowerCase=*/true); }
 
-Claim makeClaim(Topic topic, const std::string &about, StringRef content, std::string place) {
+Claim makeClaim(Topic topic, const std::string &about, StringRef content, std::string location) {
   std::string symbol =
       (kSymbolPrefix + kWordings[static_cast<int>(topic)].name + "." + about).str();
-  return {symbol, kGroupPrefix.str() + hashOf(symbol + "\n" + content.str()), std::move(place)};
+  return {symbol, kGroupPrefix.str() + hashOf(symbol + "\n" + content.str()), std::move(location)};
 }
 
 struct Parts {
@@ -97,23 +97,23 @@ std::string printable(StringRef name) {
 
 }  // namespace
 
-Claim Claim::onSymbol(Topic topic, StringRef name, StringRef content, std::string place) {
-  return makeClaim(topic, escape(name), content, std::move(place));
+Claim Claim::onSymbol(Topic topic, StringRef name, StringRef content, std::string location) {
+  return makeClaim(topic, escape(name), content, std::move(location));
 }
 
 Claim Claim::onRecord(Topic topic, StringRef record, StringRef owner, StringRef content,
-                      std::string place) {
+                      std::string location) {
   return makeClaim(topic, escape(record) + kBeforeOwner.str() + escape(owner), content,
-                   std::move(place));
+                   std::move(location));
 }
 
 std::string Claim::recordAsOwner(StringRef record, StringRef body) {
   return kRecordMark + record.str() + "_" + hashOf(body);
 }
 
-std::optional<Claim> Claim::read(StringRef symbol, StringRef group, std::string place) {
+std::optional<Claim> Claim::read(StringRef symbol, StringRef group, std::string location) {
   if (!symbol.starts_with(kSymbolPrefix) || !group.starts_with(kGroupPrefix)) return std::nullopt;
-  return Claim{symbol.str(), group.str(), std::move(place)};
+  return Claim{symbol.str(), group.str(), std::move(location)};
 }
 
 std::string Claim::subject() const {
@@ -133,7 +133,7 @@ std::string Claim::disagreement() const {
 std::string writeClaims(ArrayRef<Claim> claims) {
   std::string text;
   for (const Claim &claim : claims) {
-    text += claim.symbol + " " + claim.group + " " + escape(claim.place) + "\n";
+    text += claim.symbol + " " + claim.group + " " + escape(claim.location) + "\n";
   }
   return text;
 }
@@ -142,8 +142,8 @@ std::vector<Claim> readClaims(StringRef text) {
   std::vector<Claim> claims;
   for (StringRef line : split(text, '\n')) {
     auto [symbol, rest] = line.split(' ');
-    auto [group, place] = rest.split(' ');
-    if (auto claim = Claim::read(symbol, group, unescape(place)))
+    auto [group, location] = rest.split(' ');
+    if (auto claim = Claim::read(symbol, group, unescape(location)))
       claims.push_back(*std::move(claim));
   }
   return claims;

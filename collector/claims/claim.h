@@ -40,17 +40,17 @@ enum class Topic {
 struct Claim {
   // `content` is any text that files which agree spell alike.
   static Claim onSymbol(Topic topic, llvm::StringRef name, llvm::StringRef content,
-                        std::string place);
+                        std::string location);
 
   // A claim on a record holds only where `owner` leads to it, so unrelated records may share a
   // name. The owner is a symbol's name, or the result of `recordAsOwner`.
   static Claim onRecord(Topic topic, llvm::StringRef record, llvm::StringRef owner,
-                        llvm::StringRef content, std::string place);
+                        llvm::StringRef content, std::string location);
   static std::string recordAsOwner(llvm::StringRef record, llvm::StringRef body);
 
   // The claim that a symbol in that group makes, if it makes one.
   static std::optional<Claim> read(llvm::StringRef symbol, llvm::StringRef group,
-                                   std::string place);
+                                   std::string location);
 
   // The symbol of the program that it is about, or that leads to its record. It is empty if another
   // record does.
@@ -61,7 +61,7 @@ struct Claim {
 
   std::string symbol;
   std::string group;
-  std::string place;  // For messages.
+  std::string location;  // For messages.
 };
 
 // A line for each claim. Reading skips any other line.

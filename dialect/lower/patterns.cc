@@ -1,8 +1,8 @@
 #include "dialect/lower/patterns.h"
 
 #include "collector/description.h"
-#include "collector/target.h"
 #include "dialect/op_support.h"
+#include "transforms/target/target.h"
 
 using namespace mlir;
 

@@ -30,7 +30,7 @@ Type sharedTypeOf(Operation &op) {
   return {};
 }
 
-std::string placeOf(Operation &op) {
+std::string locationOf(Operation &op) {
   auto line = op.getLoc()->findInstanceOf<FileLineColLoc>();
   return line ? line.getFilename().str() + ":" + llvm::utostr(line.getLine()) : "";
 }
@@ -67,7 +67,7 @@ void stateRecordClaims(ModuleOp module, ManagedSymbols &symbols) {
       for (RecordType record : records) {
         std::string body = llvm::utostr(symbols.digest(record, true));
         claims.push_back(
-            Claim::onRecord(Topic::kRecord, record.getName(), owner, body, placeOf(op)));
+            Claim::onRecord(Topic::kRecord, record.getName(), owner, body, locationOf(op)));
         if (!seen.insert(record).second) continue;
         owners.emplace_back(
             Claim::recordAsOwner(record.getName(), body),

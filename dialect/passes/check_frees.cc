@@ -13,7 +13,7 @@ using namespace mlir;
 namespace tenure::gc {
 namespace {
 
-// The places at which one address is certain to have been freed.
+// The points at which one address is certain to have been freed.
 class Frees {
  public:
   explicit Frees(Value address) : home_(address.getParentBlock()) {}

@@ -1,6 +1,5 @@
 // The dialect's sizes and alignments are those that LLVM gives the lowered types.
 
-#include "collector/target.h"
 #include "dialect/dialect.h"
 #include "dialect/lowering.h"
 #include "gtest/gtest.h"
@@ -10,6 +9,7 @@
 #include "mlir/Parser/Parser.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Target/LLVMIR/TypeToLLVM.h"
+#include "transforms/target/target.h"
 
 namespace tenure::gc {
 namespace {

@@ -4,14 +4,14 @@
 #include "fuzz/support/harness.h"
 
 #include "collector/strategy.h"
-#include "collector/target.h"
 #include "fuzz/loop_idiom/interpreter.h"
 #include "fuzz/loop_idiom/loops.h"
 #include "fuzz/support/llvm_support.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "tools/backend.h"
+#include "transforms/ir/slots.h"
 #include "transforms/run_pipeline.h"
-#include "transforms/support/slots.h"
+#include "transforms/target/target.h"
 
 namespace tenure::fuzz {
 namespace {

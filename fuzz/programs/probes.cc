@@ -2,7 +2,7 @@
 
 #include "fuzz/programs/programs.h"
 #include "llvm/IR/IRBuilder.h"
-#include "transforms/support/managed_ir.h"
+#include "transforms/ir/managed_ir.h"
 
 namespace tenure::fuzz {
 

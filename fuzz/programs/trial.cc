@@ -2,7 +2,6 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
-#include "collector/target.h"
 #include "dialect/lowering.h"
 #include "fuzz/programs/execution.h"
 #include "fuzz/programs/probes.h"
@@ -15,6 +14,7 @@
 #include "transforms/from_clang.h"
 #include "transforms/pipeline.h"
 #include "transforms/run_pipeline.h"
+#include "transforms/target/target.h"
 #include "translate/export.h"
 
 namespace tenure::fuzz {

@@ -3,7 +3,7 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "transforms/support/managed_ir.h"
+#include "transforms/ir/managed_ir.h"
 
 namespace tenure::fuzz {
 namespace {

@@ -3,7 +3,7 @@
 #include "fuzz/respelling/respellings.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Transforms/Utils/Cloning.h"
-#include "transforms/support/managed_ir.h"
+#include "transforms/ir/managed_ir.h"
 
 namespace tenure::fuzz {
 

@@ -9,7 +9,7 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
-#include "transforms/support/managed_ir.h"
+#include "transforms/ir/managed_ir.h"
 
 namespace tenure::fuzz {
 namespace {

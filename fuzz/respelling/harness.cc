@@ -48,25 +48,25 @@ class Plan {
   }
 
   void operator()(Modules &modules, const Program &program, LlvmContext &context) {
-    // The input's own bytes go to the program, and there are far more places than bytes.
+    // The input's own bytes go to the program, and there are far more sites than bytes.
     std::string bytes(1 << 16, 0);
     std::ranges::generate(bytes, [&] { return static_cast<char>(random_()); });
-    Choices places(bytes);
+    Choices sites(bytes);
 
     bool isValid = program.fault.empty();
     for (auto [each, rarity] : llvm::zip(kRespellings, rarities_)) {
       if (rarity == 0 || !(isValid || each.staysInFunction)) continue;
-      show(absl::StrCat(each.name, ", at one place in ", rarity), "");
-      each.apply(*modules.front(), places, rarity);
+      show(absl::StrCat(each.name, ", at one site in ", rarity), "");
+      each.apply(*modules.front(), sites, rarity);
     }
     if (moveRarity_ != 0 && isValid) {
-      modules.push_back(moveFunctions(*modules.front(), places, moveRarity_));
+      modules.push_back(moveFunctions(*modules.front(), sites, moveRarity_));
     }
     for (std::unique_ptr<llvm::Module> &module : modules) {
       requireValid(*module);
       if (!typesPointers_ && !isVerbose()) continue;
       std::string text = textOf(*module);
-      if (typesPointers_) text = withTypedPointers(text, places);
+      if (typesPointers_) text = withTypedPointers(text, sites);
       if (isVerbose()) show("a file of the respelled program", text);
       if (typesPointers_) module = context.read(text);
     }

@@ -1,5 +1,5 @@
 // Other ways to write the same managed IR. None changes what a program prints, or takes a valid one
-// outside the contract. Each applies at one in `rarity` of the places where it could.
+// outside the contract. Each applies at one in `rarity` of the sites where it could.
 
 #ifndef TENURE_FUZZ_RESPELLING_RESPELLINGS_H_
 #define TENURE_FUZZ_RESPELLING_RESPELLINGS_H_

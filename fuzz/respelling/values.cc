@@ -5,7 +5,7 @@
 #include "fuzz/respelling/respellings.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/NoFolder.h"
-#include "transforms/support/managed_ir.h"
+#include "transforms/ir/managed_ir.h"
 
 namespace tenure::fuzz {
 namespace {

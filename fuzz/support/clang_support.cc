@@ -5,8 +5,8 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Lex/PreprocessorOptions.h"
-#include "collector/target.h"
 #include "fuzz/support/llvm_support.h"
+#include "transforms/target/target.h"
 
 namespace tenure::fuzz {
 

@@ -44,22 +44,22 @@ char kindOf(std::string_view word) { return absl::ascii_isdigit(word[0]) ? '0' :
 std::string mutateText(std::string_view text, std::string_view donor, std::mt19937_64 &random) {
   bool byLine = random() % 4 == 0;
   auto *split = byLine ? linesOf : wordsOf;
-  Parts places = split(text), parts = split(donor);
-  if (places.empty() || parts.empty()) return std::string(donor);
-  std::string_view place = places[random() % places.size()];
+  Parts targets = split(text), parts = split(donor);
+  if (targets.empty() || parts.empty()) return std::string(donor);
+  std::string_view target = targets[random() % targets.size()];
   std::string part(parts[random() % parts.size()]);
-  for (int tries = 0; tries < 8 && kindOf(part) != kindOf(place); ++tries) {
+  for (int tries = 0; tries < 8 && kindOf(part) != kindOf(target); ++tries) {
     part = parts[random() % parts.size()];
   }
   if (random() % 16 == 0) {
     part.clear();
   } else if (byLine) {
-    absl::StrAppend(&part, "\n", place);
-  } else if (kindOf(place) == '0' && random() % 2 == 0) {
+    absl::StrAppend(&part, "\n", target);
+  } else if (kindOf(target) == '0' && random() % 2 == 0) {
     uint64_t power = uint64_t{1} << random() % 64;
     part = absl::StrCat(static_cast<int64_t>(power - random() % 3));
   }
-  return std::string(text).replace(place.data() - text.data(), place.size(), part);
+  return std::string(text).replace(target.data() - text.data(), target.size(), part);
 }
 
 }  // namespace tenure::fuzz

@@ -68,8 +68,8 @@ std::vector<Claim> claimsOfLibrary(const ElfObject &library) {
 
 // A header's line does not say which file included it.
 std::string lead(const Claim &claim, const std::string &path, StringRef severity) {
-  bool isElsewhere = !claim.place.empty() && !StringRef(claim.place).starts_with(path);
-  return absl::StrCat(claim.place.empty() ? path : claim.place, ": ", severity.str(), ": ",
+  bool isElsewhere = !claim.location.empty() && !StringRef(claim.location).starts_with(path);
+  return absl::StrCat(claim.location.empty() ? path : claim.location, ": ", severity.str(), ": ",
                       isElsewhere ? "in " + path + ": " : "");
 }
 

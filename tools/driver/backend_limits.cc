@@ -2,7 +2,7 @@
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
-#include "transforms/support/diagnostics.h"
+#include "transforms/ir/diagnostics.h"
 
 namespace tenure::driver {
 namespace {

@@ -1,12 +1,12 @@
 #include "tools/driver/c_input.h"
 
-#include "collector/target.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 #include "tools/driver/errors.h"
 #include "tools/driver/installation.h"
 #include "tools/driver/llvm_input.h"
 #include "tools/driver/subprocess.h"
+#include "transforms/target/target.h"
 
 namespace tenure::driver {
 
@@ -32,7 +32,7 @@ absl::StatusOr<CompiledSource> compileToIr(const Input &source, const Options &o
   // host's libc among them.
   if (!isCxx && isForHost) {
     llvm::append_values(command, "-idirafter", "/usr/local/include", "-idirafter", "/usr/include",
-                        "-idirafter", "/usr/include/x86_64-linux-gnu");
+                        "-idirafter", "/usr/include/" + kMultiarchFolder.str());
   }
   command.push_back(asPathArgument(source.path));
   // clang gives its front end the file's name without the folder, which is then a response file's.

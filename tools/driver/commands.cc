@@ -28,8 +28,6 @@
 namespace tenure::driver {
 namespace {
 
-constexpr const char *kVersion = "0.1.0";
-
 // The inputs of one program, which must agree on a collector.
 class Program {
  public:
@@ -62,9 +60,9 @@ class Program {
 
   absl::StatusOr<std::string> linkAll() {
     if (!hasMain_ && !options_.isShared && options_.linkFlags.empty()) {
-      return errorIn(options_.inputs.front(),
-                     "no input defines a public function 'main'; add one, or "
-                     "use `tenure build --emit=obj`");
+      return failureIn(options_.inputs.front(),
+                       "no input defines a public function 'main'; add one, or "
+                       "use `tenure build --emit=obj`");
     }
     std::vector<std::string> flags = options_.linkFlags;
     // The host's shared one may be older than the headers.
@@ -95,7 +93,8 @@ class Program {
     if (!input.ok()) return input.status();
     isAllSource_ &= input->kind != InputKind::kLlvm && input->kind != InputKind::kObject;
     if (options_.emit == Emit::kMlir) {
-      if (input->kind != InputKind::kMlir) return errorIn(path, "--emit=mlir takes an MLIR input");
+      if (input->kind != InputKind::kMlir)
+        return failureIn(path, "--emit=mlir takes an MLIR input");
       return addOutput(path, printLoweredMlir(*input, options_));
     }
     hasCxx_ |= input->kind == InputKind::kCxx;
@@ -111,7 +110,7 @@ class Program {
 
   absl::Status addObject(const Input &input) {
     if (options_.emit != Emit::kExecutable)
-      return errorIn(input.path, "an object can only be linked");
+      return failureIn(input.path, "an object can only be linked");
     absl::StatusOr<ObjectFacts> facts = inspectObject(input);
     if (!facts.ok()) return facts.status();
     hasMain_ |= facts->definesMain;
@@ -148,14 +147,14 @@ class Program {
     // --collector leaves alone a collector of the user's own, which is not named as its runtime is.
     bool isBuiltIn = !name.empty() && name == runtime;
     if (isCompiled && isBuiltIn && !options_.collector.empty() && options_.collector != name) {
-      return errorIn(path, "this is already compiled for the collector '", name,
-                     "'; compile it from its source with --collector=", options_.collector);
+      return failureIn(path, "this is already compiled for the collector '", name,
+                       "'; compile it from its source with --collector=", options_.collector);
     }
     if (name.empty() || name == collector_) return absl::OkStatus();
     if (!collector_.empty()) {
-      return errorIn(path, "this uses the collector '", name,
-                     "', and a program has one collector\n", collectorPath_, ": note: this uses '",
-                     collector_, "'");
+      return failureIn(path, "this uses the collector '", name,
+                       "', and a program has one collector\n", collectorPath_,
+                       ": note: this uses '", collector_, "'");
     }
     collector_ = name;
     collectorPath_ = path;
@@ -182,10 +181,10 @@ absl::Status registerCollectors(const Options &options) {
   }
   if (options.collector.empty() || findCollector(options.collector)) return absl::OkStatus();
   auto strategy = getStrategy(options.collector);
-  if (!strategy) return errorIn("tenure", llvm::toString(strategy.takeError()));
-  return errorIn("tenure", "'", options.collector,
-                 "' is one of LLVM's strategies, and has no "
-                 "collector; use 'tenure', 'tenure-checked' or 'tenure-boehm'");
+  if (!strategy) return failureIn("tenure", llvm::toString(strategy.takeError()));
+  return failureIn("tenure", "'", options.collector,
+                   "' is one of LLVM's strategies, and has no "
+                   "collector; use 'tenure', 'tenure-checked' or 'tenure-boehm'");
 }
 
 absl::Status build(const Options &options) {
@@ -229,8 +228,8 @@ absl::Status run(const Options &options) {
   llvm::append_range(arguments, options.programArguments);
   setenv("TENURE_ADDR2LINE", (Installation().llvmBinFolder() / "llvm-addr2line").c_str(), 0);
   fexecve(program->get(), argumentVector(arguments).data(), environ);
-  return errorIn("tenure", "cannot run the program: ", strerror(errno),
-                 "; set TMPDIR to a folder that allows execution");
+  return failureIn("tenure", "cannot run the program: ", strerror(errno),
+                   "; set TMPDIR to a folder that allows execution");
 }
 
 std::string compileFlags(const Options &options, const Installation &installation) {
@@ -290,7 +289,7 @@ absl::Status execute(const Options &options) {
     case Command::kVersion:
       break;
   }
-  return print(absl::StrCat("tenure ", kVersion, " (ABI ", TENURE_ABI_VERSION,
+  return print(absl::StrCat("tenure " TENURE_RELEASE " (ABI ", TENURE_ABI_VERSION,
                             ", LLVM " LLVM_VERSION_STRING ")\n"));
 }
 

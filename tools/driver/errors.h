@@ -9,6 +9,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "collector/errors.h"
 
 namespace tenure::driver {
 
@@ -17,10 +18,10 @@ inline absl::Status failure(std::string_view text) {
   return absl::InvalidArgumentError(absl::StripTrailingAsciiWhitespace(text));
 }
 
-// `place` is a file, or "tenure".
+// `location` is a file, or "tenure".
 template <typename... Parts>
-absl::Status errorIn(std::string_view place, const Parts &...message) {
-  return failure(absl::StrCat(place, ": error: ", message...));
+absl::Status failureIn(std::string_view location, const Parts &...message) {
+  return failure(errorText(location, absl::StrCat(message...)));
 }
 
 }  // namespace tenure::driver

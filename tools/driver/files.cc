@@ -25,9 +25,9 @@ absl::StatusOr<InputKind> kindOf(const std::string &path) {
   if (extension == ".o") return InputKind::kObject;
   if (extension == ".c") return InputKind::kC;
   if (extension == ".cc" || extension == ".cpp" || extension == ".cxx") return InputKind::kCxx;
-  return errorIn(path,
-                 "an input's name ends in .c, .cc, .cpp, .mlir, .mlirbc, .ll, .bc or .o; name a "
-                 "library with -L and -l");
+  return failureIn(path,
+                   "an input's name ends in .c, .cc, .cpp, .mlir, .mlirbc, .ll, .bc or .o; name a "
+                   "library with -L and -l");
 }
 
 // Closing reports what a file system has put off, such as a full quota.
@@ -81,7 +81,7 @@ std::error_code writeDraft(const Output &output, std::string &draft) {
 }
 
 absl::Status statusOfWriting(const Output &output, std::error_code error) {
-  return error ? errorIn(output.path, "cannot write: ", error.message()) : absl::OkStatus();
+  return error ? failureIn(output.path, "cannot write: ", error.message()) : absl::OkStatus();
 }
 
 // Two outputs may not exist yet.
@@ -98,13 +98,13 @@ bool isSamePlace(const std::string &one, const std::string &other) {
 absl::StatusOr<Input> readInput(const std::string &path) {
   if (std::error_code error = fs::access(path, fs::AccessMode::Exist)) {
     bool looksLikeFile = llvm::sys::path::has_extension(path);
-    return errorIn(path, error.message(),
-                   looksLikeFile ? "" : "; a program's arguments go after --");
+    return failureIn(path, error.message(),
+                     looksLikeFile ? "" : "; a program's arguments go after --");
   }
   absl::StatusOr<InputKind> kind = kindOf(path);
   if (!kind.ok()) return kind.status();
   auto file = llvm::MemoryBuffer::getFile(path);
-  if (!file) return errorIn(path, file.getError().message());
+  if (!file) return failureIn(path, file.getError().message());
 
   if (*kind != InputKind::kLlvm && *kind != InputKind::kMlir)
     return Input{path, *kind, std::move(*file)};
@@ -126,7 +126,8 @@ absl::StatusOr<Descriptor> createTemporaryFile(std::string_view contents) {
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
   if (!error) error = writeCopyOf(file.get(), contents);
   if (!error) return file;
-  return errorIn(folder.str(), "cannot write a temporary file: ", error.message(), "; set TMPDIR");
+  return failureIn(folder.str(), "cannot write a temporary file: ", error.message(),
+                   "; set TMPDIR");
 }
 
 absl::Status checkOverwrites(const Words &outputs, const Words &inputs) {
@@ -134,11 +135,11 @@ absl::Status checkOverwrites(const Words &outputs, const Words &inputs) {
     if (isStream(output)) continue;
     for (const std::string &input : inputs) {
       if (fs::equivalent(input, output)) {
-        return errorIn(input, "the output would overwrite this input; give it another name");
+        return failureIn(input, "the output would overwrite this input; give it another name");
       }
     }
     if (&output != &outputs.front() && isSamePlace(output, outputs.front())) {
-      return errorIn(output, "two outputs would be this one file; give one another name");
+      return failureIn(output, "two outputs would be this one file; give one another name");
     }
   }
   return absl::OkStatus();

@@ -42,22 +42,22 @@ class Snapshot {
     text.consume_front("\xef\xbb\xbf");
     StringRef version = nextLine();
     if (!version.consume_front("tenure-snapshot ")) {
-      return errorIn(path,
-                     "this is no snapshot; tenure_write_snapshot or TENURE_SNAPSHOT makes one");
+      return failureIn(path,
+                       "this is no snapshot; tenure_write_snapshot or TENURE_SNAPSHOT makes one");
     }
     if (version != "1") {
-      return errorIn(path + ":1", "this snapshot is of version ", version.take_front(20).str(),
-                     ", and this Tenure reads version 1");
+      return failureIn(path + ":1", "this snapshot is of version ", version.take_front(20).str(),
+                       ", and this Tenure reads version 1");
     }
     for (size_t number = 2; !text.empty(); ++number) {
       StringRef line = nextLine();
       if (line == "end") return absl::OkStatus();
       if (!readRecord(line)) {
-        return errorIn(absl::StrCat(path, ":", number),
-                       "this record is damaged; write the snapshot again");
+        return failureIn(absl::StrCat(path, ":", number),
+                         "this record is damaged; write the snapshot again");
       }
     }
-    return errorIn(path, "this snapshot is cut short; write it again");
+    return failureIn(path, "this snapshot is cut short; write it again");
   }
 
   // The largest first.
@@ -128,7 +128,7 @@ class Snapshot {
 
 absl::StatusOr<std::string> reportHeap(const std::string &path, const std::string &typeName) {
   auto contents = llvm::MemoryBuffer::getFile(path);
-  if (!contents) return errorIn(path, contents.getError().message());
+  if (!contents) return failureIn(path, contents.getError().message());
   Snapshot snapshot;
   if (absl::Status status = snapshot.read(path, (*contents)->getBuffer()); !status.ok())
     return status;
@@ -136,8 +136,8 @@ absl::StatusOr<std::string> reportHeap(const std::string &path, const std::strin
   auto chosen =
       typeName.empty() ? types.begin() : std::ranges::find(types, StringRef(typeName), &Type::name);
   if (!typeName.empty() && chosen == types.end()) {
-    return errorIn(path, "no object of the type '", typeName,
-                   "' is alive; without --type, this lists the types");
+    return failureIn(path, "no object of the type '", typeName,
+                     "' is alive; without --type, this lists the types");
   }
 
   std::string text = absl::StrFormat("%14s %12s  type\n", "bytes", "count");

@@ -11,6 +11,7 @@
 #include "tools/driver/installation.h"
 #include "tools/driver/make_rule.h"
 #include "tools/driver/subprocess.h"
+#include "transforms/target/target.h"
 
 namespace tenure::driver {
 namespace {
@@ -32,8 +33,8 @@ std::vector<std::string> linkCommand(const std::vector<Descriptor> &objects, con
   if (std::optional<std::filesystem::path> sysroot = installation.sysroot()) {
     command.push_back("-L" + (*sysroot / "usr/lib64").string());
     // The host's other libraries, after the pinned libc.
-    llvm::append_values(command, "-L/usr/local/lib", "-L/usr/lib/x86_64-linux-gnu", "-L/usr/lib64",
-                        "-L/usr/lib");
+    llvm::append_values(command, "-L/usr/local/lib", "-L/usr/lib/" + kMultiarchFolder.str(),
+                        "-L/usr/lib64", "-L/usr/lib");
   }
   return command;
 }
@@ -60,9 +61,9 @@ std::vector<std::string> runtimeFlags(const std::string &runtime, const Options 
 
 absl::StatusOr<ObjectFacts> inspectObject(const Input &input) {
   auto object = llvm::object::ObjectFile::createObjectFile(*input.contents);
-  if (!object) return errorIn(input.path, llvm::toString(object.takeError()));
-  if (!(*object)->isELF() || (*object)->getArch() != llvm::Triple::x86_64) {
-    return errorIn(input.path, "this is not an object for x86-64 Linux");
+  if (!object) return failureIn(input.path, llvm::toString(object.takeError()));
+  if (!(*object)->isELF() || (*object)->getArch() != llvm::Triple(kTargetTriple).getArch()) {
+    return failureIn(input.path, "this is not an object for ", kTargetName.data());
   }
   ObjectFacts facts;
   for (const llvm::object::SymbolRef &symbol : (*object)->symbols()) {
@@ -71,9 +72,9 @@ absl::StatusOr<ObjectFacts> inspectObject(const Input &input) {
     facts.definesMain |= name == "main" && !(flags & llvm::object::SymbolRef::SF_Undefined);
     if (!name.consume_front(kImageSymbolPrefix)) continue;
     if (!name.consume_front(TENURE_LINK_SYMBOL_PREFIX)) {
-      return errorIn(input.path, "this object is for version ",
-                     name.drop_until(llvm::isDigit).take_while(llvm::isDigit).str(),
-                     " of Tenure's ABI, not ", TENURE_ABI_VERSION, "; compile it again");
+      return failureIn(input.path, "this object is for version ",
+                       name.drop_until(llvm::isDigit).take_while(llvm::isDigit).str(),
+                       " of Tenure's ABI, not ", TENURE_ABI_VERSION, "; compile it again");
     }
     auto [runtime, rest] = name.split('.');
     facts.runtime = absl::StrReplaceAll(runtime, {{"_", "-"}});
@@ -108,10 +109,10 @@ absl::StatusOr<Linked> link(const std::vector<Object> &objects,
   if (!linker->succeeded) {
     // The runtime refuses such a link through a section of this name.
     if (StringRef(messages).contains("this program adds finalizers and nothing runs them")) {
-      return errorIn("tenure",
-                     "this program adds finalizers and nothing runs them, so those objects would "
-                     "never be freed; call tenure_run_finalizers from time to time, or "
-                     "tenure_start_finalizer_thread once");
+      return failureIn("tenure",
+                       "this program adds finalizers and nothing runs them, so those objects would "
+                       "never be freed; call tenure_run_finalizers from time to time, or "
+                       "tenure_start_finalizer_thread once");
     }
     if (StringRef(messages).contains("-fPIC") || StringRef(messages).contains("with -shared")) {
       messages +=

@@ -1,13 +1,13 @@
 #include "tools/driver/llvm_input.h"
 
-#include "collector/target.h"
 #include "llvm/IR/IRBuilder.h"
 #include "tools/backend.h"
 #include "tools/crash_guard.h"
 #include "tools/driver/errors.h"
-#include "transforms/support/diagnostics.h"
-#include "transforms/support/managed_ir.h"
-#include "transforms/support/stated_layout.h"
+#include "transforms/ir/diagnostics.h"
+#include "transforms/ir/managed_ir.h"
+#include "transforms/ir/stated_layout.h"
+#include "transforms/target/target.h"
 #include "translate/llvm_io.h"
 
 namespace tenure::driver {
@@ -46,20 +46,20 @@ absl::StatusOr<std::unique_ptr<TargetMachine>> chooseTarget(const std::string &p
                                                             const Options &options) {
   Triple triple(stated.empty() ? options.target : Triple::normalize(stated));
   if (!options.target.empty() && !isSameTarget(triple, Triple(options.target))) {
-    return errorIn(path, "the target is ", quote(stated), ", and --target names another");
+    return failureIn(path, "the target is ", quote(stated), ", and --target names another");
   }
   if (!triple.empty() && !isSupportedTarget(triple)) {
     std::string start = "the target is " + quote(triple.str());
     if (options.emit == Emit::kExecutable && options.command != Command::kCheck) {
-      return errorIn(path, start, ", and Tenure links only for x86-64 Linux; use ",
-                     kTargetTriple.data(), ", or `tenure build --emit=obj` with tenure-boehm");
+      return failureIn(path, start, ", and Tenure links only for ", kTargetName.data(), "; use ",
+                       kTargetTriple.data(), ", or `tenure build --emit=obj` with tenure-boehm");
     }
-    if (!isConservativeTarget(triple)) {
-      return errorIn(path, start, "; use ", kConservativeTargets.data());
+    if (!isPortableTarget(triple)) {
+      return failureIn(path, start, "; use ", kPortableTargets.data());
     }
   }
   std::unique_ptr<TargetMachine> target = createTarget(options.optimizationLevel, triple);
-  if (!target) return errorIn(path, "this LLVM was built without ", quote(triple.getArchName()));
+  if (!target) return failureIn(path, "this LLVM was built without ", quote(triple.getArchName()));
   return target;
 }
 
@@ -85,7 +85,7 @@ absl::Status prepareForLinking(Module &module, bool isShared) {
   const std::string &path = module.getModuleIdentifier();
   const Function *main = module.getFunction("main");
   if (main && !main->getReturnType()->isVoidTy() && !main->getReturnType()->isIntegerTy()) {
-    return errorIn(path, "'main' must return an integer, or nothing");
+    return failureIn(path, "'main' must return an integer, or nothing");
   }
 
   module.setModuleFlag(Module::Min, "PIC Level", PICLevel::BigPIC);

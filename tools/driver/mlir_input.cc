@@ -1,7 +1,6 @@
 #include "tools/driver/mlir_input.h"
 
 #include "collector/managed_names.h"
-#include "collector/target.h"
 #include "dialect/lowering.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/SourceMgr.h"
@@ -13,7 +12,8 @@
 #include "tools/driver/errors.h"
 #include "tools/driver/line_tables.h"
 #include "tools/driver/llvm_input.h"
-#include "transforms/support/managed_ir.h"
+#include "transforms/ir/managed_ir.h"
+#include "transforms/target/target.h"
 #include "translate/export.h"
 
 namespace tenure::driver {

@@ -73,7 +73,7 @@ absl::StatusOr<Finished> runToEnd(Words command) {
        llvm::zip(pipes, std::array{&finished.messages, &finished.product, &finished.rule})) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
-      return errorIn("tenure", "cannot make a pipe: ", strerror(errno));
+      return failureIn("tenure", "cannot make a pipe: ", strerror(errno));
     pipe = {Descriptor(ends[0]), Descriptor(ends[1]), text};
   }
   std::ranges::replace(command, kProduct, pipes[1].writer.path());
@@ -81,14 +81,14 @@ absl::StatusOr<Finished> runToEnd(Words command) {
   // A parent that ignores this signal cannot wait for a status.
   ScopedDisposition waitable(SIGCHLD, SIG_DFL);
   pid_t parent = getpid(), child = fork();
-  if (child < 0) return errorIn(command.front(), "cannot run this: ", strerror(errno));
+  if (child < 0) return failureIn(command.front(), "cannot run this: ", strerror(errno));
   if (child == 0) become(command, pipes, parent);
   readToEnd(pipes);
   int status = 0;
   RetryAfterSignal(-1, waitpid, child, &status, 0);
 
   if (WIFEXITED(status) && WEXITSTATUS(status) == kCannotRun) {
-    return errorIn(command.front(), "cannot run this: ", finished.messages);
+    return failureIn(command.front(), "cannot run this: ", finished.messages);
   }
   if (WIFSIGNALED(status) || WEXITSTATUS(status) > 1) {
     std::string cause = WIFSIGNALED(status) ? strsignal(WTERMSIG(status))

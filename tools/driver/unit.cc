@@ -11,10 +11,10 @@
 #include "tools/driver/llvm_input.h"
 #include "tools/driver/mlir_input.h"
 #include "transforms/compile.h"
+#include "transforms/ir/diagnostics.h"
+#include "transforms/ir/managed_ir.h"
 #include "transforms/run_pipeline.h"
-#include "transforms/state_claims.h"
-#include "transforms/support/diagnostics.h"
-#include "transforms/support/managed_ir.h"
+#include "transforms/verify/state_claims.h"
 #include "translate/llvm_io.h"
 
 namespace tenure::driver {
@@ -108,7 +108,7 @@ bool Unit::definesMain() const {
 std::vector<Claim> Unit::stateClaims() {
   const Description *chosen = findCollector(options_.collector);
   bool isNative = !collectorOf(*module_) && !isLowered();
-  if (isNative && chosen && chosen->isConservative) return {};
+  if (isNative && chosen && !chosen->hasStackTables()) return {};
   // The pipeline, too, finds the claims in the normal form.
   runPipeline(*module_, *target_, "tenure-normalize");
   return tenure::stateClaims(*module_);

@@ -6,7 +6,7 @@
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Operator.h"
-#include "transforms/support/managed_ir.h"
+#include "transforms/ir/managed_ir.h"
 
 namespace tenure {
 namespace {

@@ -1,21 +1,19 @@
 #include "transforms/c/coerced_arguments.h"
 
-#include "collector/target.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "transforms/state_claims.h"
-#include "transforms/support/managed_ir.h"
-#include "transforms/support/places.h"
+#include "transforms/analysis/places.h"
+#include "transforms/ir/managed_ir.h"
+#include "transforms/target/target.h"
+#include "transforms/verify/state_claims.h"
 
 namespace tenure {
 namespace {
 
 using namespace llvm;
 
-constexpr unsigned kIntegerRegisters = 6;
-
 // clang marks an integer of the program's own as noundef, and a struct never.
 bool mayBeCoerced(const Type *type, AttributeList attributes, unsigned index) {
-  return index >= kIntegerRegisters && type->isIntegerTy(64) &&
+  return index >= kIntegerArgumentRegisters && type->isIntegerTy(64) &&
          !attributes.hasParamAttr(index, Attribute::NoUndef);
 }
 

@@ -9,12 +9,12 @@
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/Support/SourceMgr.h"
-#include "transforms/annotations.h"
+#include "transforms/analysis/copies.h"
+#include "transforms/c/annotations.h"
 #include "transforms/c/atomics.h"
 #include "transforms/c/coerced_arguments.h"
-#include "transforms/support/copies.h"
-#include "transforms/support/diagnostics.h"
-#include "transforms/support/managed_ir.h"
+#include "transforms/ir/diagnostics.h"
+#include "transforms/ir/managed_ir.h"
 
 namespace tenure {
 namespace {

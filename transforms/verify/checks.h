@@ -5,8 +5,8 @@
 
 #include "collector/description.h"
 #include "llvm/IR/Module.h"
-#include "transforms/support/addresses.h"
-#include "transforms/support/diagnostics.h"
+#include "transforms/analysis/addresses.h"
+#include "transforms/ir/diagnostics.h"
 
 namespace tenure {
 

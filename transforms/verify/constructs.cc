@@ -1,10 +1,11 @@
 // Checks for the constructs that the lowering does not handle.
 
 #include "llvm/IR/IntrinsicInst.h"
-#include "transforms/support/aggregates.h"
-#include "transforms/support/managed_ir.h"
-#include "transforms/support/operations.h"
-#include "transforms/support/slots.h"
+#include "transforms/ir/aggregates.h"
+#include "transforms/ir/managed_ir.h"
+#include "transforms/ir/operations.h"
+#include "transforms/ir/slots.h"
+#include "transforms/target/target.h"
 #include "transforms/verify/checks.h"
 
 namespace tenure {
@@ -12,14 +13,8 @@ namespace {
 
 using namespace llvm;
 
-// Each of these keeps the frame pointer.
 std::string findConventionProblem(CallingConv::ID convention) {
-  if (is_contained({CallingConv::C, CallingConv::Fast, CallingConv::Cold, CallingConv::Tail,
-                    CallingConv::Swift, CallingConv::SwiftTail, CallingConv::PreserveMost,
-                    CallingConv::PreserveAll, CallingConv::PreserveNone, CallingConv::X86_64_SysV},
-                   convention)) {
-    return "";
-  }
+  if (keepsFramePointer(convention)) return "";
   return "the calling convention cc " + std::to_string(convention) +
          " is not supported in managed code; use ccc, fastcc or tailcc";
 }
@@ -99,51 +94,13 @@ std::string findArgumentProblem(const CallBase &call, unsigned index) {
   return "";
 }
 
-// The registers that a result takes. Counting stops well above what any convention has.
-struct ResultRegisters {
-  uint64_t integer = 0;
-  uint64_t floating = 0;
-
-  void add(Type *type, const DataLayout &layout) {
-    constexpr uint64_t kPlenty = 8;
-    if (type->isArrayTy()) {
-      for (uint64_t left = std::min(type->getArrayNumElements(), kPlenty); left != 0; --left) {
-        if (integer + floating < kPlenty) add(type->getArrayElementType(), layout);
-      }
-    } else if (type->isStructTy()) {
-      for (Type *member : type->subtypes()) add(member, layout);
-    } else if (type->isSized()) {
-      uint64_t bits = layout.getTypeSizeInBits(type).getKnownMinValue();
-      type->isIntOrPtrTy() ? integer += divideCeil(bits, 64) : floating += divideCeil(bits, 128);
-    }
-  }
-};
-
-// The code generator returns a larger result through the caller's frame, and then gives up.
-bool canReturnFromTailCall(const CallBase &call) {
-  ResultRegisters needed;
-  needed.add(call.getType(), call.getDataLayout());
-  return needed.integer <= 3 && needed.floating <= 2;
-}
-
 // LLVM's caller and callee then disagree on how much of the stack the callee pops.
 std::string findTailConventionProblem(CallingConv::ID convention, FunctionType *type,
                                       const DataLayout &layout) {
   if (convention != CallingConv::Tail && convention != CallingConv::SwiftTail) return "";
-  constexpr uint64_t kVectorRegisters = 8;
-  uint64_t needed = 0;
-  for (Type *parameter : type->params()) {
-    ResultRegisters registers;
-    registers.add(parameter, layout);
-    needed += registers.floating;
-    if (needed > kVectorRegisters && registers.floating != 0 &&
-        layout.getABITypeAlign(parameter) > kWordSize) {
-      return "LLVM miscompiles a tailcc function that gets a vector on the stack; pass at most 8 "
-             "vectors and "
-             "floating-point values, and the rest in an object";
-    }
-  }
-  return "";
+  if (!passesVectorOnStack(type, layout)) return "";
+  return "LLVM miscompiles a tailcc function that gets a vector on the stack; pass at most 8 "
+         "vectors and floating-point values, and the rest in an object";
 }
 
 std::string findCallProblem(const CallBase &call) {
@@ -165,7 +122,7 @@ std::string findCallProblem(const CallBase &call) {
       return "a musttail call cannot pass on variable arguments; pass a va_list";
     }
   }
-  if (isGuaranteedTailCall(call) && !canReturnFromTailCall(call)) {
+  if (isGuaranteedTailCall(call) && !canReturnFromTailCall(call.getType(), call.getDataLayout())) {
     return "a tail call can return at most three words and two floating-point values; return an "
            "object that holds them";
   }

@@ -9,9 +9,9 @@
 #include "llvm/Analysis/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
-#include "transforms/support/managed_ir.h"
-#include "transforms/support/raw_accesses.h"
-#include "transforms/support/slot_pointers.h"
+#include "transforms/analysis/raw_accesses.h"
+#include "transforms/analysis/slot_pointers.h"
+#include "transforms/ir/managed_ir.h"
 #include "transforms/verify/checks.h"
 
 namespace tenure {

@@ -8,10 +8,10 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/Support/KnownBits.h"
-#include "transforms/support/copies.h"
-#include "transforms/support/managed_ir.h"
-#include "transforms/support/operations.h"
-#include "transforms/support/raw_accesses.h"
+#include "transforms/analysis/copies.h"
+#include "transforms/analysis/raw_accesses.h"
+#include "transforms/ir/managed_ir.h"
+#include "transforms/ir/operations.h"
 #include "transforms/verify/checks.h"
 
 namespace tenure {

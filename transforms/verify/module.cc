@@ -1,14 +1,14 @@
 // Checks of a module's declarations.
 
 #include "collector/strategy.h"
-#include "collector/target.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/Constants.h"
-#include "transforms/support/immediates.h"
-#include "transforms/support/layouts.h"
-#include "transforms/support/managed_ir.h"
-#include "transforms/support/operations.h"
+#include "transforms/ir/immediates.h"
+#include "transforms/ir/layouts.h"
+#include "transforms/ir/managed_ir.h"
+#include "transforms/ir/operations.h"
+#include "transforms/target/target.h"
 #include "transforms/verify/checks.h"
 
 namespace tenure {
@@ -21,12 +21,11 @@ void checkTarget(const Module &module, const Description &collector, Reporter &r
   const DataLayout &layout = module.getDataLayout();
   if (triple.empty() || isSupportedTarget(triple)) {
     if (fitsTarget(layout)) return;
-    reporter.error(nullptr, "the data layout is not that of x86-64 Linux; leave it out");
-  } else if (!collector.isConservative || !isConservativeTarget(triple)) {
+    reporter.error(nullptr, "the data layout is not that of " + kTargetName + "; leave it out");
+  } else if (!collector.isPortable() || !isPortableTarget(triple)) {
     reporter.error(nullptr, "the target is " + quote(triple.str()) +
-                                ", and Tenure's moving collectors run only on x86-64 Linux; "
-                                "'tenure-boehm' takes " +
-                                kConservativeTargets);
+                                ", and Tenure's moving collectors run only on " + kTargetName +
+                                "; 'tenure-boehm' takes " + kPortableTargets);
   } else if (!fitsTarget(layout) || layout.getABIIntegerTypeAlignment(64) != kWordSize) {
     reporter.error(nullptr, "the data layout is not that of " + quote(triple.str()) +
                                 "; state all of it, or leave it out");

@@ -4,8 +4,8 @@
 // finds the handlers that a function installs by name. The runtime stops any other as it starts.
 
 #include "llvm/IR/IntrinsicInst.h"
-#include "transforms/support/reference_users.h"
-#include "transforms/support/slot_pointers.h"
+#include "transforms/analysis/reference_users.h"
+#include "transforms/analysis/slot_pointers.h"
 #include "transforms/verify/checks.h"
 
 namespace tenure {

@@ -4,11 +4,11 @@
 // unsupported constructs, since inlining can bring together the two halves of a fault.
 
 #include "llvm/Transforms/Utils/Cloning.h"
+#include "transforms/analysis/copies.h"
+#include "transforms/analysis/locals.h"
+#include "transforms/ir/managed_ir.h"
+#include "transforms/ir/operations.h"
 #include "transforms/passes.h"
-#include "transforms/support/copies.h"
-#include "transforms/support/locals.h"
-#include "transforms/support/managed_ir.h"
-#include "transforms/support/operations.h"
 #include "transforms/verify/checks.h"
 
 namespace tenure {

@@ -39,19 +39,19 @@ mlir::Location Report::location() const {
   return mlir::FileLineColLoc::get(&context_, path_, line, line == 0 ? 0 : 1);
 }
 
-std::string Report::place() const {
+std::string Report::subject() const {
   if (symbol_.empty()) return "";
   return (isFunction_ ? "in function '" : "in global '") + symbol_ + "': ";
 }
 
 void Report::refuse(const llvm::Twine &problem) {
-  std::string message = place() + problem.str();
+  std::string message = subject() + problem.str();
   if (said_.insert(message).second && ++errors_ <= kMaxErrors) mlir::emitError(location(), message);
 }
 
 void Report::drop(const llvm::Twine &hint) {
   if (!said_.insert(hint.str()).second) return;
-  mlir::emitWarning(location(), place() + "dropped a hint that MLIR cannot hold: " + hint);
+  mlir::emitWarning(location(), subject() + "dropped a hint that MLIR cannot hold: " + hint);
 }
 
 void Report::around(llvm::function_ref<void()> upstream) {

@@ -31,7 +31,7 @@ class Report {
 
  private:
   mlir::Location location() const;
-  std::string place() const;
+  std::string subject() const;
 
   mlir::MLIRContext &context_;
   std::string path_;

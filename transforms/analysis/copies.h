@@ -1,0 +1,87 @@
+// Bulk copies and fills of memory that may hold references.
+
+#ifndef TENURE_TRANSFORMS_ANALYSIS_COPIES_H_
+#define TENURE_TRANSFORMS_ANALYSIS_COPIES_H_
+
+#include <optional>
+
+#include "collector/description.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/IRBuilder.h"
+#include "transforms/analysis/places.h"
+
+namespace tenure {
+
+// A memcpy, memmove or memset intrinsic, plain or element-atomic, or an abstract copy or clear.
+struct BulkOperation {
+  static std::optional<BulkOperation> of(llvm::Instruction &instruction);
+
+  // Replaces the call by an abstract operation, which the optimizer will not take apart.
+  llvm::CallInst *makeAbstract() const;
+
+  llvm::CallBase *call;
+  llvm::Value *to;
+  llvm::Value *from;  // Null for a fill.
+  llvm::Value *byte;  // Null for a copy.
+  llvm::Value *size;
+  bool isVolatile;
+  uint32_t atomicSize;  // The size of the units that must stay whole, or 0.
+};
+
+// What a bulk operation moves, as far as the IR shows.
+struct Contents {
+  enum Kind { kPlain, kTyped, kUnknown } kind;
+  Place place = {};  // For kTyped: a type with references.
+};
+
+class ContentAnalysis {
+ public:
+  explicit ContentAnalysis(llvm::Function &function) : function_(function) {}
+
+  // By the `elementtype` tag, or else by the types of the two sides.
+  Contents of(const BulkOperation &operation);
+
+  // Whether the memory is declared to hold no references, and that can be believed.
+  bool isPlain(const llvm::Value *pointer, const llvm::Value *size);
+
+  const llvm::SmallSetVector<llvm::Value *, 8> &untypedSlots();
+
+ private:
+  std::optional<Place> credibleDeclaredPlace(const llvm::Value *pointer);
+
+  llvm::Function &function_;
+  std::optional<llvm::SmallSetVector<llvm::Value *, 8>> untypedSlots_;
+};
+
+// A bulk operation whose contents are known to hold references, if there is one.
+const llvm::Instruction *findCopyOfReferences(llvm::Function &function);
+
+// How an operation is kept safe from the optimizer, and given its barriers.
+enum class Plan {
+  kKeep,
+  kInline,
+  kAbstract,
+  kLoop,        // The collector has barriers, and no function for this.
+  kImpossible,  // The same, and the type is unknown.
+};
+Plan planFor(const BulkOperation &operation, const Contents &contents,
+             const Description &collector);
+
+// The type that repeats from `place` on, or null.
+llvm::Type *loopElementOf(const Place &place, const llvm::DataLayout &layout);
+
+// Whether loads and stores would be better than a call.
+bool isShort(const BulkOperation &operation);
+
+// Replaces the operation by a plain memmove or memset.
+void replaceByIntrinsic(const BulkOperation &operation);
+
+// Replaces an operation of constant size by loads and stores that keep each reference typed.
+void expandInline(const BulkOperation &operation, const Place &place);
+
+// Replaces the operation by a loop over values of `type`, which is right under overlap too.
+void expandAsLoop(const BulkOperation &operation, llvm::Type *type);
+
+}  // namespace tenure
+
+#endif  // TENURE_TRANSFORMS_ANALYSIS_COPIES_H_

@@ -1,0 +1,158 @@
+#include "transforms/ir/managed_ir.h"
+
+#include "collector/strategy.h"
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/ADT/StringSet.h"
+#include "transforms/ir/c_library.h"
+#include "transforms/ir/operations.h"
+
+namespace tenure {
+namespace {
+
+using namespace llvm;
+
+// The set keeps this linear for a type that names the same parts many times over.
+bool holdsReferences(const Type *type, SmallPtrSetImpl<const Type *> &seen) {
+  if (!type->isAggregateType()) return isReference(type);
+  return seen.insert(type).second &&
+         any_of(type->subtypes(), [&](const Type *part) { return holdsReferences(part, seen); });
+}
+
+bool signatureHasReferences(const CallBase &call) {
+  FunctionType *type = call.getFunctionType();
+  if (any_of(type->subtypes(), [](Type *part) { return tenure::holdsReferences(part); })) {
+    return true;
+  }
+  return any_of(seq(type->getNumParams()), [&](unsigned index) {
+    Type *inMemory = call.getParamByValType(index);
+    if (!inMemory) inMemory = call.getParamStructRetType(index);
+    return inMemory && tenure::holdsReferences(inMemory);
+  });
+}
+
+}  // namespace
+
+PointerType *referenceType(LLVMContext &context) {
+  return PointerType::get(context, kReferenceAddressSpace);
+}
+
+bool isReference(const Type *type) {
+  return type->isPtrOrPtrVectorTy() && type->getPointerAddressSpace() == kReferenceAddressSpace;
+}
+
+bool holdsReferences(const Type *type) {
+  SmallPtrSet<const Type *, 8> seen;
+  return holdsReferences(type, seen);
+}
+
+const Description *collectorOf(const Function &function) {
+  return function.hasGC() ? findCollector(function.getGC()) : nullptr;
+}
+
+const Description *collectorOf(const Module &module) {
+  if (isLowered(module)) return nullptr;
+  for (const Function &function : module) {
+    if (const Description *collector = collectorOf(function)) return collector;
+  }
+  if (const auto *name = dyn_cast_or_null<MDString>(module.getModuleFlag(kCollectorFlag))) {
+    return findCollector(name->getString());
+  }
+  bool usesTenure =
+      any_of(publicOperationNames(), [&](StringRef name) { return module.getFunction(name); }) ||
+      any_of(module.globals(),
+             [](const GlobalVariable &global) { return global.getSection() == kLayoutSection; });
+  return usesTenure ? findCollector(kDefaultCollector) : nullptr;
+}
+
+void setCollectorFlag(Module &module, StringRef name) {
+  module.setModuleFlag(Module::Error, kCollectorFlag, MDString::get(module.getContext(), name));
+}
+
+bool isLowered(const Module &module) { return module.getModuleFlag(kLoweredFlag) != nullptr; }
+
+SmallVector<Function *> managedFunctions(Module &module) {
+  SmallVector<Function *> functions;
+  for (Function &function : module) {
+    if (!function.isDeclaration() && collectorOf(function)) functions.push_back(&function);
+  }
+  return functions;
+}
+
+const Instruction *findReferenceUse(const Function &function) {
+  for (const Instruction &instruction : instructions(function)) {
+    const auto *slot = dyn_cast<AllocaInst>(&instruction);
+    const auto *call = dyn_cast<CallBase>(&instruction);
+    if (holdsReferences(slot ? slot->getAllocatedType() : instruction.getType()) ||
+        (call && signatureHasReferences(*call)) ||
+        any_of(instruction.operands(),
+               [](const Use &use) { return holdsReferences(use->getType()); })) {
+      return &instruction;
+    }
+  }
+  return nullptr;
+}
+
+CallKind classify(const CallBase &call) {
+  const auto *callee = dyn_cast<Function>(call.getCalledOperand()->stripPointerCastsAndAliases());
+  auto marked = [&](StringRef attribute) {
+    return call.hasFnAttr(attribute) || (callee && callee->hasFnAttribute(attribute));
+  };
+  if (call.isInlineAsm() || (callee && callee->isIntrinsic())) return CallKind::kLeaf;
+  if (std::optional<Operation> operation = operationOf(call)) {
+    bool mayCollect = operation == Operation::kAlloc || operation == Operation::kSafepoint;
+    return mayCollect ? CallKind::kManaged : CallKind::kLeaf;
+  }
+  if (call.hasFnAttr(Attribute::ReturnsTwice) || (callee && returnsTwice(*callee))) {
+    return CallKind::kReturnsTwice;
+  }
+  if (marked(kLeafAttribute)) return CallKind::kLeaf;
+  if (marked(kNativeAttribute)) return CallKind::kNative;
+  if (callee && isLeafLibraryFunction(*callee)) return CallKind::kLeaf;
+  if (callee && callee->hasGC()) return CallKind::kManaged;
+  return signatureHasReferences(call) && !(callee && isLibraryFunction(*callee))
+             ? CallKind::kManaged
+             : CallKind::kNative;
+}
+
+bool isReachableFromNativeCode(const Function &function) {
+  return !function.hasLocalLinkage() || any_of(function.uses(), [](const Use &use) {
+    const auto *call = dyn_cast<CallBase>(use.getUser());
+    return !call || !call->isCallee(&use) || !collectorOf(*call->getFunction()) ||
+           classify(*call) == CallKind::kNative;
+  });
+}
+
+bool returnsTwice(const Function &function) {
+  static const StringSet<> kNames = {"__sigsetjmp", "_setjmp",   "getcontext",
+                                     "setjmp",      "sigsetjmp", "vfork"};
+  return function.hasFnAttribute(Attribute::ReturnsTwice) ||
+         (function.isDeclaration() && kNames.contains(function.getName()));
+}
+
+bool isSetjmp(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallBase>(&instruction);
+  return call && classify(*call) == CallKind::kReturnsTwice;
+}
+
+bool isSafepoint(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallBase>(&instruction);
+  return call && classify(*call) != CallKind::kLeaf;
+}
+
+bool isGuaranteedTailCall(const CallBase &call) {
+  if (call.isMustTailCall()) return true;
+  const auto *exit = dyn_cast_or_null<ReturnInst>(call.getNextNode());
+  return call.isTailCall() && exit &&
+         (exit->getReturnValue() ? exit->getReturnValue() == &call : call.getType()->isVoidTy()) &&
+         mayMoveReturnAddress(*call.getFunction()) &&
+         call.getCallingConv() == call.getFunction()->getCallingConv() &&
+         is_contained({CallKind::kManaged, CallKind::kLeaf}, classify(call));
+}
+
+bool mayMoveReturnAddress(const Function &function) {
+  return is_contained({CallingConv::Tail, CallingConv::SwiftTail}, function.getCallingConv());
+}
+
+void markLeaf(CallBase &call) { call.addFnAttr(Attribute::get(call.getContext(), kLeafAttribute)); }
+
+}  // namespace tenure

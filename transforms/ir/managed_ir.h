@@ -1,0 +1,94 @@
+// The vocabulary of managed IR. docs/managed-ir.md is the contract.
+
+#ifndef TENURE_TRANSFORMS_IR_MANAGED_IR_H_
+#define TENURE_TRANSFORMS_IR_MANAGED_IR_H_
+
+#include "collector/description.h"
+#include "collector/managed_names.h"
+#include "collector/word_size.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
+
+namespace tenure {
+
+// Types ------------------------------------------------------------------------------------------
+
+llvm::PointerType *referenceType(llvm::LLVMContext &context);
+
+// A reference, or a vector of them.
+bool isReference(const llvm::Type *type);
+
+// That, or an aggregate with one inside.
+bool holdsReferences(const llvm::Type *type);
+
+// Modules and functions --------------------------------------------------------------------------
+
+// The description of a function's or a module's collector, if that is one of Tenure's. A module
+// that has been lowered has none.
+const Description *collectorOf(const llvm::Function &function);
+const Description *collectorOf(const llvm::Module &module);
+
+// States the module's collector, for when no function names it.
+void setCollectorFlag(llvm::Module &module, llvm::StringRef name);
+
+bool isLowered(const llvm::Module &module);
+
+// The definitions that have one of Tenure's collectors.
+llvm::SmallVector<llvm::Function *> managedFunctions(llvm::Module &module);
+
+// An instruction that takes or makes a reference, or a stack slot for one, if there is one.
+const llvm::Instruction *findReferenceUse(const llvm::Function &function);
+
+// A snapshot, for passes that change the function as they go.
+template <typename Kind, typename Predicate>
+llvm::SmallVector<Kind *> collect(llvm::Function &function, Predicate wanted) {
+  llvm::SmallVector<Kind *> found;
+  for (llvm::Instruction &instruction : llvm::instructions(function)) {
+    auto *candidate = llvm::dyn_cast<Kind>(&instruction);
+    if (candidate && wanted(*candidate)) found.push_back(candidate);
+  }
+  return found;
+}
+
+template <typename Kind>
+llvm::SmallVector<Kind *> collect(llvm::Function &function) {
+  return collect<Kind>(function, [](const Kind &) { return true; });
+}
+
+// Calls ------------------------------------------------------------------------------------------
+
+enum class CallKind {
+  kLeaf,          // Never collects or blocks.
+  kManaged,       // May collect.
+  kNative,        // May block, and may call managed code back.
+  kReturnsTwice,  // setjmp. Anything may have happened before its second return.
+};
+
+CallKind classify(const llvm::CallBase &call);
+
+bool isReachableFromNativeCode(const llvm::Function &function);
+
+// By its attribute, or by its name if a front end left that out.
+bool returnsTwice(const llvm::Function &function);
+
+// A call of such a function.
+bool isSetjmp(const llvm::Instruction &instruction);
+
+// Whether objects may move while `instruction` runs.
+bool isSafepoint(const llvm::Instruction &instruction);
+
+// Whether the caller's frame is certain to be gone before the callee starts.
+bool isGuaranteedTailCall(const llvm::CallBase &call);
+
+// Whether the function's calling convention lets a tail call pass more on the stack than the
+// function was given. Its frame then has a gap between the return address and the saved frame
+// pointer.
+bool mayMoveReturnAddress(const llvm::Function &function);
+
+void markLeaf(llvm::CallBase &call);
+
+}  // namespace tenure
+
+#endif  // TENURE_TRANSFORMS_IR_MANAGED_IR_H_

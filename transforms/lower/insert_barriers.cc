@@ -1,0 +1,182 @@
+// Puts the collector's barriers around each load, store and atomic operation on a reference in the
+// heap. A reference that is reached through a raw pointer lies in a root, and needs none.
+//
+// Barriers are leaf calls, so no safepoint separates one from its access. The barrier after a store
+// is left out in two cases, if the description permits:
+// - The value is null, an immediate or a static object. It is not in the heap, so there is nothing
+//   to remember. The barrier before a store is about the old value, and stays.
+// - The object is young. It is so from its allocation until the next safepoint, unless it is large
+//   enough to be born old. Young objects are traced whole, so their slots need no remembering.
+
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "transforms/analysis/addresses.h"
+#include "transforms/analysis/places.h"
+#include "transforms/ir/managed_ir.h"
+#include "transforms/ir/operations.h"
+#include "transforms/ir/runtime_calls.h"
+#include "transforms/passes.h"
+
+namespace tenure {
+namespace {
+
+using namespace llvm;
+
+constexpr const char *kRemarkName = "tenure-insert-barriers";
+
+struct Access {
+  Instruction *instruction;
+  Value *slot;
+  Use *stored;    // Null for a load.
+  Use *expected;  // For a compare-exchange.
+  bool needsAfterStore = false;
+};
+
+std::optional<Access> asAccess(Instruction &instruction) {
+  auto operand = [&](unsigned index) { return &instruction.getOperandUse(index); };
+  Access access = {&instruction, nullptr, nullptr, nullptr};
+  if (!isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction)) return std::nullopt;
+  access.slot = instruction.getOperand(isa<StoreInst>(instruction) ? 1 : 0);
+  if (isa<StoreInst>(instruction)) access.stored = operand(0);
+  if (isa<AtomicRMWInst>(instruction)) access.stored = operand(1);
+  if (isa<AtomicCmpXchgInst>(instruction)) {
+    access.expected = operand(1);
+    access.stored = operand(2);
+  }
+  Type *type = access.stored ? access.stored->get()->getType() : instruction.getType();
+  if (!isReference(access.slot->getType()) || !isReference(type)) return std::nullopt;
+  return access;
+}
+
+bool isOutsideHeap(const Value &value, const Description &collector, const DataLayout &layout) {
+  const auto *conversion = dyn_cast<IntToPtrInst>(&value);
+  return isa<Constant>(value) ||
+         (conversion && isKnownImmediate(*conversion->getOperand(0), collector, layout));
+}
+
+bool isBornYoung(const CallBase &allocation, const Description &collector) {
+  Type *type = declaredTypeOf(allocation);
+  if (!type) return false;
+  ObjectShape shape = shapeOf(type, false, allocation.getDataLayout());
+  uint64_t size = shape.fixedSize;
+  if (shape.element) {
+    auto *count = dyn_cast<ConstantInt>(allocation.getArgOperand(1));
+    if (!count) return false;
+    size = SaturatingMultiplyAdd<uint64_t>(
+        count->getZExtValue(), allocation.getDataLayout().getTypeAllocSize(shape.element), size);
+  }
+  return collector.elisions.youngObjectsUpTo != 0 && size <= collector.elisions.youngObjectsUpTo;
+}
+
+// Since another allocation is a safepoint too, at most one object is known to be young at a time.
+// None is at a loop's header, where a back edge comes from a block that has not been seen.
+SmallVector<Access> planBarriers(Function &function, const Description &collector) {
+  OptimizationRemarkEmitter remarks(&function, nullptr);
+  SmallVector<Access> accesses;
+  DenseMap<const BasicBlock *, const Value *> youngAtEnd;
+  for (BasicBlock *block : ReversePostOrderTraversal(&function)) {
+    auto incoming =
+        map_range(predecessors(block), [&](BasicBlock *from) { return youngAtEnd.lookup(from); });
+    const Value *young =
+        !incoming.empty() && all_equal(to_vector(incoming)) ? *incoming.begin() : nullptr;
+    for (Instruction &instruction : *block) {
+      if (isSafepoint(instruction)) {
+        bool isNew = operationOf(instruction) == Operation::kAlloc;
+        young =
+            isNew && isBornYoung(cast<CallBase>(instruction), collector) ? &instruction : nullptr;
+      }
+      std::optional<Access> access = asAccess(instruction);
+      if (!access) continue;
+      if (access->stored && !collector.barriers.afterStore.empty()) {
+        const char *reason = nullptr;
+        if (collector.elisions.valuesOutsideHeap &&
+            isOutsideHeap(**access->stored, collector, function.getDataLayout())) {
+          reason = "the value is not in the heap";
+        } else if (baseOf(access->slot) == young) {
+          reason = "the object is still young";
+        }
+        access->needsAfterStore = !reason;
+        if (reason) {
+          remarks.emit([&] {
+            return OptimizationRemark(kRemarkName, "Elided", &instruction)
+                   << "no barrier after this store: " << reason;
+          });
+        } else {
+          remarks.emit([&] {
+            return OptimizationRemarkMissed(kRemarkName, "Kept", &instruction)
+                   << "this store keeps its barrier: the object may be old and the value young";
+          });
+        }
+      }
+      accesses.push_back(*access);
+    }
+    youngAtEnd[block] = young;
+  }
+  return accesses;
+}
+
+// Most stores are into young objects, so that is tested first.
+void filterOldToYoung(IRBuilderBase &builder, Value *slot, Value *value,
+                      const Description &collector) {
+  Type *word = builder.getInt64Ty();
+  Value *range =
+      runtimeVariable(*builder.GetInsertBlock()->getModule(), collector.barriers.youngRange);
+  Value *start = builder.CreateLoad(word, range);
+  Value *size = builder.CreateLoad(word, builder.CreateConstGEP1_64(word, range, 1));
+  beginUnlikely(builder, builder.CreateICmpUGE(
+                             builder.CreateSub(builder.CreatePtrToInt(slot, word), start), size));
+  Value *address =
+      builder.CreateAnd(builder.CreatePtrToInt(value, word), ~collector.tagging.tag_mask);
+  beginUnlikely(builder, builder.CreateICmpULT(builder.CreateSub(address, start), size));
+}
+
+void decodeResult(IRBuilderBase &builder, const Access &access, const Description &collector) {
+  Instruction *raw = access.instruction;
+  SmallVector<Use *> uses = to_vector(make_pointer_range(raw->uses()));
+  Value *stored = access.expected ? builder.CreateExtractValue(raw, 0) : raw;
+  Value *decoded =
+      callRuntime(builder, collector.barriers.load, stored->getType(), {access.slot, stored});
+  if (access.expected) decoded = builder.CreateInsertValue(raw, decoded, 0);
+  for (Use *use : uses) use->set(decoded);
+}
+
+void insertBarriers(const Access &access, const Description &collector) {
+  const Description::Barriers &barriers = collector.barriers;
+  IRBuilder<> builder(access.instruction);
+  Value *value = access.stored ? access.stored->get() : nullptr;
+  if (value && !barriers.beforeStore.empty()) {
+    callRuntime(builder, barriers.beforeStore, builder.getVoidTy(), {access.slot, value});
+  }
+  for (Use *use : {access.expected, access.stored}) {
+    if (!use || barriers.encode.empty()) continue;
+    use->set(callRuntime(builder, barriers.encode, use->get()->getType(), {access.slot, *use}));
+  }
+
+  builder.SetInsertPoint(access.instruction->getParent(),
+                         std::next(access.instruction->getIterator()));
+  if (!isa<StoreInst>(access.instruction) && !barriers.load.empty()) {
+    decodeResult(builder, access, collector);
+  }
+  if (!access.needsAfterStore) return;
+  if (access.expected) {
+    Value *succeeded = builder.CreateExtractValue(access.instruction, 1);
+    builder.SetInsertPoint(SplitBlockAndInsertIfThen(succeeded, builder.GetInsertPoint(), false));
+  }
+  if (!barriers.youngRange.empty()) filterOldToYoung(builder, access.slot, value, collector);
+  callRuntime(builder, barriers.afterStore, builder.getVoidTy(), {access.slot, value});
+}
+
+}  // namespace
+
+void InsertBarriersPass::transform(Module &module, const Description &collector) {
+  if (!collector.requiresBarriers()) return;
+  for (Function *function : managedFunctions(module)) {
+    hoistStaticSlots(*function);
+    // Backwards also treats each access before the load of its slot or value is replaced.
+    SmallVector<Access> accesses = planBarriers(*function, collector);
+    for (const Access &access : reverse(accesses)) insertBarriers(access, collector);
+  }
+}
+
+}  // namespace tenure

@@ -1,0 +1,282 @@
+// Lets a local variable that stays in memory hold a pointer outside its object.
+//
+// In a register such a pointer has a base, which statepoint rewriting finds. In a stack slot it is
+// a root like any other, and leads to no object or to the wrong one. So a slot that is given
+// derived pointers gets two more: one for their bases, which is a root, and one for their distances
+// from those. A load adds the two, and so has a base again. The first slot keeps its stores, for
+// copies and for a debugger.
+//
+// That is possible only while the function sees each access, so the slot's address must not escape.
+// The optimizer may lose track of it, as when it merges the stores to two arrays. So the pass runs
+// before the optimizer where a slot is sure to stay in memory, and after it for those that have.
+
+#include "llvm/Analysis/Utils/Local.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/Local.h"
+#include "transforms/analysis/copies.h"
+#include "transforms/ir/aggregates.h"
+#include "transforms/ir/managed_ir.h"
+#include "transforms/ir/operations.h"
+#include "transforms/passes.h"
+
+namespace tenure {
+namespace {
+
+using namespace llvm;
+
+struct Variable {
+  AllocaInst *slot;
+  SmallVector<GetElementPtrInst *> offsets;  // Each after its operand.
+  SmallVector<Instruction *> writes;
+  SmallVector<LoadInst *> loads;          // Those of references.
+  SmallVector<MemTransferInst *> copies;  // Those that read it.
+  bool staysInMemory = false;
+  bool isSplit = false;
+};
+
+bool keepsSlotInMemory(Instruction &user) {
+  if (auto *offset = dyn_cast<GetElementPtrInst>(&user)) return !offset->hasAllConstantIndices();
+  std::optional<BulkOperation> bulk = BulkOperation::of(user);
+  return user.isVolatile() || (bulk && !isShort(*bulk));
+}
+
+std::optional<Variable> asVariable(AllocaInst &slot) {
+  if (!holdsReferences(slot.getAllocatedType())) return std::nullopt;
+  Variable variable = {&slot};
+  for (SmallVector<Value *> pointers = {&slot}; !pointers.empty();) {
+    for (Use &use : pointers.pop_back_val()->uses()) {
+      auto *user = cast<Instruction>(use.getUser());
+      bool isFirst = use.getOperandNo() == 0;
+      variable.staysInMemory |= keepsSlotInMemory(*user);
+      if (auto *offset = dyn_cast<GetElementPtrInst>(user)) {
+        variable.offsets.push_back(offset);
+        pointers.push_back(offset);
+      } else if (auto *load = dyn_cast<LoadInst>(user)) {
+        if (holdsReferences(load->getType()) && !load->use_empty()) variable.loads.push_back(load);
+      } else if ((isa<StoreInst>(user) && !isFirst) || (isa<MemIntrinsic>(user) && isFirst)) {
+        variable.writes.push_back(user);
+      } else if (auto *copy = dyn_cast<MemTransferInst>(user)) {
+        variable.copies.push_back(copy);
+      } else if (!isa<LifetimeIntrinsic>(user)) {
+        return std::nullopt;
+      }
+    }
+  }
+  if (variable.loads.empty() && variable.copies.empty()) return std::nullopt;
+  return variable;
+}
+
+// Whether its references are those of its operands.
+bool passesReferencesOn(const User &user) {
+  return isa<ExtractElementInst, ExtractValueInst, FreezeInst, InsertElementInst, InsertValueInst,
+             PHINode, SelectInst, ShuffleVectorInst>(user) &&
+         holdsReferences(user.getType());
+}
+
+Value *memberAt(IRBuilderBase &builder, Value *whole, const Path &path) {
+  return path.empty() ? whole : builder.CreateExtractValue(whole, path);
+}
+
+// Where that member lies in a value of `type` at `address`.
+Value *addressOfMember(IRBuilderBase &builder, Value *address, Type *type, const Path &path) {
+  SmallVector<Value *> indices = {builder.getInt32(0)};
+  for (unsigned index : path) indices.push_back(builder.getInt32(index));
+  const DataLayout &layout = builder.GetInsertBlock()->getDataLayout();
+  return builder.CreatePtrAdd(address,
+                              builder.getInt64(layout.getIndexedOffsetInType(type, indices)));
+}
+
+class Splitter {
+ public:
+  Splitter(Function &function, bool isOptimized) : isOptimized_(isOptimized) {
+    for (AllocaInst *slot : collect<AllocaInst>(function)) {
+      if (std::optional<Variable> variable = asVariable(*slot)) variables_.push_back(*variable);
+    }
+    if (!variables_.empty()) findDerived(function);
+  }
+
+  void run() {
+    auto split = make_filter_range(variables_, std::mem_fn(&Variable::isSplit));
+    if (!isOptimized_ && none_of(split, std::mem_fn(&Variable::staysInMemory))) return;
+    for (Variable &variable : split) addSlots(variable);
+    for (Variable &variable : split)
+      for_each(variable.loads, [&](LoadInst *load) { rebuild(*load); });
+    for (Variable &variable : split)
+      for_each(variable.writes, [&](Instruction *write) { mirror(*write); });
+    while (!unfinished_.empty()) {
+      for (Use &use : unfinished_.pop_back_val()->operands()) use.set(baseOf(use));
+    }
+  }
+
+ private:
+  // The same place in the two other slots.
+  struct Shadow {
+    Value *base;
+    Value *distance;
+  };
+
+  void findDerived(Function &function) {
+    DenseMap<const Value *, Variable *> written;
+    for (Variable &variable : variables_) {
+      for (Instruction *write : variable.writes) written[write] = &variable;
+    }
+    derived_.insert_range(collect<GetElementPtrInst>(
+        function, [](const GetElementPtrInst &offset) { return isReference(offset.getType()); }));
+    SmallVector<const Value *> writes;
+    for (size_t next = 0; next < derived_.size() || !writes.empty();) {
+      if (writes.empty()) {
+        for (User *user : derived_[next++]->users()) {
+          if (passesReferencesOn(*user)) derived_.insert(user);
+          if (isa<StoreInst>(user)) writes.push_back(user);
+        }
+      } else if (Variable *variable = written.lookup(writes.pop_back_val());
+                 variable && !std::exchange(variable->isSplit, true)) {
+        derived_.insert_range(variable->loads);
+        append_range(writes, variable->copies);
+      }
+    }
+  }
+
+  void addSlots(const Variable &variable) {
+    AllocaInst &slot = *variable.slot;
+    const DataLayout &layout = slot.getDataLayout();
+    Type *type = slot.getAllocatedType();
+    IRBuilder<> builder(&slot);
+    uint64_t size = layout.getTypeAllocSize(type);
+    AllocaInst *bases = builder.CreateAlloca(type, slot.getArraySize(), "bases");
+    AllocaInst *distances = builder.CreateAlloca(ArrayType::get(builder.getInt8Ty(), size),
+                                                 slot.getArraySize(), "distances");
+    for (AllocaInst *each : {bases, distances}) each->setAlignment(slot.getAlign());
+    // A reference that was never set is null.
+    Value *count = builder.CreateZExtOrTrunc(slot.getArraySize(), builder.getInt64Ty());
+    builder.CreateMemSet(distances, builder.getInt8(0),
+                         builder.CreateMul(count, builder.getInt64(size)), slot.getAlign());
+    shadows_[&slot] = {bases, distances};
+    for (GetElementPtrInst *offset : variable.offsets) {
+      Shadow start = shadows_.lookup(offset->getPointerOperand());
+      builder.SetInsertPoint(offset);
+      // In bytes, since the type of an address is evidence that references lie there.
+      shadows_[offset] = {
+          copyBefore(*offset, 0, start.base),
+          builder.CreatePtrAdd(start.distance, emitGEPOffset(&builder, layout, offset))};
+    }
+  }
+
+  static Instruction *copyBefore(Instruction &original, unsigned operand, Value *value) {
+    Instruction *copy = original.clone();
+    copy->setOperand(operand, value);
+    copy->insertBefore(original.getIterator());
+    return copy;
+  }
+
+  void rebuild(LoadInst &load) {
+    IRBuilder<> builder(&load);
+    Shadow shadow = shadows_.lookup(load.getPointerOperand());
+    // What the load says of its result need not hold for a base.
+    Value *base =
+        builder.CreateAlignedLoad(load.getType(), shadow.base, load.getAlign(), load.isVolatile());
+    Value *whole = base;
+    for (const Path &path : referencePaths(load.getType())) {
+      Value *member = memberAt(builder, base, path);
+      Value *distance = builder.CreateAlignedLoad(
+          load.getDataLayout().getIndexType(member->getType()),
+          addressOfMember(builder, shadow.distance, load.getType(), path), Align(), isKept(load));
+      member = builder.CreatePtrAdd(member, distance);
+      whole = path.empty() ? member : builder.CreateInsertValue(whole, member, path);
+    }
+    derived_.insert(whole);
+    bases_[whole] = base;
+    load.replaceAllUsesWith(whole);
+  }
+
+  void mirror(Instruction &write) {
+    if (auto *bulk = dyn_cast<MemIntrinsic>(&write)) return mirrorBulk(*bulk);
+    IRBuilder<> builder(&write);
+    auto &store = cast<StoreInst>(write);
+    const DataLayout &layout = store.getDataLayout();
+    Shadow shadow = shadows_.lookup(store.getPointerOperand());
+    Value *value = store.getValueOperand(), *base = baseOf(value);
+    copyBefore(store, 1, shadow.base)->setOperand(0, base);
+    if (base == value) {
+      builder.CreateMemSet(shadow.distance, builder.getInt8(0),
+                           layout.getTypeStoreSize(value->getType()), {}, isKept(store));
+      return;
+    }
+    for (const Path &path : referencePaths(value->getType())) {
+      Value *to = memberAt(builder, value, path), *from = memberAt(builder, base, path);
+      Type *type = layout.getIndexType(to->getType());
+      Value *distance = isOptimized_
+                            ? builder.CreateSub(builder.CreatePtrToInt(to, type),
+                                                builder.CreatePtrToInt(from, type))
+                            : createOperation(builder, Operation::kDifference, type, {to, from});
+      builder.CreateAlignedStore(distance,
+                                 addressOfMember(builder, shadow.distance, value->getType(), path),
+                                 Align(), isKept(store));
+    }
+  }
+
+  // What comes from any other memory is its own base.
+  void mirrorBulk(MemIntrinsic &bulk) {
+    IRBuilder<> builder(&bulk);
+    Shadow shadow = shadows_.lookup(bulk.getRawDest());
+    auto *copy = dyn_cast<MemTransferInst>(&bulk);
+    auto source = copy ? shadows_.find(copy->getRawSource()) : shadows_.end();
+    Instruction *ofBases = copyBefore(bulk, 0, shadow.base);
+    if (source == shadows_.end()) {
+      builder.CreateMemSet(shadow.distance, builder.getInt8(0), bulk.getLength(), {}, isKept(bulk));
+      return;
+    }
+    ofBases->setOperand(1, source->second.base);
+    builder.CreateMemMove(shadow.distance, {}, source->second.distance, {}, bulk.getLength(),
+                          isKept(bulk));
+  }
+
+  // Whether an access to a distance is volatile. The code generator does not know that setjmp
+  // returns twice.
+  bool isKept(const Instruction &original) const { return isOptimized_ || original.isVolatile(); }
+
+  // A choice among values, or of their members, has the same choice among their bases as its own.
+  Value *baseOf(Value *value) {
+    while (isa<GetElementPtrInst>(value) && derived_.contains(value) && !bases_.contains(value) &&
+           cast<User>(value)->getOperand(0)->getType() == value->getType()) {
+      value = cast<User>(value)->getOperand(0);
+    }
+    if (!derived_.contains(value)) return value;
+    if (Value *known = bases_.lookup(value)) return known;
+    auto *original = cast<Instruction>(value);
+    if (isa<GetElementPtrInst>(original)) {
+      Value *one = baseOf(original->getOperand(0));
+      ElementCount lanes = cast<VectorType>(original->getType())->getElementCount();
+      return bases_[value] = IRBuilder<>(original).CreateVectorSplat(lanes, one);
+    }
+    unfinished_.push_back(original->clone());
+    unfinished_.back()->insertBefore(original->getIterator());
+    return bases_[value] = unfinished_.back();
+  }
+
+  bool isOptimized_;
+  SmallVector<Variable, 0> variables_;
+  SmallSetVector<Value *, 16> derived_;
+  DenseMap<Value *, Shadow> shadows_;
+  DenseMap<Value *, Value *> bases_;
+  SmallVector<Instruction *> unfinished_;
+};
+
+void keepBases(Module &module, bool isOptimized) {
+  for (Function *function : managedFunctions(module)) {
+    removeUnreachableBlocks(*function);
+    Splitter(*function, isOptimized).run();
+  }
+}
+
+}  // namespace
+
+void KeepBasesEarlyPass::transform(Module &module, const Description & /*collector*/) {
+  keepBases(module, false);
+}
+
+void KeepBasesPass::transform(Module &module, const Description & /*collector*/) {
+  keepBases(module, true);
+}
+
+}  // namespace tenure

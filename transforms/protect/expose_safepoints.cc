@@ -1,0 +1,65 @@
+// Makes each call at which a thread may stop look to the optimizer as if it used all escaped
+// memory.
+//
+// It does, since a collection calls the program's trace functions, and those read and write what
+// they like. But a front end may say that a function is pure, and LLVM infers as much of the C
+// library and of native definitions. A native call lets other threads collect however little the
+// callee does.
+//
+// The native code that managed code calls is treated too, since it may be inlined.
+
+#include "llvm/IR/AttributeMask.h"
+#include "transforms/ir/c_library.h"
+#include "transforms/ir/managed_ir.h"
+#include "transforms/ir/operations.h"
+#include "transforms/passes.h"
+
+namespace tenure {
+namespace {
+
+using namespace llvm;
+
+bool mayBeCalledThroughPointer(const Function &function) {
+  return function.hasAddressTaken(nullptr, false, true, true) && !function.isIntrinsic() &&
+         !function.hasFnAttribute(kLeafAttribute) && !isLeafLibraryFunction(function) &&
+         !operationNamed(function.getName());
+}
+
+// LLVM infers a definition's effects from its body. The operation goes once that is inlined.
+void markEntry(Function &native) {
+  IRBuilder<> builder(&*native.front().getFirstNonPHIOrDbgOrAlloca());
+  createOperation(builder, Operation::kMayStop, builder.getVoidTy(), {})
+      ->addFnAttr(Attribute::get(native.getContext(), "call-inline-cost", "0"));
+}
+
+}  // namespace
+
+void ExposeSafepointsPass::transform(Module &module, const Description & /*collector*/) {
+  SmallSetVector<Function *, 16> reached(from_range, managedFunctions(module));
+  if (reached.empty()) return;
+  for (Function &function : module) {
+    if (mayBeCalledThroughPointer(function)) reached.insert(&function);
+  }
+
+  AttributeMask promises;
+  for (Attribute::AttrKind kind : {Attribute::Memory, Attribute::NoSync, Attribute::Speculatable})
+    promises.addAttribute(kind);
+  for (size_t next = 0; next < reached.size(); ++next) {
+    Function &function = *reached[next];
+    if (function.hasFnAttribute(kLeafAttribute)) continue;
+    function.removeFnAttrs(promises);
+    if (function.isDeclaration()) {
+      if (isLibraryFunction(function)) function.addFnAttr(Attribute::NoBuiltin);
+      continue;
+    }
+    for (CallBase *call : collect<CallBase>(function, isSafepoint)) {
+      if (operationOf(*call)) continue;
+      call->removeFnAttrs(promises);
+      Value *callee = call->getCalledOperand()->stripPointerCastsAndAliases();
+      if (isa<Function>(callee)) reached.insert(cast<Function>(callee));
+    }
+    if (!function.hasGC() && !function.hasFnAttribute(Attribute::Naked)) markEntry(function);
+  }
+}
+
+}  // namespace tenure

@@ -1,0 +1,65 @@
+// Takes each bulk copy that may move references out of the optimizer's hands.
+//
+// LLVM turns a short memcpy into integer loads and stores, whatever its tags, and may then keep the
+// integer across a safepoint. So a short copy of known type becomes typed accesses, which optimize
+// well, and any other becomes an abstract operation, which the collector carries out by the layouts
+// of the objects. Only a copy that is known to be plain data stays as it is.
+//
+// Functions with no `gc` name are treated too: they may copy one root to another, and be inlined.
+
+#include "transforms/analysis/copies.h"
+#include "transforms/analysis/untyped_slots.h"
+#include "transforms/ir/managed_ir.h"
+#include "transforms/ir/runtime_calls.h"
+#include "transforms/passes.h"
+
+namespace tenure {
+namespace {
+
+using namespace llvm;
+
+void protect(const BulkOperation &operation, const Contents &contents,
+             const Description &collector) {
+  switch (planFor(operation, contents, collector)) {
+    case Plan::kKeep:
+      // A tag would outlive what it says: the optimizer merges copies and keeps either one's.
+      operation.call->removeParamAttr(0, Attribute::ElementType);
+      operation.call->removeParamAttr(1, Attribute::ElementType);
+      break;
+    case Plan::kInline:
+      expandInline(operation, contents.place);
+      break;
+    case Plan::kLoop:
+      expandAsLoop(operation, loopElementOf(contents.place, operation.call->getDataLayout()));
+      break;
+    case Plan::kAbstract:
+    case Plan::kImpossible:  // The verifier has refused it.
+      operation.makeAbstract();
+      break;
+  }
+}
+
+}  // namespace
+
+void ProtectCopiesPass::transform(Module &module, const Description &collector) {
+  for (Function &function : module) {
+    if (function.isDeclaration()) continue;
+    hoistStaticSlots(function);
+    // All are judged before any changes, since each may be the evidence for another.
+    ContentAnalysis analysis(function);
+    SmallVector<std::pair<BulkOperation, Contents>> operations;
+    for (Instruction &instruction : instructions(function)) {
+      if (std::optional<BulkOperation> operation = BulkOperation::of(instruction)) {
+        operations.emplace_back(*operation, analysis.of(*operation));
+      }
+    }
+    for (Value *slot : analysis.untypedSlots()) {
+      if (auto *allocation = dyn_cast<AllocaInst>(slot)) markUntyped(*allocation);
+    }
+    for (const auto &[operation, contents] : reverse(operations)) {
+      protect(operation, contents, collector);
+    }
+  }
+}
+
+}  // namespace tenure
