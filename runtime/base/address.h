@@ -6,12 +6,14 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "collector/word_size.h"
+
 namespace tenure {
 
 // An address, or the contents of a slot.
 using Word = uintptr_t;
+static_assert(sizeof(Word) == kWordSize);
 
-inline constexpr size_t kWordSize = sizeof(Word);
 inline constexpr size_t kKiB = 1024;
 inline constexpr size_t kMiB = 1024 * kKiB;
 inline constexpr size_t kGiB = 1024 * kMiB;

@@ -1,5 +1,6 @@
-// Layouts that a program makes as it runs. They have the format of the compiler's.
+// Layouts that a program makes as it runs.
 
+#include "collector/layout_encoder.h"
 #include "runtime/base/keep_errno.h"
 #include "runtime/base/vector.h"
 #include "runtime/object/object.h"
@@ -40,20 +41,6 @@ Record layOut(const char *name, const char *letters, Vector<TenureRun> &runs) {
   return record;
 }
 
-void summarizeRuns(TenureLayout &layout) {
-  for (std::span<const TenureRun> runs : {fixedRuns(layout), tailRuns(layout)}) {
-    if (std::ranges::any_of(runs, &TenureRun::interior)) layout.flags |= TENURE_LAYOUT_INTERIOR;
-  }
-  forEachSlotOfRuns(0, fixedRuns(layout), [&](Word *offset, auto /*kind*/) {
-    size_t index = addressOf(offset) / kWordSize;
-    if (index < 64) {
-      layout.fixed_mask |= uint64_t{1} << index;
-    } else {
-      layout.flags |= TENURE_LAYOUT_WIDE;
-    }
-  });
-}
-
 }  // namespace
 }  // namespace tenure
 
@@ -74,17 +61,14 @@ const TenureLayout *tenure_make_layout(const char *name, const char *fields, con
   char *ownName = reinterpret_cast<char *>(
       std::ranges::copy(runs, reinterpret_cast<TenureRun *>(layout + 1)).out);
   memcpy(ownName, name, nameBytes);
+  *layout = encodeLayout({.fixedSize = static_cast<uint32_t>(alignUp(fixed.size, tail.alignment)),
+                          .hasTail = tail.size != 0,
+                          .elementSize = static_cast<uint32_t>(alignUp(tail.size, tail.alignment)),
+                          .runs = {runs.begin(), runs.size()},
+                          .fixedRunCount = fixed.runCount});
   runs.release();
 
   layout->word = word;
-  layout->flags = tail.size != 0 ? TENURE_LAYOUT_TAIL : 0;
-  layout->fixed_size = alignUp(fixed.size, tail.size != 0 ? tail.alignment : kWordSize);
-  layout->empty_size = headerSize(*layout) + layout->fixed_size;
-  layout->element_size = alignUp(tail.size, tail.alignment);
-  layout->fixed_runs = fixed.runCount;
-  layout->tail_runs = tail.runCount;
-  layout->alignment = kWordSize;
   layout->name = ownName;
-  summarizeRuns(*layout);
   return layout;
 }

@@ -2,6 +2,7 @@
 
 #include <ucontext.h>
 
+#include "collector/long_jumps.h"
 #include "runtime/platform/contexts.h"
 #include "runtime/platform/interposition.h"
 #include "runtime/threads/world.h"
@@ -25,19 +26,18 @@ using namespace tenure;
 // A sanitizer's definition takes the place of the stand-in. So the program's own objects are also
 // linked with --wrap, which sends their calls to the second function.
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the linker's names.
-#define TENURE_STAND_IN_JUMP(name, original)                                            \
-  TENURE_STAND_IN void standIn_##name(JumpBuffer *buffer, int value) asm(#name);        \
-  void standIn_##name(JumpBuffer *buffer, int value) { jump(original, buffer, value); } \
-  extern "C" [[gnu::weak]] void __real_##name(JumpBuffer *buffer, int value);           \
-  extern "C" void __wrap_##name(JumpBuffer *buffer, int value) {                        \
-    stopProtocol.abandonFramesBelow(stackPointerOf(buffer));                            \
-    __real_##name(buffer, value);                                                       \
+#define TENURE_STAND_IN_JUMP(name, isFortified)                                  \
+  TENURE_STAND_IN void standIn_##name(JumpBuffer *buffer, int value) asm(#name); \
+  void standIn_##name(JumpBuffer *buffer, int value) {                           \
+    jump((isFortified) ? Jump::kChecked : Jump::kPlain, buffer, value);          \
+  }                                                                              \
+  extern "C" [[gnu::weak]] void __real_##name(JumpBuffer *buffer, int value);    \
+  extern "C" void __wrap_##name(JumpBuffer *buffer, int value) {                 \
+    stopProtocol.abandonFramesBelow(stackPointerOf(buffer));                     \
+    __real_##name(buffer, value);                                                \
   }
 
-TENURE_STAND_IN_JUMP(longjmp, Jump::kPlain)
-TENURE_STAND_IN_JUMP(_longjmp, Jump::kPlain)
-TENURE_STAND_IN_JUMP(siglongjmp, Jump::kPlain)
-TENURE_STAND_IN_JUMP(__longjmp_chk, Jump::kChecked)
+TENURE_FOR_EACH_LONG_JUMP(TENURE_STAND_IN_JUMP)
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
 #if TENURE_READS_CONTEXTS
