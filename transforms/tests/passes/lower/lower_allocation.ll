@@ -1,0 +1,24 @@
+; An allocation becomes a bump of the thread's cursor and a store of the header, with a call of the
+; collector for when the object does not fit.
+;
+; RUN: opt -load-pass-plugin=%{tenure-passes.so} \
+; RUN:   -passes=tenure-lower-layouts,tenure-lower-allocation -verify-each -S %s | FileCheck %s
+
+@Pair.layout = constant { ptr, [0 x { i64, i64 }] } zeroinitializer, section "tenure.layout"
+
+declare ptr addrspace(1) @tenure.alloc(ptr, i64)
+
+; The object takes 16 bytes, and its header 8.
+; CHECK-LABEL: @new_pair(
+; CHECK:         [[THREAD:%.+]] = call {{.*}}@tenure_thread)
+; CHECK:         [[CURSOR:%.+]] = load i64, ptr [[THREAD]]
+; CHECK:         [[END:%.+]] = add i64 [[CURSOR]], 24
+; CHECK:         icmp ule i64 [[END]],
+; CHECK-DAG:     store i64 [[END]],
+; CHECK-DAG:     store ptr @Pair.layout,
+; CHECK-DAG:     [[SLOW:%.+]] = call ptr addrspace(1) @tenure_allocate(ptr @Pair.layout, i64 0)
+; CHECK:         phi ptr addrspace(1) {{.*}}[[SLOW]]
+define ptr addrspace(1) @new_pair() gc "tenure" {
+  %pair = call ptr addrspace(1) @tenure.alloc(ptr @Pair.layout, i64 0)
+  ret ptr addrspace(1) %pair
+}
