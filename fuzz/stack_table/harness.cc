@@ -31,7 +31,7 @@ class TableWriter {
     return value;
   }
 
-  int64_t place() {
+  int64_t frameOffset() {
     auto value = static_cast<int64_t>(choices_.flip() ? choices_.number() : -choices_.number());
     for (int64_t left = value; bytes.push_back(left & 0x7f), left < -64 || left > 63; left >>= 7) {
       bytes.back() |= 0x80;
@@ -46,7 +46,7 @@ class TableWriter {
     memcpy(&bytes.back() + 1 - sizeof distance, &distance, sizeof distance);
     std::string areas;
     for (uint64_t left = number(choices_.below(4)); left != 0; --left) {
-      absl::StrAppend(&areas, "area ", number(choices_.below(4)), " ", place(), " ",
+      absl::StrAppend(&areas, "area ", number(choices_.below(4)), " ", frameOffset(), " ",
                       number(choices_.number()), " ", number(choices_.number()), "; ");
     }
     for (uint64_t left = number(choices_.below(choices_.oneIn(8) ? 200 : 5)); left != 0; --left) {
@@ -59,9 +59,10 @@ class TableWriter {
     uint64_t bases = choices_.below(choices_.oneIn(16) ? 100 : 4), derived = choices_.below(3);
     number(bases << 1 | (derived != 0));
     std::string text;
-    for (; bases != 0; --bases) absl::StrAppend(&text, "base ", place(), "; ");
+    for (; bases != 0; --bases) absl::StrAppend(&text, "base ", frameOffset(), "; ");
     if (derived != 0) number(derived);
-    for (; derived != 0; --derived) absl::StrAppend(&text, "derived ", place(), " ", place(), "; ");
+    for (; derived != 0; --derived)
+      absl::StrAppend(&text, "derived ", frameOffset(), " ", frameOffset(), "; ");
     return text;
   }
 
@@ -73,13 +74,13 @@ std::string describe(const CallSite *site) {
   if (!site) return "nothing";
   std::string text;
   TableReader(site->areas)
-      .readAreas([&](uint64_t kind, int64_t place, size_t stride, size_t count) {
-        absl::StrAppend(&text, "area ", kind, " ", place, " ", stride, " ", count, "; ");
+      .readAreas([&](uint64_t kind, int64_t offset, size_t stride, size_t count) {
+        absl::StrAppend(&text, "area ", kind, " ", offset, " ", stride, " ", count, "; ");
       });
   TableReader(site->roots)
-      .readRoots([&](int64_t place) { absl::StrAppend(&text, "base ", place, "; "); },
-                 [&](int64_t place, int64_t base) {
-                   absl::StrAppend(&text, "derived ", place, " ", base, "; ");
+      .readRoots([&](int64_t offset) { absl::StrAppend(&text, "base ", offset, "; "); },
+                 [&](int64_t offset, int64_t base) {
+                   absl::StrAppend(&text, "derived ", offset, " ", base, "; ");
                  });
   return text;
 }

@@ -14,7 +14,7 @@ constexpr size_t kMinCapacity = 16;
 }  // namespace
 
 // The entry that has the key, or else the free one where it belongs.
-AddressMap::Entry &AddressMap::placeOf(Word key) const {
+AddressMap::Entry &AddressMap::entryFor(Word key) const {
   size_t index = home(key);
   while (entries_[index].key != 0 && entries_[index].key != key) index = wrap(index + 1);
   return entries_[index];
@@ -22,20 +22,20 @@ AddressMap::Entry &AddressMap::placeOf(Word key) const {
 
 Word *AddressMap::find(Word key) const {
   if (size_ == 0) return nullptr;
-  Entry &entry = placeOf(key);
+  Entry &entry = entryFor(key);
   return entry.key != 0 ? &entry.value : nullptr;
 }
 
 Word &AddressMap::operator[](Word key) {
   reserve(size_ + 1);
-  Entry &entry = placeOf(key);
+  Entry &entry = entryFor(key);
   if (std::exchange(entry.key, key) == 0) ++size_;
   return entry.value;
 }
 
 void AddressMap::erase(Word key) {
   if (!find(key)) return;
-  size_t hole = &placeOf(key) - entries_.data();
+  size_t hole = &entryFor(key) - entries_.data();
   entries_[hole] = {};
   // Each later entry that a search could no longer reach moves back.
   for (size_t index = wrap(hole + 1); entries_[index].key != 0; index = wrap(index + 1)) {
@@ -56,7 +56,7 @@ void AddressMap::resize(size_t capacity) {
   if (!table) reportNoTableMemory();
   std::span<Entry> old = std::exchange(entries_, {table, capacity});
   for (const Entry &entry : old) {
-    if (entry.key != 0) placeOf(entry.key) = entry;
+    if (entry.key != 0) entryFor(entry.key) = entry;
   }
   freeTable(old.data(), old.size_bytes());
 }

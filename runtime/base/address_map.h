@@ -52,7 +52,7 @@ class AddressMap {
 
   size_t wrap(size_t index) const { return index & (entries_.size() - 1); }
   size_t home(Word key) const { return wrap(scramble(key)); }
-  Entry &placeOf(Word key) const;
+  Entry &entryFor(Word key) const;
   void resize(size_t capacity);
 
   std::span<Entry> entries_;  // A power of two of them.

@@ -10,7 +10,7 @@
 
 namespace tenure {
 
-// A cursor in a table. Places come out as words from the frame pointer.
+// A cursor in a table. A frame offset is a count of words from the frame pointer.
 //
 // A table is checked once, when it is indexed, so that walking a stack pays nothing for that.
 template <bool kChecks>
@@ -29,32 +29,32 @@ class BasicTableReader {
     return leb128(bits);
   }
 
-  int64_t place() {
+  int64_t frameOffset() {
     unsigned bits;
     uint64_t value = leb128(bits);
     unsigned spare = bits < 64 ? 64 - bits : 0;
     return static_cast<int64_t>(value << spare) >> spare;
   }
 
-  // Calls visit(kind, place, stride, count) for each area of a function.
+  // Calls visit(kind, offset, stride, count) for each area of a function.
   template <typename Visit>
   void readAreas(Visit &&visit) {
     for (uint64_t left = number(); left != 0 && !hasFailed(); --left) {
       uint64_t kind = number();
-      int64_t first = place();
+      int64_t first = frameOffset();
       uint64_t stride = number();
       visit(kind, first, stride, number());
     }
   }
 
-  // Calls visitBase(place) and visitDerived(place, basePlace) for the roots of a site.
+  // Calls visitBase(offset) and visitDerived(offset, baseOffset) for the roots of a site.
   template <typename VisitBase, typename VisitDerived>
   void readRoots(VisitBase &&visitBase, VisitDerived &&visitDerived) {
     uint64_t head = number();
-    for (uint64_t left = head >> 1; left != 0 && !hasFailed(); --left) visitBase(place());
+    for (uint64_t left = head >> 1; left != 0 && !hasFailed(); --left) visitBase(frameOffset());
     for (uint64_t left = head & 1 ? number() : 0; left != 0 && !hasFailed(); --left) {
-      int64_t derived = place();
-      visitDerived(derived, place());
+      int64_t derived = frameOffset();
+      visitDerived(derived, frameOffset());
     }
   }
 

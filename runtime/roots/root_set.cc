@@ -121,31 +121,33 @@ void RootSet::addStack(Word exitFrame, const TenureEntry *entry) {
 // Returns the frame's own return address.
 Word RootSet::addFrame(Word *frame, const CallSite &site) {
   Word returnAddress = returnAddressOf(addressOf(frame));
-  TableReader(site.areas).readAreas([&](uint64_t kind, int64_t place, size_t stride, size_t count) {
-    if (kind == TENURE_AREA_RETURN_ADDRESS) {
-      returnAddress = frame[place];
-    } else if (kind == TENURE_AREA_BLOCKS) {
-      addStackBlocks(reinterpret_cast<const TenureStackBlock *>(frame[place]));
-    } else {
-      addRun(frame + place, stride, count, kind == TENURE_AREA_PINS);
-    }
-  });
+  TableReader(site.areas)
+      .readAreas([&](uint64_t kind, int64_t offset, size_t stride, size_t count) {
+        if (kind == TENURE_AREA_RETURN_ADDRESS) {
+          returnAddress = frame[offset];
+        } else if (kind == TENURE_AREA_BLOCKS) {
+          addDynamicAreas(reinterpret_cast<const TenureStackBlock *>(frame[offset]));
+        } else {
+          addRun(frame + offset, stride, count, kind == TENURE_AREA_PINS);
+        }
+      });
   TableReader(site.roots)
-      .readRoots([&](int64_t place) { add(frame + place, false); },
-                 [&](int64_t place, int64_t base) {
+      .readRoots([&](int64_t offset) { add(frame + offset, false); },
+                 [&](int64_t offset, int64_t base) {
                    if (!heap_.contains(untagged(tagging_, frame[base]))) return;
-                   derived_.push({frame + place, frame + base, frame[place] - frame[base]});
+                   derived_.push({frame + offset, frame + base, frame[offset] - frame[base]});
                  });
   return returnAddress;
 }
 
-void RootSet::addStackBlocks(const TenureStackBlock *block) {
-  for (; block; block = block->next) {
-    if (const TenureLayout *layout = block->layout) {
-      forEachSlotOfElements(*layout, addressOf(block->data), block->size / layout->element_size,
+// A dynamic area is stack memory at no constant frame offset. Each frame lists its own.
+void RootSet::addDynamicAreas(const TenureStackBlock *area) {
+  for (; area; area = area->next) {
+    if (const TenureLayout *layout = area->layout) {
+      forEachSlotOfElements(*layout, addressOf(area->data), area->size / layout->element_size,
                             [&](Word *slot, bool /*interior*/) { add(slot, false); });
     } else {
-      addRun(static_cast<Word *>(block->data), 1, block->size / kWordSize, true);
+      addRun(static_cast<Word *>(area->data), 1, area->size / kWordSize, true);
     }
   }
 }
@@ -173,6 +175,7 @@ void RootSet::noteOrigin(const char *kind, const void *symbol) {
 
 }  // namespace tenure
 
+// Drops the dynamic areas below `stackPointer`.
 void tenure_pop_blocks(TenureStackBlock **head, void *stackPointer) {
   while (*head && static_cast<void *>(*head) < stackPointer) *head = (*head)->next;
 }

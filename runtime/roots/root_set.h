@@ -58,7 +58,7 @@ class RootSet {
   void addPins();
   void addStack(Word exitFrame, const TenureEntry *entry);
   Word addFrame(Word *frame, const CallSite &site);
-  void addStackBlocks(const TenureStackBlock *block);
+  void addDynamicAreas(const TenureStackBlock *area);
   void addGlobal(const TenureGlobalRoot &root);
   void addRun(Word *first, size_t strideInWords, size_t count, bool pins);
   void add(Word *slot, bool pins);

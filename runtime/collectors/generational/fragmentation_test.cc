@@ -46,8 +46,8 @@ class Fragmentation : public testing::Test {
   }
 };
 
-// Blocks of 7,000-byte objects are as dense as they can be, yet under 90% full.
-TEST_F(Fragmentation, CompactsSparseBlocksBeforeDenseOnes) {
+// Regions of 7,000-byte objects are as dense as they can be, yet under 90% full.
+TEST_F(Fragmentation, CompactsSparseRegionsBeforeDenseOnes) {
   constexpr size_t kSmall = 125'000;
   for (size_t root = 0; root < kSmall; ++root) allocate(root, 224);
   for (size_t root = kSmall; root < kSmall + 3800; ++root) allocate(root, 7000);

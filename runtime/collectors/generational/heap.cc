@@ -46,12 +46,12 @@ Range GenerationalHeap::takeYoung(size_t size) {
 
 // The memory is zeroed.
 Word GenerationalHeap::takeOld(size_t size, const TenureLayout &layout, bool mayGrow) {
-  bool isLarge = size > BlockSpace::kMaxCellSize;
-  size_t growth = isLarge ? alignUp(size, LargeSpace::kPageSize) : BlockSpace::kBlockSize;
+  bool isLarge = size > RegionSpace::kMaxCellSize;
+  size_t growth = isLarge ? alignUp(size, LargeSpace::kPageSize) : RegionSpace::kRegionSize;
   if (growth + 2 * spaces_.nursery.used() > freeBytes()) return 0;
   if (!mayGrow && spaces_.oldFootprint() + growth > majorThreshold_) return 0;
   if (isLarge) return spaces_.large.allocate(growth, layout);
-  return addressOf(memset(wordsAt(spaces_.blocks.allocate(size)), 0, size));
+  return addressOf(memset(wordsAt(spaces_.regions.allocate(size)), 0, size));
 }
 
 GenerationalHeap::Grant GenerationalHeap::allocate(const WorldLock &lock,
@@ -88,7 +88,7 @@ GenerationalHeap::Grant GenerationalHeap::allocate(const WorldLock &lock,
   if (!isYoung) {
     Object object = Object::create(memory.start, layout, count);
     if (placement == Placement::kFixed) object.header() |= kFixed;
-    if (spaces_.blocks.range().contains(memory.start)) spaces_.blocks.add(object);
+    if (spaces_.regions.range().contains(memory.start)) spaces_.regions.add(object);
     spaces_.noteOld(object);
     notePeak(spaces_.nursery.used());
     releaseBeyondLimit();
@@ -117,7 +117,7 @@ void GenerationalHeap::collect(const WorldLock &lock, Effort effort) {
   if (effort == Effort::kCompact) {
     collectMajor(frozen, settings_.stressInterval ? 1.0 : 0.9);
   } else if (effort == Effort::kMajor || isMajorDue()) {
-    // Moving fuller blocks pays only when the limit is near.
+    // Moving fuller regions pays only when the limit is near.
     collectMajor(frozen, freeBytes() < settings_.heapLimit / 4 ? 0.9 : 0.5);
   } else {
     ++statistics_.minor_collections;
@@ -152,7 +152,7 @@ void GenerationalHeap::collectMinor(const FrozenRoots &frozen) {
 
 void GenerationalHeap::collectMajor(const FrozenRoots &frozen, double occupancy) {
   roots_.gather(frozen, spaces_.old());
-  size_t headroom = std::max(freeBytes() / 2, 4 * BlockSpace::kBlockSize);
+  size_t headroom = std::max(freeBytes() / 2, 4 * RegionSpace::kRegionSize);
   size_t largeGrowth = spaces_.large.footprint() - largeAfterMajor_;
   MajorCollector::Result result = major_.collect(roots_, occupancy, headroom);
   statistics_.live_bytes = result.liveBytes;
@@ -168,7 +168,7 @@ void GenerationalHeap::collectMajor(const FrozenRoots &frozen, double occupancy)
   // it.
   residentFreeBytes_ = std::min(growth + nurseryBudget(), freeBytes() - nurseryBudget());
   spaces_.large.trim(std::min({largeGrowth, residentFreeBytes_, largePagesToKeep()}));
-  spaces_.blocks.trim(residentFreeBytes_ - spaces_.large.residentFreeBytes());
+  spaces_.regions.trim(residentFreeBytes_ - spaces_.large.residentFreeBytes());
   largeAfterMajor_ = spaces_.large.footprint();
 }
 
@@ -178,7 +178,7 @@ void GenerationalHeap::releaseBeyondLimit() {
   spaces_.large.trim(largePagesToKeep());
   if (residentFreeBytes_ <= freeBytes() - nurseryBudget()) return;
   residentFreeBytes_ = freeBytes() / 4;
-  spaces_.blocks.trim(residentFreeBytes_ / 2);
+  spaces_.regions.trim(residentFreeBytes_ / 2);
   spaces_.large.trim(residentFreeBytes_ / 2);
 }
 

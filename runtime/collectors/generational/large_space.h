@@ -1,4 +1,4 @@
-// Where old objects too big for a block live. Each has its own pages, and never moves.
+// Where old objects too big for a region live. Each has its own pages, and never moves.
 
 #ifndef TENURE_RUNTIME_COLLECTORS_GENERATIONAL_LARGE_SPACE_H_
 #define TENURE_RUNTIME_COLLECTORS_GENERATIONAL_LARGE_SPACE_H_

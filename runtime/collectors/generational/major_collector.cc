@@ -7,8 +7,8 @@ namespace tenure {
 
 // Returns where the object is from now on.
 Object MajorCollector::mark(Object object, bool mayMove) {
-  const BlockTables &tables = spaces_.blocks.tables();
-  if (!spaces_.blocks.range().contains(object.headerAddress())) {
+  const RegionTables &tables = spaces_.regions.tables();
+  if (!spaces_.regions.range().contains(object.headerAddress())) {
     if (!spaces_.large.mark(object)) return object;
     noteLive(object);
     unscanned_.push(object);
@@ -28,7 +28,7 @@ Object MajorCollector::mark(Object object, bool mayMove) {
 
 Object MajorCollector::evacuate(Object object) {
   size_t size = object.cell().size + paddingSize(object.layout());
-  Object copy = object.moveTo(spaces_.blocks.allocate(size));
+  Object copy = object.moveTo(spaces_.regions.allocate(size));
   spaces_.noteOld(copy);
   moved_ += size;
   return copy;
@@ -45,7 +45,7 @@ Object MajorCollector::evacuate(Object object) {
   if (copy != object) *slot = relocated(value, object, copy);
 }
 
-// The usual slot is null, or points to the start of an object that stays in its block.
+// The usual slot is null, or points to the start of an object that stays in its region.
 [[gnu::always_inline]] inline void MajorCollector::visit(const Context &context, Word *slot,
                                                          bool interior) {
   Word value = *slot;
@@ -53,7 +53,7 @@ Object MajorCollector::evacuate(Object object) {
   if (interior) return visitUnusual(slot, true);
   if (isImmediate(context.tagging, value)) return;
   Object object(untagged(context.tagging, value));
-  if (!context.blocks.contains(object.headerAddress())) [[unlikely]] {
+  if (!context.regions.contains(object.headerAddress())) [[unlikely]] {
     return visitUnusual(slot, false);
   }
   if (context.tables.isMarked(object)) return;
@@ -67,7 +67,7 @@ Object MajorCollector::evacuate(Object object) {
 
 [[gnu::always_inline]] inline void MajorCollector::scan(const Context &context, Object object) {
   const TenureLayout &layout = object.layout();
-  if (layout.flags != 0 || !context.blocks.contains(object.headerAddress())) {
+  if (layout.flags != 0 || !context.regions.contains(object.headerAddress())) {
     return scanUnusual(object);
   }
   context.tables.retain({object.headerAddress(), layout.empty_size});
@@ -78,7 +78,7 @@ Object MajorCollector::evacuate(Object object) {
 
 [[gnu::noinline]] void MajorCollector::scanUnusual(Object object) {
   const TenureLayout &layout = object.layout();
-  if (context_.blocks.contains(object.headerAddress())) {
+  if (context_.regions.contains(object.headerAddress())) {
     context_.tables.retain(
         {object.address() - headerSize(layout), cellSize(layout, object.count())});
   }
@@ -111,9 +111,10 @@ void MajorCollector::drain() {
 Object MajorCollector::find(Word address) { return spaces_.findOld(address); }
 
 Object MajorCollector::survivor(Object object) {
-  const BlockSpace &blocks = spaces_.blocks;
-  bool isInBlock = blocks.range().contains(object.headerAddress());
-  if (isInBlock ? blocks.tables().isMarked(object) : spaces_.large.isMarked(object)) return object;
+  const RegionSpace &regions = spaces_.regions;
+  bool isInRegion = regions.range().contains(object.headerAddress());
+  if (isInRegion ? regions.tables().isMarked(object) : spaces_.large.isMarked(object))
+    return object;
   return object.isForwarded() ? object.forwardee() : Object();
 }
 
@@ -122,11 +123,11 @@ Object MajorCollector::keepObject(Object object, Cause /*cause*/) { return mark(
 MajorCollector::Result MajorCollector::collect(const RootSet &roots, double occupancy,
                                                size_t headroom) {
   begin(spaces_.old(), spaces_.nursery.range(), true);
-  context_ = {tagging_, spaces_.blocks.range(), spaces_.blocks.tables()};
+  context_ = {tagging_, spaces_.regions.range(), spaces_.regions.tables()};
   moved_ = 0;
   // The objects that hold remembered slots may die or move. Marking finds the slots again.
   spaces_.remembered.drain([](Word *) {});
-  spaces_.blocks.beginMarking(occupancy, headroom);
+  spaces_.regions.beginMarking(occupancy, headroom);
 
   for (bool pins : {true, false}) {
     for (const TenureRoot &root : roots.roots()) {
@@ -142,7 +143,7 @@ MajorCollector::Result MajorCollector::collect(const RootSet &roots, double occu
   finishTrace(*this);
 
   spaces_.large.sweep();
-  return {spaces_.blocks.sweep() + spaces_.large.footprint(), moved_};
+  return {spaces_.regions.sweep() + spaces_.large.footprint(), moved_};
 }
 
 }  // namespace tenure

@@ -1,4 +1,4 @@
-// Collects the old generation: marks it, moves objects out of sparse blocks, and sweeps.
+// Collects the old generation: marks it, moves objects out of sparse regions, and sweeps.
 
 #ifndef TENURE_RUNTIME_COLLECTORS_GENERATIONAL_MAJOR_COLLECTOR_H_
 #define TENURE_RUNTIME_COLLECTORS_GENERATIONAL_MAJOR_COLLECTOR_H_
@@ -21,7 +21,7 @@ class MajorCollector final : public Tracer {
 
   // It follows a minor collection directly, so the only young objects are the nursery's residents,
   // which are all live. `roots` are those that point into the old generation. `occupancy` and
-  // `headroom` are BlockSpace::beginMarking's.
+  // `headroom` are RegionSpace::beginMarking's.
   Result collect(const RootSet &roots, double occupancy, size_t headroom);
 
  private:
@@ -35,8 +35,8 @@ class MajorCollector final : public Tracer {
   // What marking reads for every object. The main loop has a copy, which can stay in registers.
   struct Context {
     TenureTagging tagging;
-    Range blocks;
-    BlockTables tables;
+    Range regions;
+    RegionTables tables;
   };
 
   void visit(const Context &context, Word *slot, bool interior);

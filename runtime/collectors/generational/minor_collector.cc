@@ -50,14 +50,14 @@ void MinorCollector::scheduleSlotsOf(Object object) {
     size = cellSize(layout, object.count());
     before = headerSize(layout);
   }
-  if (size < kPairSize || size > BlockSpace::kLineSize) [[unlikely]] {
+  if (size < kPairSize || size > RegionSpace::kLineSize) [[unlikely]] {
     return promoteUnusual(object);
   }
-  Word memory = spaces_.blocks.allocate(size);
+  Word memory = spaces_.regions.allocate(size);
   copyPairs(memory, object.address() - before, size);
   Object copy(memory + before);
   object.forwardTo(copy);
-  spaces_.blocks.add(copy);
+  spaces_.regions.add(copy);
   moved_ += size;
   if (layout.tail_runs != 0) {
     scheduleSlotsOf(copy);
@@ -73,9 +73,9 @@ Object MinorCollector::promoteUnusual(Object object) {
   const TenureLayout &layout = object.layout();
   size_t size = object.cell().size + paddingSize(layout);
   Object copy;
-  if (size <= BlockSpace::kMaxCellSize) {
-    copy = object.moveTo(spaces_.blocks.allocate(size));
-    spaces_.blocks.add(copy);
+  if (size <= RegionSpace::kMaxCellSize) {
+    copy = object.moveTo(spaces_.regions.allocate(size));
+    spaces_.regions.add(copy);
   } else {
     Word memory = spaces_.large.allocate(size, layout);
     if (memory == 0) fatal("out of memory: the old generation is full");

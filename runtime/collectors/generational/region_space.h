@@ -1,8 +1,8 @@
 // Where old objects of up to 8 KiB live.
 //
-// The space is made of blocks, and blocks of lines, after Blackburn and McKinley's Immix. Marking
+// The space is made of regions, and regions of lines, after Blackburn and McKinley's Immix. Marking
 // notes which lines hold live objects; allocation then bumps through the runs of free lines.
-// Objects stay where they are, except in blocks that were sparse at the last collection: marking
+// Objects stay where they are, except in regions that were sparse at the last collection: marking
 // moves their objects out, which frees them whole.
 
 #ifndef TENURE_RUNTIME_COLLECTORS_GENERATIONAL_REGION_SPACE_H_
@@ -13,18 +13,18 @@
 
 namespace tenure {
 
-class BlockSpace {
+class RegionSpace {
  public:
-  static constexpr size_t kBlockSize = BlockTables::kBlockSize;
-  static constexpr size_t kLineSize = BlockTables::kLineSize;
+  static constexpr size_t kRegionSize = RegionTables::kRegionSize;
+  static constexpr size_t kLineSize = RegionTables::kLineSize;
   static constexpr size_t kMaxCellSize = 8 * kKiB;
 
   void init(Range range);
 
   const Range &range() const { return range_; }
 
-  // The size of the blocks that are in use.
-  size_t footprint() const { return (blockCount_ - freeBlocks_.size()) * kBlockSize; }
+  // The size of the regions that are in use.
+  size_t footprint() const { return (regionCount_ - freeRegions_.size()) * kRegionSize; }
 
   // Gives memory that is not zeroed. It needs the world's lock.
   Word allocate(size_t size) {
@@ -50,45 +50,45 @@ class BlockSpace {
     }
   }
 
-  // Blocks are evacuated if they are less than `occupancy` full, the sparsest first, for as long as
-  // their objects fit in `headroom` bytes.
+  // Regions are evacuated if they are less than `occupancy` full, the sparsest first, for as long
+  // as their objects fit in `headroom` bytes.
   void beginMarking(double occupancy, size_t headroom);
 
   // Valid until the next sweep.
-  const BlockTables &tables() const { return tables_; }
+  const RegionTables &tables() const { return tables_; }
 
   // Frees what was not retained, and returns the size of what was.
   size_t sweep();
 
-  // Returns free blocks to the system, all but the lowest `size` bytes of them.
+  // Returns free regions to the system, all but the lowest `size` bytes of them.
   void trim(size_t size);
 
  private:
-  using Block = BlockTables::Block;
+  using Region = RegionTables::Region;
 
   struct Hole {
     Word cursor = 0;
     Word limit = 0;
   };
 
-  Block &blockOf(Word address) const { return tables_.blocks[address]; }
+  Region &regionOf(Word address) const { return tables_.regions[address]; }
   uint8_t &lineOf(Word address) const { return tables_.lines[address]; }
-  Range usedRange() const { return {range_.start, blockCount_ * kBlockSize}; }
+  Range usedRange() const { return {range_.start, regionCount_ * kRegionSize}; }
 
   Word allocateSlowly(size_t size);
   Hole nextHole();
-  Hole takeFreeBlock();
+  Hole takeFreeRegion();
 
   Hole hole_;
   Hole overflow_;     // For objects that are too long for the current hole.
-  Range unsearched_;  // The rest of the block that `hole_` is in.
+  Range unsearched_;  // The rest of the region that `hole_` is in.
   Range range_;
-  size_t blockCount_ = 0;  // Later blocks have never been used.
+  size_t regionCount_ = 0;  // Later regions have never been used.
   bool marking_ = false;
-  BlockTables tables_;
+  RegionTables tables_;
   Bitmap headers_;
-  Vector<Word> freeBlocks_;  // Both with the lowest address last.
-  Vector<Word> blocksWithHoles_;
+  Vector<Word> freeRegions_;  // Both with the lowest address last.
+  Vector<Word> regionsWithHoles_;
 };
 
 }  // namespace tenure

@@ -1,4 +1,4 @@
-// What is known of each block, line and object of the block space, in tables beside it.
+// What is known of each region, line and object of the region space, in tables beside it.
 
 #ifndef TENURE_RUNTIME_COLLECTORS_GENERATIONAL_REGION_TABLES_H_
 #define TENURE_RUNTIME_COLLECTORS_GENERATIONAL_REGION_TABLES_H_
@@ -9,29 +9,29 @@
 namespace tenure {
 
 // Copies share the tables. The marking loop has one, since a store to a table cannot change that.
-struct BlockTables {
-  static constexpr size_t kBlockSize = 32 * kKiB;
+struct RegionTables {
+  static constexpr size_t kRegionSize = 32 * kKiB;
   static constexpr size_t kLineSize = 256;
 
-  struct Block {
+  struct Region {
     uint32_t liveBytes;  // As of the last marking, plus what was offered for allocation since.
     bool evacuating;
     bool resident;  // Whether it takes memory while it is free.
   };
 
   void cover(Range range) {
-    blocks.cover(range);
+    regions.cover(range);
     lines.cover(range);
     marks.cover(range);
   }
 
   bool isMarked(Object object) const { return marks.test(object.headerAddress()); }
   void mark(Object object) const { marks.set(object.headerAddress()); }
-  bool isEvacuating(Object object) const { return blocks[object.headerAddress()].evacuating; }
+  bool isEvacuating(Object object) const { return regions[object.headerAddress()].evacuating; }
 
   // Keeps the memory of a marked object.
   void retain(Range cell) const {
-    blocks[cell.start].liveBytes += cell.size;
+    regions[cell.start].liveBytes += cell.size;
     uint8_t *first = &lines[cell.start], *last = &lines[cell.end() - 1];
     *first = *last = 1;
     if (cell.size > kLineSize) [[unlikely]] {
@@ -39,7 +39,7 @@ struct BlockTables {
     }
   }
 
-  SideTable<Block, kBlockSize> blocks;
+  SideTable<Region, kRegionSize> regions;
   SideTable<uint8_t, kLineSize> lines;  // Whether a live object lies there.
   Bitmap marks;
 };

@@ -13,10 +13,10 @@ void Spaces::init(Settings &settings) {
   Range all = settings.reserveHeap(8, 8 * kSlack, Access::kReadWrite);
   size_t limit = alignUp(settings.heapLimit, kHugePageSize);
   nursery.init({all.start, std::bit_floor(limit + kSlack)});
-  blocks.init({nursery.range().end(), alignUp(limit + limit / 2, kHugePageSize) + kSlack});
-  large.init(Range::between(blocks.range().end(), all.end()));
+  regions.init({nursery.range().end(), alignUp(limit + limit / 2, kHugePageSize) + kSlack});
+  large.init(Range::between(regions.range().end(), all.end()));
   remembered.init(old());
-  nearInteriorSlots_ = reserveArray<bool>(old().size / BlockSpace::kBlockSize);
+  nearInteriorSlots_ = reserveArray<bool>(old().size / RegionSpace::kRegionSize);
 }
 
 void Spaces::rebuildRemembered() {
@@ -26,7 +26,7 @@ void Spaces::rebuildRemembered() {
       if (nursery.range().contains(untagged(tagging(), *slot))) remembered.add(addressOf(slot));
     });
   };
-  blocks.forEachObject(scan);
+  regions.forEachObject(scan);
   large.forEachObject(scan);
 }
 

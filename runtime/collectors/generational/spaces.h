@@ -15,14 +15,14 @@ class Spaces {
  public:
   void init(Settings &settings);
 
-  Range old() const { return Range::between(blocks.range().start, large.range().end()); }
+  Range old() const { return Range::between(regions.range().start, large.range().end()); }
   Range all() const { return Range::between(nursery.range().start, old().end()); }
-  size_t oldFootprint() const { return blocks.footprint() + large.footprint(); }
+  size_t oldFootprint() const { return regions.footprint() + large.footprint(); }
 
   // The old object that `address` points into or one past, if any.
   Object findOld(Word address) const {
-    return blocks.range().contains(address - kWordSize) ? blocks.find(address)
-                                                        : large.find(address);
+    return regions.range().contains(address - kWordSize) ? regions.find(address)
+                                                         : large.find(address);
   }
 
   // The old object in which `slot` lies.
@@ -42,13 +42,13 @@ class Spaces {
   }
 
   Nursery nursery;
-  BlockSpace blocks;
+  RegionSpace regions;
   LargeSpace large;
   RememberedSet remembered;
 
  private:
   bool &nearInteriorSlots(Word address) const {
-    return nearInteriorSlots_[(address - old().start) / BlockSpace::kBlockSize];
+    return nearInteriorSlots_[(address - old().start) / RegionSpace::kRegionSize];
   }
 
   bool *nearInteriorSlots_ = nullptr;
