@@ -93,7 +93,7 @@ void run(std::string_view input) {
   std::vector<uint8_t> table = written.bytes;  // With no room to spare, so that ASan guards it.
   if (isVerbose()) show("the sites", absl::StrJoin(written.sites, "\n", absl::PairFormatter(": ")));
   FrameIndex index;
-  require(index.add(table), "a sound table was refused");
+  require(index.add(table) == TableStatus::kSound, "a sound table was refused");
   for (const auto &[distance, expected] : written.sites) {
     std::string found = describe(index.find(addressOf(table.data()) + distance));
     require(found == expected, "site ", distance, " reads as ", found, ", and not as ", expected);
@@ -108,7 +108,7 @@ void run(std::string_view input) {
   spoilt.replace(damageAt % (spoilt.size() + 1), damage.size(), damage);
   if (isVerbose()) show("the damaged table", absl::BytesToHexString(spoilt));
   table = std::vector<uint8_t>(spoilt.begin(), spoilt.end());
-  if (index.add(table)) {
+  if (index.add(table) != TableStatus::kDamaged) {
     for (const auto &site : written.sites)
       describe(index.find(addressOf(table.data()) + site.first));
   }

@@ -61,7 +61,8 @@ class SnapshotWriter final : Tracer {
     for (size_t next = 0; next < unscanned_.size();) {
       Object holder = unscanned_[next++];
       Word number = *objects_.find(holder.address());
-      holder.forEachSlot([&](Word *slot, bool interior) {
+      holder.forEachSlot([&](Word *slot, SlotKind kind) {
+        bool interior = kind == SlotKind::kInterior;
         Word value = loadSlot(slot), address = untagged(tagging_, value);
         if (!condemned_.contains(address) || (!interior && isImmediate(tagging_, value))) return;
         Object object = interior ? findObject(address) : Object(address);

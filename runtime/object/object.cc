@@ -12,7 +12,7 @@ SlotKind kindInRuns(std::span<const TenureRun> runs, size_t offset) {
     if (offset < run.offset) continue;
     size_t distance = offset - run.offset;
     if (distance % run.stride == 0 && distance / run.stride < run.count) {
-      return run.interior ? SlotKind::kInterior : SlotKind::kReference;
+      return kindOfSlots(run);
     }
   }
   return SlotKind::kData;
@@ -20,7 +20,14 @@ SlotKind kindInRuns(std::span<const TenureRun> runs, size_t offset) {
 
 }  // namespace
 
+void reportUnknownFlags(const TenureLayout &layout) {
+  fatal("the layout '%s' has flags that this runtime does not know (%#" PRIx32
+        "); rebuild the program with this release of Tenure, or link a newer runtime",
+        layout.name, layout.flags & ~kKnownLayoutFlags);
+}
+
 size_t paddedCellSize(const TenureLayout &layout, uint64_t count) {
+  requireKnownFlags(layout);
   constexpr uint64_t kAddressSpace = uint64_t{1} << 47;
   if (!hasTail(layout)) count = 0;
   if (count >= kAddressSpace / std::max(layout.element_size, 1U)) return SIZE_MAX;

@@ -19,6 +19,20 @@ inline constexpr Word kPinned = 4;
 inline constexpr Word kFixed = 8;  // It never moves, and was never young.
 inline constexpr Word kHeaderFlags = (1 << TENURE_HEADER_FLAG_BITS) - 1;
 
+inline constexpr uint32_t kKnownLayoutFlags =
+    TENURE_LAYOUT_TAIL | TENURE_LAYOUT_OVERALIGNED | TENURE_LAYOUT_INTERIOR | TENURE_LAYOUT_WIDE;
+
+[[noreturn]] void reportUnknownFlags(const TenureLayout &layout);
+
+// A flag from a later compiler may stand for slots that this runtime would miss. Compiled code
+// allocates inline, so the runtime may first meet such a layout in a trace. There the fast paths
+// are only for layouts whose flags they know, and each slow path calls this.
+inline void requireKnownFlags(const TenureLayout &layout) {
+  if (layout.flags & ~kKnownLayoutFlags) [[unlikely]] {
+    reportUnknownFlags(layout);
+  }
+}
+
 inline bool hasTail(const TenureLayout &layout) { return layout.flags & TENURE_LAYOUT_TAIL; }
 inline bool hasReferences(const TenureLayout &layout) {
   return layout.fixed_runs != 0 || layout.tail_runs != 0;
@@ -49,25 +63,36 @@ size_t paddedCellSize(const TenureLayout &layout, uint64_t count);
 // The same, but that ends the program.
 size_t checkedCellSize(const TenureLayout &layout, uint64_t count);
 
-// Calls visit(Word *slot, bool interior) for each slot of `runs` in the record at `base`.
+// What a word of an object holds. A visitor of slots never gets kData.
+enum class SlotKind {
+  kReference,  // Null, an immediate, or the start of an object.
+  kInterior,   // It may point into an object, or just past it.
+  kData,
+};
+
+inline SlotKind kindOfSlots(const TenureRun &run) {
+  return run.interior ? SlotKind::kInterior : SlotKind::kReference;
+}
+
+// Calls visit(Word *slot, SlotKind) for each slot of `runs` in the record at `base`.
 template <typename Visit>
 void forEachSlotOfRuns(Word base, std::span<const TenureRun> runs, Visit &&visit) {
   for (const TenureRun &run : runs) {
     Word slot = base + run.offset;
     for (uint32_t i = 0; i < run.count; ++i, slot += run.stride) {
-      visit(wordsAt(slot), run.interior != 0);
+      visit(wordsAt(slot), kindOfSlots(run));
     }
   }
 }
 
-// Calls visit(Word *slot, false) for each slot that a `fixed_mask` names in the record at `base`.
-// The last comes first, so that a stack gives them back in order.
+// Calls visit(Word *slot, SlotKind) for each slot that a `fixed_mask` names in the record at
+// `base`. The last comes first, so that a stack gives them back in order.
 template <typename Visit>
 [[gnu::always_inline]] inline void forEachSlotOfMask(Word base, uint64_t mask, Visit &&visit) {
   while (mask != 0) {
     int index = std::bit_width(mask) - 1;
     mask &= ~(uint64_t{1} << index);
-    visit(wordsAt(base) + index, false);
+    visit(wordsAt(base) + index, SlotKind::kReference);
   }
 }
 
@@ -76,15 +101,13 @@ template <typename Visit>
 void forEachSlotOfElements(const TenureLayout &layout, Word first, uint64_t count, Visit &&visit) {
   if (layout.tail_runs == 0) return;
   if (layout.element_size == kWordSize && !tailRuns(layout)[0].interior) {
-    for (Word &slot : std::span(wordsAt(first), count)) visit(&slot, false);
+    for (Word &slot : std::span(wordsAt(first), count)) visit(&slot, SlotKind::kReference);
     return;
   }
   for (uint64_t i = 0; i < count; ++i) {
     forEachSlotOfRuns(first + i * layout.element_size, tailRuns(layout), visit);
   }
 }
-
-enum class SlotKind { kData, kReference, kInterior };
 
 // An object, by the address of its payload. It converts to false if there is none.
 class Object {
@@ -146,7 +169,7 @@ class Object {
     return copy;
   }
 
-  // Calls visit(Word *slot, bool interior) for each reference slot.
+  // Calls visit(Word *slot, SlotKind) for each reference slot.
   template <typename Visit>
   [[gnu::always_inline]] void forEachSlot(Visit &&visit) const {
     forEachFixedSlot(visit);
@@ -156,12 +179,13 @@ class Object {
   template <typename Visit>
   [[gnu::always_inline]] void forEachFixedSlot(Visit &&visit) const {
     const TenureLayout &shape = layout();
-    if (shape.flags & (TENURE_LAYOUT_INTERIOR | TENURE_LAYOUT_WIDE)) [[unlikely]] {
+    if (shape.flags & ~(TENURE_LAYOUT_TAIL | TENURE_LAYOUT_OVERALIGNED)) [[unlikely]] {
+      requireKnownFlags(shape);
       forEachSlotOfRuns(address_, fixedRuns(shape), visit);
       return;
     }
     for (uint64_t mask = shape.fixed_mask; mask != 0; mask &= mask - 1) {
-      visit(wordsAt(address_) + std::countr_zero(mask), false);
+      visit(wordsAt(address_) + std::countr_zero(mask), SlotKind::kReference);
     }
   }
 

@@ -3,31 +3,42 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include "collector/abi.h"
 #include "runtime/base/table_memory.h"
 
 namespace tenure {
+namespace {
 
-bool FrameIndex::add(std::span<const uint8_t> table) {
+// Those that RootSet::addFrame reads.
+bool isKnownArea(uint64_t kind) {
+  return kind == TENURE_AREA_REFERENCES || kind == TENURE_AREA_PINS || kind == TENURE_AREA_BLOCKS ||
+         kind == TENURE_AREA_RETURN_ADDRESS;
+}
+
+}  // namespace
+
+TableStatus FrameIndex::add(std::span<const uint8_t> table) {
+  bool hasUnknownArea = false;
   auto ignore = [](auto...) {};
   const uint8_t *end = table.data() + table.size();
   for (const uint8_t *record = table.data(); record != end;) {
     int32_t distance;
-    if (static_cast<size_t>(end - record) < sizeof distance) return false;
+    if (static_cast<size_t>(end - record) < sizeof distance) return TableStatus::kDamaged;
     memcpy(&distance, record, sizeof distance);
     CallSite site = {.returnAddress = addressOf(record) + distance,
                      .areas = record + sizeof distance};
     BasicTableReader<true> reader(site.areas, end);
-    reader.readAreas(ignore);
+    reader.readAreas([&](uint64_t kind, auto...) { hasUnknownArea |= !isKnownArea(kind); });
     for (uint64_t left = reader.number(); left != 0 && !reader.hasFailed(); --left) {
       site.returnAddress += reader.number();
       site.roots = reader.position();
       reader.readRoots(ignore, ignore);
       insert(site);
     }
-    if (reader.hasFailed()) return false;
+    if (reader.hasFailed()) return TableStatus::kDamaged;
     record = reader.position();
   }
-  return true;
+  return hasUnknownArea ? TableStatus::kUnknownArea : TableStatus::kSound;
 }
 
 void FrameIndex::release() {

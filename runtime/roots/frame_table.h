@@ -89,11 +89,12 @@ struct CallSite {
   const uint8_t *roots;  // For TableReader::readRoots.
 };
 
+enum class TableStatus { kSound, kDamaged, kUnknownArea };
+
 // Finds call sites by return address.
 class FrameIndex {
  public:
-  // False if the table is damaged.
-  [[nodiscard]] bool add(std::span<const uint8_t> table);
+  [[nodiscard]] TableStatus add(std::span<const uint8_t> table);
   const CallSite *find(Word returnAddress) const;
   void release();
 

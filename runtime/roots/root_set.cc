@@ -48,7 +48,7 @@ void RootSet::gather(const FrozenRoots & /*frozen*/, Range heap, Vector<Origin> 
     for (const TenureGlobalRoot &root : mutator->threadLocalRoots) addGlobal(root);
     for (HeldRoot &root : mutator->held) {
       noteOrigin("an argument of the runtime");
-      add(&root.value, false);
+      add(&root.value, RootKind::kExact);
     }
     addStack(mutator->stopped.exitFrame, mutator->stopped.entry);
   }
@@ -65,7 +65,13 @@ void RootSet::updateIndex() {
   }
   for (; imagesIndexed_ < images().size(); ++imagesIndexed_) {
     const TenureImage &image = *images()[imagesIndexed_];
-    if (!index_.add({image.frames_begin, image.frames_end})) {
+    TableStatus status = index_.add({image.frames_begin, image.frames_end});
+    if (status == TableStatus::kUnknownArea) {
+      fatal("cannot collect: a stack table in " TENURE_FRAMES_SECTION
+            " has a kind of area that this runtime does not know; rebuild the program with this "
+            "release of Tenure, or link a newer runtime");
+    }
+    if (status == TableStatus::kDamaged) {
       fatal("cannot collect: a stack table in " TENURE_FRAMES_SECTION
             " is damaged; build the program again");
     }
@@ -79,7 +85,7 @@ void RootSet::addBlocks() {
       [](Object block, void *context) {
         auto &self = *static_cast<RootSet *>(context);
         ++self.work_;
-        block.forEachSlot([&](Word *slot, bool /*interior*/) { self.add(slot, false); });
+        block.forEachSlot([&](Word *slot, SlotKind /*kind*/) { self.add(slot, RootKind::kExact); });
       },
       this);
 }
@@ -89,7 +95,7 @@ void RootSet::addPins() {
   MutexLock lock(pinMutex);
   heldPins_.clear();
   pinCounts().forEach([&](Word address, Word /*count*/) { heldPins_.push(address); });
-  addRun(heldPins_.begin(), 1, heldPins_.size(), true);
+  addRun(heldPins_.begin(), 1, heldPins_.size(), RootKind::kPin);
 }
 
 void RootSet::updateDerived() const {
@@ -128,11 +134,12 @@ Word RootSet::addFrame(Word *frame, const CallSite &site) {
         } else if (kind == TENURE_AREA_BLOCKS) {
           addDynamicAreas(reinterpret_cast<const TenureStackBlock *>(frame[offset]));
         } else {
-          addRun(frame + offset, stride, count, kind == TENURE_AREA_PINS);
+          addRun(frame + offset, stride, count,
+                 kind == TENURE_AREA_PINS ? RootKind::kPin : RootKind::kExact);
         }
       });
   TableReader(site.roots)
-      .readRoots([&](int64_t offset) { add(frame + offset, false); },
+      .readRoots([&](int64_t offset) { add(frame + offset, RootKind::kExact); },
                  [&](int64_t offset, int64_t base) {
                    if (!heap_.contains(untagged(tagging_, frame[base]))) return;
                    derived_.push({frame + offset, frame + base, frame[offset] - frame[base]});
@@ -144,29 +151,30 @@ Word RootSet::addFrame(Word *frame, const CallSite &site) {
 void RootSet::addDynamicAreas(const TenureStackBlock *area) {
   for (; area; area = area->next) {
     if (const TenureLayout *layout = area->layout) {
+      requireKnownFlags(*layout);
       forEachSlotOfElements(*layout, addressOf(area->data), area->size / layout->element_size,
-                            [&](Word *slot, bool /*interior*/) { add(slot, false); });
+                            [&](Word *slot, SlotKind /*kind*/) { add(slot, RootKind::kExact); });
     } else {
-      addRun(static_cast<Word *>(area->data), 1, area->size / kWordSize, true);
+      addRun(static_cast<Word *>(area->data), 1, area->size / kWordSize, RootKind::kPin);
     }
   }
 }
 
 void RootSet::addGlobal(const TenureGlobalRoot &root) {
   root.is_thread_local ? noteOrigin("a thread-local") : noteOrigin("the global", root.address);
-  forEachSlotOf(root, [this](Word &slot) { add(&slot, false); });
+  forEachSlotOf(root, [this](Word &slot) { add(&slot, RootKind::kExact); });
 }
 
-void RootSet::addRun(Word *first, size_t strideInWords, size_t count, bool pins) {
-  for (size_t i = 0; i < count; ++i) add(first + i * strideInWords, pins);
+void RootSet::addRun(Word *first, size_t strideInWords, size_t count, RootKind kind) {
+  for (size_t i = 0; i < count; ++i) add(first + i * strideInWords, kind);
 }
 
-void RootSet::add(Word *slot, bool pins) {
+void RootSet::add(Word *slot, RootKind kind) {
   ++work_;
   Word value = *slot;
   if (!heap_.contains(untagged(tagging_, value))) return;
   // What looks like an immediate may be a pointer to an odd byte. A pin is right for both.
-  roots_.push({slot, value, pins || isImmediate(tagging_, value)});
+  roots_.push({slot, value, kind == RootKind::kPin || isImmediate(tagging_, value)});
 }
 
 void RootSet::noteOrigin(const char *kind, const void *symbol) {

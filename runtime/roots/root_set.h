@@ -47,6 +47,11 @@ class RootSet {
   size_t work() const { return work_; }
 
  private:
+  enum class RootKind {
+    kExact,  // A reference, which the collector may rewrite.
+    kPin,    // Any bits. pins.h lists where these come from.
+  };
+
   struct Derived {
     Word *slot;
     Word *base;
@@ -60,8 +65,8 @@ class RootSet {
   Word addFrame(Word *frame, const CallSite &site);
   void addDynamicAreas(const TenureStackBlock *area);
   void addGlobal(const TenureGlobalRoot &root);
-  void addRun(Word *first, size_t strideInWords, size_t count, bool pins);
-  void add(Word *slot, bool pins);
+  void addRun(Word *first, size_t strideInWords, size_t count, RootKind kind);
+  void add(Word *slot, RootKind kind);
   void noteOrigin(const char *kind, const void *symbol = nullptr);
 
   Vector<TenureRoot> roots_;

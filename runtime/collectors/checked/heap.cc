@@ -92,8 +92,7 @@ Object CheckedHeap::evacuate(Object object) {
 }
 
 void CheckedHeap::scan(Object holder) {
-  holder.forEachSlot([&](Word *slot, bool interior) {
-    SlotKind kind = interior ? SlotKind::kInterior : SlotKind::kReference;
+  holder.forEachSlot([&](Word *slot, SlotKind kind) {
     Word value = decode(space_, {holder, addressOf(slot), kind}, *slot);
     if (value == *slot) return;
     Object object = space_.find(untagged(tagging(), value));

@@ -34,12 +34,12 @@ Object MajorCollector::evacuate(Object object) {
   return copy;
 }
 
-[[gnu::noinline]] void MajorCollector::visitUnusual(Word *slot, bool interior) {
+[[gnu::noinline]] void MajorCollector::visitUnusual(Word *slot, SlotKind kind) {
   Word value = *slot;
   Word address = untagged(tagging_, value);
   if (!spaces_.all().contains(address)) return;
   if (spaces_.nursery.range().contains(address)) return spaces_.remembered.add(addressOf(slot));
-  Object object = interior ? spaces_.findOld(address) : Object(address);
+  Object object = kind == SlotKind::kInterior ? spaces_.findOld(address) : Object(address);
   if (!object) return;
   Object copy = mark(object, true);
   if (copy != object) *slot = relocated(value, object, copy);
@@ -47,18 +47,18 @@ Object MajorCollector::evacuate(Object object) {
 
 // The usual slot is null, or points to the start of an object that stays in its region.
 [[gnu::always_inline]] inline void MajorCollector::visit(const Context &context, Word *slot,
-                                                         bool interior) {
+                                                         SlotKind kind) {
   Word value = *slot;
   if (value == 0) return;
-  if (interior) return visitUnusual(slot, true);
+  if (kind == SlotKind::kInterior) return visitUnusual(slot, kind);
   if (isImmediate(context.tagging, value)) return;
   Object object(untagged(context.tagging, value));
   if (!context.regions.contains(object.headerAddress())) [[unlikely]] {
-    return visitUnusual(slot, false);
+    return visitUnusual(slot, kind);
   }
   if (context.tables.isMarked(object)) return;
   if (context.tables.isEvacuating(object)) [[unlikely]] {
-    return visitUnusual(slot, false);
+    return visitUnusual(slot, kind);
   }
   context.tables.mark(object);
   noteLive(object);
@@ -72,8 +72,8 @@ Object MajorCollector::evacuate(Object object) {
   }
   context.tables.retain({object.headerAddress(), layout.empty_size});
   forEachSlotOfMask(object.address(), layout.fixed_mask,
-                    [&](Word *slot, bool interior)
-                        __attribute__((always_inline)) { visit(context, slot, interior); });
+                    [&](Word *slot, SlotKind kind)
+                        __attribute__((always_inline)) { visit(context, slot, kind); });
 }
 
 [[gnu::noinline]] void MajorCollector::scanUnusual(Object object) {
@@ -83,7 +83,7 @@ Object MajorCollector::evacuate(Object object) {
         {object.address() - headerSize(layout), cellSize(layout, object.count())});
   }
   if (layout.fixed_runs != 0) {
-    object.forEachFixedSlot([this](Word *slot, bool interior) { visit(context_, slot, interior); });
+    object.forEachFixedSlot([this](Word *slot, SlotKind kind) { visit(context_, slot, kind); });
   }
   if (layout.tail_runs != 0) scan({&layout, object.tail(), object.count()});
 }
@@ -96,8 +96,8 @@ void MajorCollector::scan(Slice slice) {
         {slice.layout, slice.first + kPiece * slice.layout->element_size, slice.count - kPiece});
   }
   forEachSlotOfElements(*slice.layout, slice.first, std::min(slice.count, kPiece),
-                        [this](Word *slot, bool interior)
-                            __attribute__((always_inline)) { visit(context_, slot, interior); });
+                        [this](Word *slot, SlotKind kind)
+                            __attribute__((always_inline)) { visit(context_, slot, kind); });
 }
 
 void MajorCollector::drain() {

@@ -39,8 +39,8 @@ class MajorCollector final : public Tracer {
     RegionTables tables;
   };
 
-  void visit(const Context &context, Word *slot, bool interior);
-  void visitUnusual(Word *slot, bool interior);
+  void visit(const Context &context, Word *slot, SlotKind kind);
+  void visitUnusual(Word *slot, SlotKind kind);
   Object mark(Object object, bool mayMove);
   Object evacuate(Object object);
   void scan(const Context &context, Object object);

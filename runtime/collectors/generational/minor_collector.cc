@@ -26,15 +26,15 @@ constexpr size_t kPairSize = 2 * kWordSize;
 
 }  // namespace
 
-[[gnu::always_inline]] inline void MinorCollector::schedule(Word *slot, bool interior) {
+[[gnu::always_inline]] inline void MinorCollector::schedule(Word *slot, SlotKind kind) {
   if (condemned_.contains(untagged(tagging_, *slot))) {
-    slots_.push(addressOf(slot) + (interior ? kInteriorSlot : 0));
+    slots_.push(addressOf(slot) + (kind == SlotKind::kInterior ? kInteriorSlot : 0));
   }
 }
 
 void MinorCollector::scheduleSlotsOf(Object object) {
-  object.forEachSlot([this](Word *slot, bool interior)
-                         __attribute__((always_inline)) { schedule(slot, interior); });
+  object.forEachSlot([this](Word *slot, SlotKind kind)
+                         __attribute__((always_inline)) { schedule(slot, kind); });
 }
 
 // Returns where the object is from now on.
@@ -63,14 +63,15 @@ void MinorCollector::scheduleSlotsOf(Object object) {
     scheduleSlotsOf(copy);
   } else {
     forEachSlotOfMask(copy.address(), layout.fixed_mask,
-                      [this](Word *slot, bool interior)
-                          __attribute__((always_inline)) { schedule(slot, interior); });
+                      [this](Word *slot, SlotKind kind)
+                          __attribute__((always_inline)) { schedule(slot, kind); });
   }
   return copy;
 }
 
 Object MinorCollector::promoteUnusual(Object object) {
   const TenureLayout &layout = object.layout();
+  requireKnownFlags(layout);
   size_t size = object.cell().size + paddingSize(layout);
   Object copy;
   if (size <= RegionSpace::kMaxCellSize) {
@@ -88,12 +89,12 @@ Object MinorCollector::promoteUnusual(Object object) {
 }
 
 // A slot may come here twice, and then no longer points into the nursery.
-[[gnu::always_inline]] inline void MinorCollector::visit(Word *slot, bool interior) {
+[[gnu::always_inline]] inline void MinorCollector::visit(Word *slot, SlotKind kind) {
   Word value = *slot;
   Word address = untagged(tagging_, value);
   if (!condemned_.contains(address)) return;
   Object object(address);
-  if (interior) [[unlikely]] {
+  if (kind == SlotKind::kInterior) [[unlikely]] {
     object = spaces_.nursery.find(address);
     if (!object) return;
   } else if (isImmediate(tagging_, value)) {
@@ -117,8 +118,10 @@ void MinorCollector::pin(Object object) {
 void MinorCollector::drain() {
   auto slotOf = [](Word item) { return wordsAt(item & ~kInteriorSlot); };
   slots_.drain([&](Word item) { return untagged(tagging_, *slotOf(item)) - kWordSize; },
-               [&](Word item)
-                   __attribute__((always_inline)) { visit(slotOf(item), item & kInteriorSlot); });
+               [&](Word item) __attribute__((always_inline)) {
+                 visit(slotOf(item),
+                       item & kInteriorSlot ? SlotKind::kInterior : SlotKind::kReference);
+               });
 }
 
 // The slots are scattered. A batch at a time, their cache misses overlap.
@@ -128,7 +131,7 @@ void MinorCollector::visitRemembered() {
   auto visitBatch = [&] {
     while (count != 0) {
       Word *slot = batch[--count];
-      schedule(slot, spaces_.isInteriorSlot(addressOf(slot)));
+      schedule(slot, spaces_.kindOfOldSlot(addressOf(slot)));
     }
     drain();
   };

@@ -20,9 +20,9 @@ class MinorCollector final : public Tracer {
  private:
   void visitRemembered();
   void pin(Object object);
-  void schedule(Word *slot, bool interior);
+  void schedule(Word *slot, SlotKind kind);
   void scheduleSlotsOf(Object object);
-  void visit(Word *slot, bool interior);
+  void visit(Word *slot, SlotKind kind);
   Object evacuate(Object object);
   Object promoteUnusual(Object object);
   void drain() override;

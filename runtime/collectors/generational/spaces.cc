@@ -22,7 +22,7 @@ void Spaces::init(Settings &settings) {
 void Spaces::rebuildRemembered() {
   remembered.clear();
   auto scan = [this](Object object) {
-    object.forEachSlot([this](Word *slot, bool /*interior*/) {
+    object.forEachSlot([this](Word *slot, SlotKind /*kind*/) {
       if (nursery.range().contains(untagged(tagging(), *slot))) remembered.add(addressOf(slot));
     });
   };

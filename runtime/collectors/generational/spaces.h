@@ -35,10 +35,11 @@ class Spaces {
   // Makes the remembered set again from the old objects themselves.
   void rebuildRemembered();
 
-  // Whether an old object's reference slot is marked interior. That takes a search only near an
-  // object that has such slots.
-  bool isInteriorSlot(Word slot) const {
-    return nearInteriorSlots(slot) && holderOf(slot).kindOf(slot) == SlotKind::kInterior;
+  // The kind of an old object's reference slot. That takes a search only near an object that has
+  // interior slots.
+  SlotKind kindOfOldSlot(Word slot) const {
+    bool isInterior = nearInteriorSlots(slot) && holderOf(slot).kindOf(slot) == SlotKind::kInterior;
+    return isInterior ? SlotKind::kInterior : SlotKind::kReference;
   }
 
   Nursery nursery;
