@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/base/assertions.h"
 #include "runtime/base/fatal.h"
 #include "runtime/base/table_memory.h"
 
@@ -27,6 +28,7 @@ Word *AddressMap::find(Word key) const {
 }
 
 Word &AddressMap::operator[](Word key) {
+  TENURE_ASSERT(key != 0);
   reserve(size_ + 1);
   Entry &entry = entryFor(key);
   if (std::exchange(entry.key, key) == 0) ++size_;

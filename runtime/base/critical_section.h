@@ -11,6 +11,7 @@
 #include <csignal>
 #include <cstddef>
 #include <cstdint>
+#include "runtime/base/assertions.h"
 
 namespace tenure {
 
@@ -26,6 +27,7 @@ class CriticalSection {
   }
 
   static void leave() {
+    TENURE_ASSERT(isActive());
     std::atomic_signal_fence(std::memory_order_seq_cst);
     --depth_;
     std::atomic_signal_fence(std::memory_order_seq_cst);

@@ -8,6 +8,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "runtime/base/assertions.h"
 #include "runtime/base/fatal.h"
 #include "runtime/base/table_memory.h"
 
@@ -28,7 +29,10 @@ class Vector {
   T *end() const { return end_; }
   size_t size() const { return end_ - begin_; }
   bool empty() const { return begin_ == end_; }
-  T &operator[](size_t index) const { return begin_[index]; }
+  T &operator[](size_t index) const {
+    TENURE_ASSERT(index < size());
+    return begin_[index];
+  }
   T &back() const { return end_[-1]; }
 
   void push(T value) {
@@ -37,10 +41,16 @@ class Vector {
     }
     *end_++ = value;
   }
-  T pop() { return *--end_; }
+  T pop() {
+    TENURE_ASSERT(!empty());
+    return *--end_;
+  }
 
   // Fills the hole with the last element.
-  void removeUnordered(T *position) { *position = *--end_; }
+  void removeUnordered(T *position) {
+    TENURE_ASSERT(position >= begin_ && position < end_);
+    *position = *--end_;
+  }
   void truncate(T *newEnd) { end_ = newEnd; }
   void clear() { end_ = begin_; }
 

@@ -2,10 +2,12 @@
 // ephemerons takes linear time, in whatever order it was made.
 
 #include "runtime/heap/tracer.h"
+#include "runtime/base/assertions.h"
 
 namespace tenure {
 
 void Tracer::begin(Range condemned, Range young, bool collectsOld) {
+  TENURE_ASSERT(!isAwaiting_ && waiters_.empty() && newlyLive_.empty());
   condemned_ = condemned;
   young_ = young;
   collectsOld_ = collectsOld;

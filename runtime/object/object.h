@@ -10,6 +10,7 @@
 
 #include "collector/abi.h"
 #include "runtime/base/address.h"
+#include "runtime/base/assertions.h"
 
 namespace tenure {
 
@@ -123,6 +124,7 @@ class Object {
   // Makes an object in zeroed memory.
   static Object create(Word memory, const TenureLayout &layout, uint64_t count) {
     Object object = placedAt(memory, layout);
+    TENURE_ASSERT((addressOf(&layout) & kHeaderFlags) == 0);
     object.header() = addressOf(&layout);
     if (hasTail(layout)) object.countWord() = count << TENURE_HEADER_FLAG_BITS | TENURE_COUNT_TAG;
     return object;
@@ -136,8 +138,14 @@ class Object {
   Word &header() const { return *wordsAt(headerAddress()); }
 
   bool isForwarded() const { return header() & kForwarded; }
-  Object forwardee() const { return Object(header() - kForwarded); }
-  void forwardTo(Object copy) const { header() = copy.address_ + kForwarded; }
+  Object forwardee() const {
+    TENURE_ASSERT(isForwarded());
+    return Object(header() - kForwarded);
+  }
+  void forwardTo(Object copy) const {
+    TENURE_ASSERT((header() & (kForwarded | kPinned | kFixed)) == 0);
+    header() = copy.address_ + kForwarded;
+  }
 
   // Where a copying collection has left the object, if it has reached it.
   Object forwardeeOrPinned() const {
@@ -146,6 +154,7 @@ class Object {
 
   // Not for a forwarded object.
   const TenureLayout &layout() const {
+    TENURE_ASSERT(!isForwarded());
     return *reinterpret_cast<const TenureLayout *>(header() & ~kHeaderFlags);
   }
   uint64_t count() const { return hasTail(layout()) ? countWord() >> TENURE_HEADER_FLAG_BITS : 0; }

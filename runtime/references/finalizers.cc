@@ -3,8 +3,10 @@
 
 #include "runtime/references/finalizers.h"
 
+#include "runtime/base/assertions.h"
 #include "runtime/references/aged.h"
 #include "runtime/references/tables.h"
+#include "runtime/threads/locks.h"
 
 namespace tenure {
 namespace {
@@ -23,9 +25,13 @@ void keepQueued(Tracer &tracer, size_t first) {
 
 constinit std::atomic<const FinalizerThread *> finalizerThread;
 
-void addFinalizer(Finalizer finalizer) { waiting.add(finalizer); }
+void addFinalizer(Finalizer finalizer) {
+  TENURE_ASSERT(tableMutex.isHeld());
+  waiting.add(finalizer);
+}
 
 bool takeQueuedFinalizer(Finalizer &finalizer) {
+  TENURE_ASSERT(tableMutex.isHeld());
   if (queue.empty()) return false;
   finalizer = queue.pop();
   ++taken;

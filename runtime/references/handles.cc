@@ -1,6 +1,7 @@
 // Handles lie in chunks that never move. Every collection reads them all, so a store needs no
 // barrier.
 
+#include "runtime/base/assertions.h"
 #include "runtime/references/tables.h"
 #include "runtime/references/trace_functions.h"
 #include "runtime/tenure_references.h"
@@ -32,6 +33,7 @@ TenureHandle *newHandle(TenureRef value, TenureHandle::Kind kind) {
     for (size_t index = kChunkLength; index-- != 0;) makeFree(chunks.back()[index]);
   }
   TenureHandle *handle = firstFree;
+  TENURE_ASSERT(handle->kind == TenureHandle::kFree);
   firstFree = reinterpret_cast<TenureHandle *>(handle->value);
   *handle = {addressOf(value), kind};
   ++counts[kind];

@@ -1,8 +1,11 @@
 #include "runtime/references/tables.h"
+#include "runtime/base/assertions.h"
+#include "runtime/threads/locks.h"
 
 namespace tenure {
 
 void traceTables(Tracer &tracer) {
+  TENURE_ASSERT(tableMutex.isHeld());
   traceHandles(tracer);
   traceQueuedFinalizers(tracer);
   traceRootCallbacks(tracer);

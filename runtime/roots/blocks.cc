@@ -7,6 +7,7 @@
 #include <cstring>
 #include <utility>
 
+#include "runtime/base/assertions.h"
 #include "runtime/base/fatal.h"
 #include "runtime/base/keep_errno.h"
 #include "runtime/tenure.h"
@@ -55,6 +56,7 @@ void enlist(Prefix &prefix) {
 // Returns whether the memory may be freed now.
 bool unlist(Prefix &prefix) {
   MutexLock lock(blockMutex);
+  TENURE_ASSERT(prefix.previous->next == &prefix && prefix.next->previous == &prefix);
   prefix.previous->next = prefix.next;
   prefix.next->previous = prefix.previous;
   if (defersFrees) prefix.next = std::exchange(deferred, &prefix);
@@ -66,11 +68,13 @@ bool unlist(Prefix &prefix) {
 void listBlocksOfRawPointers() { listsRawPointers = true; }
 
 void forEachRootBlock(void (*visit)(Object block, void *context), void *context) {
+  TENURE_ASSERT(blockMutex.isHeld());
   for (Prefix *at = rootBlocks.next; at != &rootBlocks; at = at->next) visit(at->block, context);
 }
 
 DeferredFrees::DeferredFrees() {
   MutexLock lock(blockMutex);
+  TENURE_ASSERT(!defersFrees && !deferred);
   defersFrees = true;
 }
 

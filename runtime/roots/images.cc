@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstring>
 
+#include "runtime/base/assertions.h"
 #include "runtime/platform/loader.h"
 #include "runtime/threads/jumps.h"
 #include "runtime/threads/signal_actions.h"
@@ -20,7 +21,10 @@ TenureTagging programTagging;
 
 }  // namespace
 
-const Vector<const TenureImage *> &images() { return allImages; }
+const Vector<const TenureImage *> &images() {
+  TENURE_ASSERT(currentMutator.holdsLock);
+  return allImages;
+}
 size_t imageRemovals() { return removals; }
 bool hasStarted() { return isStarted.load(std::memory_order_relaxed); }
 const char *collectorName() { return programCollector; }

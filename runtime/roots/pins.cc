@@ -1,5 +1,6 @@
 #include "runtime/roots/pins.h"
 
+#include "runtime/base/assertions.h"
 #include "runtime/base/fatal.h"
 #include "runtime/base/keep_errno.h"
 #include "runtime/tenure.h"
@@ -11,7 +12,10 @@ constinit AddressMap counts;
 
 }  // namespace
 
-const AddressMap &pinCounts() { return counts; }
+const AddressMap &pinCounts() {
+  TENURE_ASSERT(pinMutex.isHeld());
+  return counts;
+}
 
 }  // namespace tenure
 

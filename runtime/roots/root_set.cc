@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/base/assertions.h"
 #include "runtime/object/object.h"
 #include "runtime/platform/processor.h"
 #include "runtime/platform/symbolizer.h"
@@ -31,6 +32,7 @@ bool returnsIntoThunk(Word returnAddress) {
 }  // namespace
 
 void RootSet::gather(const FrozenRoots & /*frozen*/, Range heap, Vector<Origin> *origins) {
+  TENURE_ASSERT(hasStoppedWorld());
   origins_ = origins;
   roots_.clear();
   derived_.clear();
@@ -45,6 +47,7 @@ void RootSet::gather(const FrozenRoots & /*frozen*/, Range heap, Vector<Origin> 
     }
   }
   for (const Mutator *mutator : mutators()) {
+    TENURE_ASSERT(mutator->isStopped && mutator->stopped.exitFrame != 0);
     for (const TenureGlobalRoot &root : mutator->threadLocalRoots) addGlobal(root);
     for (HeldRoot &root : mutator->held) {
       noteOrigin("an argument of the runtime");

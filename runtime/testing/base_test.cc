@@ -7,10 +7,16 @@
 #include "gtest/gtest.h"
 #include "runtime/base/address_map.h"
 #include "runtime/base/numbers.h"
+#include "runtime/base/vector.h"
 #include "runtime/base/words.h"
 
 namespace tenure {
 namespace {
+
+TEST(Assertions, AreOnInTests) {
+  Vector<Word> empty;
+  EXPECT_DEATH(empty.pop(), "vector.h:.*assertion failed: !empty");
+}
 
 TEST(Numbers, ParsesSizes) {
   EXPECT_EQ(parseSize("4096"), 4096);

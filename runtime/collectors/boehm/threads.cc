@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 
+#include "runtime/base/assertions.h"
 #include "runtime/collectors/boehm/heap.h"
 #include "runtime/collectors/boehm/library.h"
 #include "runtime/collectors/boehm/signals.h"
@@ -162,6 +163,7 @@ void startThreads() {
 }
 
 void forget(pthread_t id) {
+  TENURE_ASSERT(tableMutex.isHeld() && threads.find(id));
   Thread &thread = threadAt(*threads.find(id));
   threads.erase(id);
   for (TenureStack *stack : stacks) {

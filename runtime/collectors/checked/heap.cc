@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/base/assertions.h"
 #include "runtime/collectors/checked/barriers.h"
 #include "runtime/collectors/checked/report.h"
 #include "runtime/inspect/reports.h"
@@ -75,6 +76,7 @@ void CheckedHeap::moveRoots() {
 }
 
 void CheckedHeap::pin(Object object) {
+  TENURE_ASSERT((object.header() & (kForwarded | kPinned)) == 0);
   object.header() |= kPinned;
   pinned_.push(object);
 }

@@ -1,6 +1,7 @@
 #include "runtime/collectors/checked/space.h"
 
 #include <algorithm>
+#include "runtime/base/assertions.h"
 #include "runtime/platform/memory.h"
 
 namespace tenure {
@@ -46,6 +47,7 @@ Word CheckedSpace::take(size_t size) {
 void CheckedSpace::add(Object object) {
   Table &table = collecting_ ? next_ : current_;
   size_t size = table.size.load(std::memory_order_relaxed);
+  TENURE_ASSERT(size == 0 || table.objects[size - 1] < object);
   table.objects[size] = object;
   table.size.store(size + 1, std::memory_order_release);
 }
@@ -56,6 +58,7 @@ Object CheckedSpace::find(Word address) const {
 }
 
 void CheckedSpace::beginCollection() {
+  TENURE_ASSERT(!collecting_ && next_.size == 0);
   collecting_ = true;
   condemned_ = Range::between(start_, alignUp(accessible_, pageSize()));
   // The gap keeps a stale pointer one past the last object from being a valid one.
@@ -66,6 +69,7 @@ void CheckedSpace::beginCollection() {
 }
 
 void CheckedSpace::endCollection(Vector<Object> &pinned) {
+  TENURE_ASSERT(collecting_);
   collecting_ = false;
   std::swap(current_.objects, next_.objects);
   current_.size = next_.size.exchange(0);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/base/assertions.h"
 #include "runtime/inspect/reports.h"
 #include "runtime/threads/safepoints/signals.h"
 
@@ -57,6 +58,7 @@ Word GenerationalHeap::takeOld(size_t size, const TenureLayout &layout, bool may
 GenerationalHeap::Grant GenerationalHeap::allocate(const WorldLock &lock,
                                                    const TenureLayout &layout, uint64_t count,
                                                    size_t size, Placement placement) {
+  TENURE_ASSERT(currentMutator.holdsLock);
   bool isYoung = placement == Placement::kMovable && size <= maxYoungSize(settings_.heapLimit);
   // A young object will start the thread's next buffer.
   if (isYoung) statistics_.allocated_bytes -= retireBuffer(tenure_thread);

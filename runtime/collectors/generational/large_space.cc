@@ -1,6 +1,7 @@
 #include "runtime/collectors/generational/large_space.h"
 
 #include <algorithm>
+#include "runtime/base/assertions.h"
 #include "runtime/platform/memory.h"
 
 namespace tenure {
@@ -33,6 +34,7 @@ Word LargeSpace::allocate(size_t size, const TenureLayout &layout) {
   while (first < gaps_.size() && gaps_[first].size < least) ++first;
   for (Range &gap : std::span(gaps_.begin() + first, gaps_.end())) {
     if (gap.size < size) continue;
+    TENURE_ASSERT(!pageOf(gap.start).object && !pageOf(gap.start + size - 1).object);
     Allocation allocation = {{gap.start, size}, Object::placedAt(gap.start, layout)};
     gap = Range::between(allocation.pages.end(), gap.end());
     forEachDirtyRun(allocation.pages, [this](Range run) {
@@ -99,6 +101,7 @@ void LargeSpace::trim(size_t size) {
     });
   }
   dirtyEnd_ = keptEnd;
+  TENURE_ASSERT(dirtyBytes_ <= size);
 }
 
 }  // namespace tenure

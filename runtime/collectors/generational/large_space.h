@@ -3,6 +3,7 @@
 #ifndef TENURE_RUNTIME_COLLECTORS_GENERATIONAL_LARGE_SPACE_H_
 #define TENURE_RUNTIME_COLLECTORS_GENERATIONAL_LARGE_SPACE_H_
 
+#include "runtime/base/assertions.h"
 #include "runtime/base/vector.h"
 #include "runtime/object/object.h"
 
@@ -33,7 +34,10 @@ class LargeSpace {
   bool isMarked(Object object) const { return firstPageOf(object).marked; }
 
   // Returns whether the object was unmarked.
-  bool mark(Object object) { return !std::exchange(firstPageOf(object).marked, true); }
+  bool mark(Object object) {
+    TENURE_ASSERT(firstPageOf(object).object == object);
+    return !std::exchange(firstPageOf(object).marked, true);
+  }
 
   // Frees the pages of unmarked objects. They stay resident, since clearing a page takes less time
   // than getting a new one.

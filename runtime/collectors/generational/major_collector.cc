@@ -1,6 +1,7 @@
 #include "runtime/collectors/generational/major_collector.h"
 
 #include <algorithm>
+#include "runtime/base/assertions.h"
 #include "runtime/references/tables.h"
 
 namespace tenure {
@@ -14,6 +15,7 @@ Object MajorCollector::mark(Object object, bool mayMove) {
     unscanned_.push(object);
     return object;
   }
+  TENURE_ASSERT(mayMove || !object.isForwarded());  // Pins come before anything moves.
   if (tables.isMarked(object)) return object;
   Object before = object;
   if (mayMove && tables.isEvacuating(object)) {
@@ -30,6 +32,7 @@ Object MajorCollector::evacuate(Object object) {
   size_t size = object.cell().size + paddingSize(object.layout());
   Object copy = object.moveTo(spaces_.regions.allocate(size));
   spaces_.noteOld(copy);
+  TENURE_ASSERT(!spaces_.regions.tables().isEvacuating(copy));
   moved_ += size;
   return copy;
 }
@@ -70,6 +73,7 @@ Object MajorCollector::evacuate(Object object) {
   if (layout.flags != 0 || !context.regions.contains(object.headerAddress())) {
     return scanUnusual(object);
   }
+  TENURE_ASSERT(context.tables.isMarked(object));
   context.tables.retain({object.headerAddress(), layout.empty_size});
   forEachSlotOfMask(object.address(), layout.fixed_mask,
                     [&](Word *slot, SlotKind kind)
@@ -122,6 +126,7 @@ Object MajorCollector::keepObject(Object object, Cause /*cause*/) { return mark(
 
 MajorCollector::Result MajorCollector::collect(const RootSet &roots, double occupancy,
                                                size_t headroom) {
+  TENURE_ASSERT(spaces_.nursery.used() == 0);  // A minor collection has just emptied it.
   begin(spaces_.old(), spaces_.nursery.range(), true);
   context_ = {tagging_, spaces_.regions.range(), spaces_.regions.tables()};
   moved_ = 0;
@@ -141,6 +146,7 @@ MajorCollector::Result MajorCollector::collect(const RootSet &roots, double occu
   roots.updateDerived();
   for (Object resident : spaces_.nursery.residents()) unscanned_.push(resident);
   finishTrace(*this);
+  TENURE_ASSERT(unscanned_.empty() && slices_.empty());
 
   spaces_.large.sweep();
   return {spaces_.regions.sweep() + spaces_.large.footprint(), moved_};

@@ -1,4 +1,5 @@
 #include "runtime/collectors/generational/minor_collector.h"
+#include "runtime/base/assertions.h"
 #include "runtime/references/tables.h"
 
 namespace tenure {
@@ -42,6 +43,7 @@ void MinorCollector::scheduleSlotsOf(Object object) {
   Word header = object.header();
   if (header & (kForwarded | kPinned)) return header & kForwarded ? object.forwardee() : object;
 
+  TENURE_ASSERT(condemned_.contains(object.address()) && (header & kHeaderFlags) == 0);
   noteLive(object);
   const auto &layout = *reinterpret_cast<const TenureLayout *>(header);
   size_t size = layout.empty_size, before = kWordSize;
@@ -101,6 +103,8 @@ Object MinorCollector::promoteUnusual(Object object) {
     return;
   }
   Object copy = evacuate(object);
+  TENURE_ASSERT(copy == object ? (object.header() & kPinned) != 0
+                               : spaces_.old().contains(copy.address()));
   if (copy == object) [[unlikely]] {
     spaces_.remembered.add(addressOf(slot));  // The object is pinned, so it is still young.
     return;
@@ -110,6 +114,7 @@ Object MinorCollector::promoteUnusual(Object object) {
 
 void MinorCollector::pin(Object object) {
   if (!object || (object.header() & kPinned)) return;
+  TENURE_ASSERT(!object.isForwarded());  // Pins come before anything moves.
   object.header() |= kPinned;
   pinned_.push(object);
   scheduleSlotsOf(object);
@@ -131,6 +136,7 @@ void MinorCollector::visitRemembered() {
   auto visitBatch = [&] {
     while (count != 0) {
       Word *slot = batch[--count];
+      TENURE_ASSERT(spaces_.holderOf(addressOf(slot)));
       schedule(slot, spaces_.kindOfOldSlot(addressOf(slot)));
     }
     drain();
@@ -166,6 +172,7 @@ size_t MinorCollector::collect(const RootSet &roots) {
   roots.updateDerived();
   visitRemembered();
   finishTrace(*this);
+  TENURE_ASSERT(slots_.empty());
 
   for (Object object : pinned_) object.header() &= ~kPinned;
   nursery.reset(pinned_);

@@ -1,6 +1,7 @@
 #include "runtime/collectors/generational/nursery.h"
 
 #include <algorithm>
+#include "runtime/base/assertions.h"
 #include "runtime/platform/memory.h"
 
 namespace tenure {
@@ -14,6 +15,7 @@ void Nursery::init(Range range) {
 }
 
 Range Nursery::take(size_t least, size_t most) {
+  TENURE_ASSERT(least <= most && (least | most) % kWordSize == 0);
   for (;; cursor_ = residents_[nextResident_++].cell().end()) {
     bool isLastGap = nextResident_ == residents_.size();
     // The last word stays free, so that a pointer one past an object is still in the range.
@@ -65,6 +67,7 @@ void Nursery::walk(Buffer &buffer, Word until) {
     }
     headers_.set(position);
     position = Object(position + kWordSize).cell().end();
+    TENURE_ASSERT(position <= buffer.range.end());
   }
   buffer.walked = position;
 }
@@ -74,7 +77,10 @@ void Nursery::reset(Vector<Object> &pinned) {
   pinned.clear();
   std::ranges::sort(residents_);
   residentFootprint_ = 0;
-  for (Object resident : residents_) residentFootprint_ += resident.cell().size;
+  for (Object resident : residents_) {
+    TENURE_ASSERT(range_.contains(resident.address()) && (resident.header() & kHeaderFlags) == 0);
+    residentFootprint_ += resident.cell().size;
+  }
   nextResident_ = 0;
   buffers_.clear();
   cursor_ = range_.start;

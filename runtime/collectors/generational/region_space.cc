@@ -1,6 +1,7 @@
 #include "runtime/collectors/generational/region_space.h"
 
 #include <algorithm>
+#include "runtime/base/assertions.h"
 #include "runtime/platform/memory.h"
 
 namespace tenure {
@@ -35,6 +36,7 @@ RegionSpace::Hole RegionSpace::nextHole() {
     unsearched_ = Range::between(limit, end);
     if (start != limit) {
       regionOf(start).liveBytes += limit - start;
+      TENURE_ASSERT(regionOf(start).liveBytes <= kRegionSize);
       return {start, limit};
     }
     if (regionsWithHoles_.empty()) return takeFreeRegion();
@@ -49,6 +51,7 @@ RegionSpace::Hole RegionSpace::takeFreeRegion() {
     ++regionCount_;
   }
   Word start = freeRegions_.pop();
+  TENURE_ASSERT(regionOf(start).liveBytes == 0);
   // While marking, retain does the counting.
   regionOf(start) = {.liveBytes = marking_ ? 0 : uint32_t{kRegionSize}, .resident = true};
   return {start, start + kRegionSize};
@@ -63,6 +66,7 @@ Object RegionSpace::find(Word address) const {
 }
 
 void RegionSpace::beginMarking(double occupancy, size_t headroom) {
+  TENURE_ASSERT(!marking_);
   // Line marks are about to be rebuilt, so only free regions can take evacuated objects.
   hole_ = overflow_ = {};
   unsearched_ = {};
@@ -91,7 +95,12 @@ void RegionSpace::beginMarking(double occupancy, size_t headroom) {
   }
 }
 
+size_t RegionSpace::markedLines(Word region) const {
+  return std::ranges::count(std::span(&lineOf(region), kRegionSize / kLineSize), 1);
+}
+
 size_t RegionSpace::sweep() {
+  TENURE_ASSERT(marking_);
   marking_ = false;
   hole_ = overflow_ = {};
   std::swap(headers_, tables_.marks);
@@ -101,6 +110,8 @@ size_t RegionSpace::sweep() {
   freeRegions_.clear();
   for (size_t index = regionCount_; index-- != 0;) {
     Word start = range_.start + index * kRegionSize;
+    TENURE_ASSERT(regionOf(start).liveBytes <= kLineSize * markedLines(start));
+    TENURE_ASSERT(regionOf(start).liveBytes != 0 || markedLines(start) == 0);
     live += regionOf(start).liveBytes;
     if (regionOf(start).liveBytes == 0) {
       freeRegions_.push(start);

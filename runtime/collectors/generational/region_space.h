@@ -8,6 +8,7 @@
 #ifndef TENURE_RUNTIME_COLLECTORS_GENERATIONAL_REGION_SPACE_H_
 #define TENURE_RUNTIME_COLLECTORS_GENERATIONAL_REGION_SPACE_H_
 
+#include "runtime/base/assertions.h"
 #include "runtime/base/vector.h"
 #include "runtime/collectors/generational/region_tables.h"
 
@@ -28,6 +29,7 @@ class RegionSpace {
 
   // Gives memory that is not zeroed. It needs the world's lock.
   Word allocate(size_t size) {
+    TENURE_ASSERT(size <= kMaxCellSize && size % kWordSize == 0);
     if (size > hole_.limit - hole_.cursor) [[unlikely]] {
       return allocateSlowly(size);
     }
@@ -35,7 +37,10 @@ class RegionSpace {
   }
 
   // Makes a new object known to find.
-  void add(Object object) { headers_.set(object.headerAddress()); }
+  void add(Object object) {
+    TENURE_ASSERT(!marking_ && !headers_.test(object.headerAddress()));
+    headers_.set(object.headerAddress());
+  }
 
   // The object that `address` points into or one past, if any.
   Object find(Word address) const;
@@ -75,6 +80,7 @@ class RegionSpace {
   uint8_t &lineOf(Word address) const { return tables_.lines[address]; }
   Range usedRange() const { return {range_.start, regionCount_ * kRegionSize}; }
 
+  size_t markedLines(Word region) const;
   Word allocateSlowly(size_t size);
   Hole nextHole();
   Hole takeFreeRegion();

@@ -3,6 +3,7 @@
 #ifndef TENURE_RUNTIME_COLLECTORS_GENERATIONAL_REGION_TABLES_H_
 #define TENURE_RUNTIME_COLLECTORS_GENERATIONAL_REGION_TABLES_H_
 
+#include "runtime/base/assertions.h"
 #include "runtime/heap/bitmap.h"
 #include "runtime/object/object.h"
 
@@ -31,6 +32,7 @@ struct RegionTables {
 
   // Keeps the memory of a marked object.
   void retain(Range cell) const {
+    TENURE_ASSERT(cell.start / kRegionSize == (cell.end() - 1) / kRegionSize);
     regions[cell.start].liveBytes += cell.size;
     uint8_t *first = &lines[cell.start], *last = &lines[cell.end() - 1];
     *first = *last = 1;

@@ -10,6 +10,7 @@
 #include <bit>
 #include <utility>
 
+#include "runtime/base/assertions.h"
 #include "runtime/heap/bitmap.h"
 #include "runtime/platform/memory.h"
 #include "runtime/platform/process.h"
@@ -33,6 +34,7 @@ class RememberedSet {
   // it did before.
   void add(Word slot) {
     if (!old_.contains(slot)) return;
+    TENURE_ASSERT(slot % kWordSize == 0);
     std::atomic_ref group(slots_.groupOf(slot));
     Word bit = Bitmap::bitOf(slot);
     Word before = group.load(std::memory_order_relaxed);
@@ -57,6 +59,7 @@ class RememberedSet {
     for (size_t i = 0; i < count; ++i) {
       if (i + kLookAhead < count) __builtin_prefetch(&slots_.groupOf(draining_[i + kLookAhead]));
       Word group = draining_[i];
+      TENURE_ASSERT(old_.contains(group) && slots_.groupOf(group) != 0);
       for (Word bits = std::exchange(slots_.groupOf(group), 0); bits != 0; bits &= bits - 1) {
         visit(wordsAt(group) + std::countr_zero(bits));
       }

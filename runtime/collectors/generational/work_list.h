@@ -15,6 +15,7 @@ template <typename Item>
 class WorkList {
  public:
   void push(Item item) { stack_.push(item); }
+  bool empty() const { return stack_.empty(); }
 
   // Calls process(Item), which may push, until none is left. addressOf(Item) says what that will
   // read first.

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "runtime/base/assertions.h"
 #include "runtime/base/fatal.h"
 #include "runtime/object/globals.h"
 #include "runtime/platform/fence.h"
@@ -143,12 +144,14 @@ Word Safepoints::lockWorld(const void *frame, int &cancelStateBefore) const {
 }
 
 void Safepoints::unlockWorld() const {
+  TENURE_ASSERT(currentMutator.holdsLock && !isWorldStopped);
   currentMutator.holdsLock = false;
   if (!currentMutator.isInVfork) pthread_mutex_unlock(&worldMutex);
   CriticalSection::leave();
 }
 
 StoppedWorld::StoppedWorld(const WorldLock &lock) {
+  TENURE_ASSERT(currentMutator.holdsLock && !isWorldStopped);
   auto isOther = [](Mutator *mutator) { return mutator->thread != &tenure_thread; };
   requestStop(true);
   auto mayRunOn = [&](Mutator *mutator) { return isOther(mutator) && !comesForLock(*mutator); };
@@ -190,9 +193,13 @@ void Safepoints::withdrawImage(const WorldLock & /*lock*/, const TenureImage & /
 
 size_t threadLocalEpoch() { return epoch.load(std::memory_order_relaxed); }
 
-const Vector<Mutator *> &mutators() { return allMutators; }
+const Vector<Mutator *> &mutators() {
+  TENURE_ASSERT(currentMutator.holdsLock);
+  return allMutators;
+}
 
 void addCurrentMutator() {
+  TENURE_ASSERT(currentMutator.holdsLock && !currentMutator.thread);
   currentMutator.thread = &tenure_thread;
   allMutators.push(&currentMutator);
   countProcessors();
@@ -200,6 +207,7 @@ void addCurrentMutator() {
 }
 
 void removeMutator(Mutator &mutator) {
+  TENURE_ASSERT(currentMutator.holdsLock);
   unusedByExitedThreads += retireBuffer(*mutator.thread);
   allMutators.removeUnordered(std::ranges::find(allMutators, &mutator));
   countProcessors();
@@ -211,12 +219,15 @@ void removeMutator(Mutator &mutator) {
 }
 
 size_t retireBuffer(TenureThread &thread) {
+  TENURE_ASSERT(&thread == &tenure_thread || hasStoppedWorld());
+  TENURE_ASSERT(thread.cursor <= thread.limit);
   size_t unused = thread.limit - thread.cursor;
   thread.cursor = thread.limit = 0;
   return unused;
 }
 
 size_t retireAllocationBuffers() {
+  TENURE_ASSERT(hasStoppedWorld());
   size_t unused = std::exchange(unusedByExitedThreads, 0);
   for (Mutator *mutator : allMutators) unused += retireBuffer(*mutator->thread);
   return unused;

@@ -15,6 +15,7 @@
 #include <csignal>
 #include <cstring>
 
+#include "runtime/base/assertions.h"
 #include "runtime/base/fatal.h"
 #include "runtime/platform/interposition.h"
 #include "runtime/platform/no_unwinding.h"
@@ -46,6 +47,7 @@ void begin(Interruption &own, const stack_t &signalStack) {
 }
 
 void end(const Interruption &own) {
+  TENURE_ASSERT(currentMutator.interruption == &own);
   Mutator &self = currentMutator;
   setState(own.interrupted);
   self.interruption = own.outer;

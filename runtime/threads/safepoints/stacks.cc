@@ -3,6 +3,7 @@
 
 #include "runtime/threads/safepoints/stacks.h"
 
+#include "runtime/base/assertions.h"
 #include "runtime/base/fatal.h"
 #include "runtime/platform/no_unwinding.h"
 #include "runtime/threads/safepoints/safepoints.h"
@@ -23,7 +24,10 @@ constinit Vector<TenureStack *> freeStacks;
 
 }  // namespace
 
-const Vector<TenureStack *> &programStacks() { return allStacks; }
+const Vector<TenureStack *> &programStacks() {
+  TENURE_ASSERT(currentMutator.holdsLock);
+  return allStacks;
+}
 
 bool isSuspended(const TenureEntry *entry) {
   TableLock lock;
@@ -43,6 +47,7 @@ void reportLostFrames() {
 }
 
 void abandonStacksOf(const TenureThread &thread) {
+  TENURE_ASSERT(currentMutator.holdsLock);
   for (TenureStack *stack : allStacks) {
     if (stack->thread == &thread)
       *stack = {.exitFrame = TENURE_NO_MANAGED_FRAMES, .index = stack->index};

@@ -8,6 +8,7 @@
 #include <atomic>
 
 #include "collector/abi.h"
+#include "runtime/base/assertions.h"
 #include "runtime/base/fatal.h"
 #include "runtime/object/globals.h"
 #include "runtime/threads/safepoints/signals.h"
@@ -92,10 +93,12 @@ Word Safepoints::becomeManaged() const {
 }
 
 void Safepoints::becomeNative(Word exitFrame) const {
+  TENURE_ASSERT(tenure_thread.exit_frame == 0);
   std::atomic_ref(tenure_thread.exit_frame).store(exitFrame, std::memory_order_release);
 }
 
 void abandonEntriesUpTo(const TenureEntry *kept) {
+  TENURE_ASSERT(tenure_thread.exit_frame == 0);
   for (TenureEntry *&entry = tenure_thread.entry; entry != kept; entry = entry->outer)
     entry->frame = kAbandoned;
 }
@@ -131,6 +134,7 @@ void tenure_enter_plain(TenureEntry *entry, uintptr_t frame) {
 }
 
 void tenure_leave() {
+  TENURE_ASSERT(tenure_thread.entry);
   TenureEntry *entry = tenure_thread.entry;
   tenure_thread.entry = entry->outer;
   kSafepoints.becomeNative(entry->exit_frame);
