@@ -1,4 +1,35 @@
-// The pins that tenure_pin holds.
+// Why an object is pinned: every cause, and where it is handled.
+//
+// An object is pinned for one collection if a root whose `pins` is set points into it. It then
+// stays alive and in place. Every such root is made by RootSet::add, in root_set.cc:
+//
+// 1. tenure_pin, until the matching tenure_unpin. pins.cc counts these by address, and
+//    RootSet::addPins reads the counts.
+//
+// 2. A word in a pin area of a managed frame. RootSet::addFrame reads those at a constant frame
+//    offset (TENURE_AREA_PINS), and RootSet::addDynamicAreas the others. These passes make them:
+//
+//      tenure-lower-pins          TENURE_PIN, gc.pin and tenure.pin, until the scope or frame ends.
+//      tenure-legalize-calls      A reference that is passed to native code, for the call.
+//      tenure-pin-untyped-slots   A stack slot whose type hides its references, like [16 x i8].
+//      tenure-lower-gcroot        An llvm.gcroot slot whose type has raw pointers, or no
+//      references.
+//
+// 3. Any other root whose value looks like an immediate, and yet points into an object. With the
+//    usual tagging that is an odd value, which may be a tagged integer or a pointer to an odd byte.
+//    The collector must not change the first, and must not lose the second.
+//
+// A collector applies all pins before it moves anything:
+//
+//   tenure           MinorCollector::pin leaves a young object in the nursery, as a resident.
+//                    MajorCollector::collect marks an old one where it lies.
+//   tenure-checked   CheckedHeap::moveRoots.
+//   tenure-roots     The user's collector, which gets TenureRoot::pins.
+//   tenure-boehm     Nothing moves there. boehm/roots.cc only keeps the objects of cause 1 alive.
+//
+// Some objects stay in place with no pin, and unlike pinned ones are not kept alive by that: those
+// from tenure_new_fixed (kFixed, in the header), and old ones in the large space of `tenure`.
+// Static objects and blocks are outside the heap.
 
 #ifndef TENURE_RUNTIME_ROOTS_PINS_H_
 #define TENURE_RUNTIME_ROOTS_PINS_H_
@@ -8,7 +39,7 @@
 
 namespace tenure {
 
-// By address. It needs `pinMutex`.
+// The pins that tenure_pin holds, by address. It needs `pinMutex`.
 const AddressMap &pinCounts();
 
 }  // namespace tenure

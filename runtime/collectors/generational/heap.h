@@ -1,4 +1,59 @@
-// The `tenure` collector's policy: when to collect, and how to keep within the limit.
+// The `tenure` collector: a copying nursery over an Immix old generation. It stops the world, and
+// the thread that ran out of memory does all the work. This class is the policy: when to collect,
+// and how to keep within the limit.
+//
+// One reservation holds three spaces (spaces.h):
+//
+//   | nursery | regions: old objects of up to 8 KiB | large: old objects with their own pages |
+//
+// One whole cycle
+//
+// 1. Allocation. Each thread bumps a pointer through a zeroed buffer of the nursery (a TLAB), in
+//    inline code, and comes to `allocate` for the next one. Fixed objects and very large ones are
+//    born old. When the program stores a young reference into an old object, the write barrier adds
+//    the slot to the remembered set (remembered_set.h).
+//
+// 2. Stop. Once the nursery has used its budget (sizing.h), the allocating thread stops the others
+//    at safepoints (threads/safepoints/safepoints.h), and takes back every buffer.
+//
+// 3. Minor collection (minor_collector.h). Each collection starts with one.
+//    a. Gather the roots that point into the nursery (roots/root_set.h).
+//    b. Pin the objects that must not move (roots/pins.h).
+//    c. Copy what the other roots and the remembered slots reach into the old generation, and leave
+//       a forwarding address in each original. An object is promoted the first time it survives.
+//    d. Trace from handles, trace functions and ephemerons; clear weak references; queue finalizers
+//       (references/tables.h).
+//    e. Reset the nursery. Pinned objects stay in it, as residents, and new buffers go around them.
+//
+// 4. Major collection (major_collector.h), in the same pause. It runs if the old generation has
+//    reached its threshold, if an allocation still does not fit, or if the program asks.
+//    a. Gather the roots again, now those that point into the old generation.
+//    b. Choose the sparsest regions for evacuation, as many as there is room to copy.
+//    c. Mark from the pins, then from the other roots and the residents. An object in a chosen
+//       region is copied when it is first reached, unless it is pinned or fixed. Marking notes the
+//       lines that are in use, and builds the remembered set anew.
+//    d. Go through the tables as in 3d, this time with their old entries.
+//    e. Sweep. That reads only side tables: a region with nothing live is free, and the unmarked
+//       lines of the others are holes, which later promotions fill.
+//
+// 5. Resume. Set the next budget and threshold from what survived, return spare pages to the
+// system,
+//    and let the threads go. If the allocation still does not fit, compact again for as long as
+//    that frees more. After that the heap is full, and heap/allocation.cc takes over.
+//
+// Invariants
+//
+// - At a safepoint, each slot of an old object that points into the nursery is remembered. A signal
+//   handler that jumps away between a store and its barrier breaks this, so the next collection
+//   then rebuilds the set from the old objects.
+// - A minor collection never runs out of room. The limit covers the old generation and twice the
+//   nursery: once for itself, and once for its survivors.
+// - After a minor collection only residents are young. A major one relies on that, and takes them
+//   all to be live.
+// - Roots are gathered, and every pin is applied, before anything moves.
+// - Outside a collection no reachable header is forwarded or pinned, and no object is marked.
+// - An object in the region space lies within one region. Large and fixed objects never move.
+// - Every pointer into an object, or one past its end, leads to that object (`find` of each space).
 
 #ifndef TENURE_RUNTIME_COLLECTORS_GENERATIONAL_HEAP_H_
 #define TENURE_RUNTIME_COLLECTORS_GENERATIONAL_HEAP_H_
@@ -10,8 +65,6 @@
 
 namespace tenure {
 
-// The limit covers the old generation and twice the nursery: once for itself, and once for its
-// survivors. A minor collection therefore always has room.
 class GenerationalHeap {
  public:
   void init();
