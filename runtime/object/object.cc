@@ -27,6 +27,7 @@ void reportUnknownFlags(const TenureLayout &layout) {
 }
 
 size_t paddedCellSize(const TenureLayout &layout, uint64_t count) {
+  if (layout.flags == 0) return cellSize(layout, 0) + paddingSize(layout);
   requireKnownFlags(layout);
   constexpr uint64_t kAddressSpace = uint64_t{1} << 47;
   if (!hasTail(layout)) count = 0;

@@ -46,7 +46,8 @@ void watchForThreadExit() {
 }
 
 // Makes the collector aware of this thread, and of its copies of each image's thread-locals.
-void join() {
+// It and tenure_park are out of line, so that the usual entry saves no registers for them.
+[[gnu::noinline]] void join() {
   WorldLock lock(nullptr);
   if (currentMutator.thread) return;
   watchForThreadExit();
@@ -141,7 +142,7 @@ void tenure_leave() {
 }
 
 // A signal handler does not wait: the collection may be waiting for the code that it interrupted.
-void tenure_park(uintptr_t frame) {
+[[gnu::noinline]] void tenure_park(uintptr_t frame) {
   if (!isInSignalHandler()) WorldLock lock(wordsAt(frame));
 }
 
