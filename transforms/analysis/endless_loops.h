@@ -10,9 +10,20 @@ namespace tenure {
 // A call of tenure.safepoint that Tenure has added before the optimizer, and may take out again.
 bool isOptionalPoll(const llvm::Instruction &instruction);
 
-// Whether such a poll is worth its cost there: the cycle has no way out but to end the program, or
-// it has a safepoint on some path, which hinders the optimizer as much.
+// Whether C promises that the loop of this latch ends, as it does unless its condition is a
+// constant or it waits. C++ promises it of `for (;;)` too, and programs do not keep to that.
+bool mustEnd(const llvm::BasicBlock &latch);
+
+// Whether the cycle has no way out but to end the program.
+bool neverReturns(const llvm::Cycle &cycle);
+
+// Whether such a poll is worth its cost there: the cycle never returns, or it has a safepoint on
+// some path, which hinders the optimizer as much.
 bool deservesOptionalPoll(const llvm::Cycle &cycle);
+
+// The basic blocks that lie on some cycle that has none of `avoided`.
+llvm::DenseSet<const llvm::BasicBlock *> findCyclesAvoiding(
+    const llvm::Function &function, const llvm::SmallPtrSetImpl<const llvm::BasicBlock *> &avoided);
 
 }  // namespace tenure
 

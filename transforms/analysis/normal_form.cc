@@ -38,13 +38,28 @@ bool isDefinedPointer(const Value &value) {
          (isAllocation(operationOf(value)) || isGuaranteedNotToBeUndefOrPoison(&value));
 }
 
-// A pointer in a frozen aggregate is frozen by itself, if it has to be.
+bool isElsewhere(const InsertValueInst &insertion, ArrayRef<unsigned> path) {
+  return any_of(zip(insertion.getIndices(), path),
+                [](auto indices) { return std::get<0>(indices) != std::get<1>(indices); });
+}
+
+// A pointer in a frozen aggregate is frozen by itself, if it has to be. Nothing else may then see
+// the frozen one, which could differ.
 Value *insertedMember(ExtractValueInst &member) {
-  auto *frozen = dyn_cast<FreezeInst>(member.getAggregateOperand());
-  Value *whole = frozen ? frozen->getOperand(0) : member.getAggregateOperand();
+  Value *whole = member.getAggregateOperand();
+  FreezeInst *frozen = nullptr;
+  bool isShared = false, isFrozenShared = false;
+  for (;; whole = cast<User>(whole)->getOperand(0)) {
+    auto *insertion = dyn_cast<InsertValueInst>(whole);
+    if (insertion ? !isElsewhere(*insertion, member.getIndices()) : !isa<FreezeInst>(whole)) break;
+    isShared |= !whole->hasOneUse();
+    if (insertion) continue;
+    frozen = cast<FreezeInst>(whole);
+    isFrozenShared = isShared;
+  }
   Value *inserted = FindInsertedValue(whole, member.getIndices());
   if (!frozen || !inserted || isDefinedPointer(*inserted)) return inserted;
-  if (!inserted->getType()->isPointerTy() || !frozen->hasOneUse()) return nullptr;
+  if (!inserted->getType()->isPointerTy() || isFrozenShared) return nullptr;
   return new FreezeInst(inserted, "", frozen->getIterator());
 }
 

@@ -17,7 +17,8 @@
 // - in any module, one in each cycle that can wait for another thread. That takes a volatile or
 //   atomic read, so a function with one polls on entry, and in each loop around it;
 // - one in each other loop that may never end, as an interpreter's may not, if it costs the
-//   optimizer little there. It is optional: it stays only if the loop turns out to need a poll.
+//   optimizer little there, and one before each guaranteed tail call. These are optional: one stays
+//   only if its cycle turns out to need it.
 
 #include "transforms/insert_polls.h"
 
@@ -124,16 +125,13 @@ Edges takeEdges(Edges &edges, const CycleInfo &cycles, function_ref<bool(const C
   return taken;
 }
 
-// In C and C++, a loop that waits for nothing must end unless its condition is a constant.
-bool mustEnd(const BasicBlock &latch) {
-  MDNode *loop = latch.getTerminator()->getMetadata(LLVMContext::MD_loop);
-  return loop && findOptionMDForLoopID(loop, "llvm.loop.mustprogress");
-}
-
 void pollWhereItMayNotEnd(Function &function, const Waiting &waiting) {
   SmallVector<Instruction *> reads = collect<Instruction>(
       function, [&](const Instruction &each) { return waiting.mayWait(each); });
   if (!reads.empty()) pollBefore(*function.front().getFirstNonPHIOrDbgOrAlloca());
+  for (CallBase *call : collect<CallBase>(function, isGuaranteedTailCall)) {
+    if (isSafepoint(*call)) pollBefore(*call, Poll::kOptional);
+  }
   Edges edges = backEdgesOf(function);
   if (edges.empty()) return;
   CycleInfo cycles;
@@ -163,8 +161,8 @@ class PollInserter {
     for (CallBase *call : collect<CallBase>(function_, isSetjmp)) pollBefore(*pointAfter(*call));
     dominators_.recalculate(function_);
     pollRecursion();
+    if (settleOptionalPolls()) pollRecursion();  // It adds none, and finds the new stops.
     findBackEdges();
-    settleOptionalPolls();
     if (latches_.empty()) return;
     SmallVector<CountedLoop> counted = takeInnerLoops(library);
     Edges endless = takeEndlessLoops();
@@ -227,11 +225,14 @@ class PollInserter {
     for (const DomTreeNode *node : depth_first(dominators_.getRootNode())) {
       BasicBlock *block = node->getBlock();
       const BasicBlock *stop = node->getIDom() ? lastStops_[node->getIDom()->getBlock()] : nullptr;
+      CallBase *optional = nullptr;
       for (Instruction &instruction : *block) {
         auto *call = dyn_cast<CallBase>(&instruction);
         if (!call) continue;
+        if (isOptionalPoll(*call)) optional = call;
         bool needsPoll = !stop && !stopsLater && mayRecurse(*call);
-        if (needsPoll) pollBefore(*call, kindBefore(*call));
+        if (needsPoll && optional) optional->removeFnAttr(kOptionalAttribute);
+        if (needsPoll && !optional) pollBefore(*call, kindBefore(*call));
         if (needsPoll || stopsThread(*call)) stop = block;
       }
       lastStops_[block] = stop;
@@ -250,37 +251,35 @@ class PollInserter {
     latches_.remove_if([](const auto &entry) { return entry.second.empty(); });
   }
 
-  // One stays if it is on each way to a back edge that needs a poll, and serves that edge.
-  void settleOptionalPolls() {
+  // An optional poll stays if the thread can come round to it without being sure to stop. Returns
+  // whether any does.
+  bool settleOptionalPolls() {
     SmallVector<CallBase *> polls = collect<CallBase>(function_, isOptionalPoll);
-    if (polls.empty()) return;
-    DenseMap<const BasicBlock *, CallBase *> inBlock;
-    for (CallBase *poll : polls) inBlock[poll->getParent()] = poll;
-    for (auto &[header, latches] : latches_) {
-      latches.remove_if([&, header = header](BasicBlock *latch) {
-        for (DomTreeNode *node = dominators_[latch];
-             node && dominators_.dominates(header, node->getBlock()); node = node->getIDom()) {
-          CallBase *poll = inBlock.lookup(node->getBlock());
-          if (!poll) continue;
-          poll->removeFnAttr(kOptionalAttribute);
-          return true;
-        }
-        return false;
-      });
+    if (polls.empty()) return false;
+    SmallPtrSet<const BasicBlock *, 16> stops;
+    for (CallBase *call : collect<CallBase>(function_)) {
+      if (stopsThread(*call) && !call->hasFnAttr(kDeferrableAttribute))
+        stops.insert(call->getParent());
     }
+    DenseSet<const BasicBlock *> inCycles = findCyclesAvoiding(function_, stops);
+    bool keepsAny = false;
     for (CallBase *poll : polls) {
-      if (isOptionalPoll(*poll)) poll->eraseFromParent();
+      bool stays = inCycles.contains(poll->getParent());
+      stays ? poll->removeFnAttr(kOptionalAttribute) : static_cast<void>(poll->eraseFromParent());
+      keepsAny |= stays;
     }
+    return keepsAny;
   }
 
-  // A poll that is deferred there would be so for good.
+  // A poll that is deferred there would be so for good. Such a loop has had no early poll if it
+  // comes from native code, where the thread may stop anywhere.
   Edges takeEndlessLoops() {
     CycleInfo cycles;
     cycles.compute(function_);
     return takeEdges(latches_, cycles, [](const Cycle &cycle) {
-      SmallVector<BasicBlock *> exits;
-      cycle.getExitBlocks(exits);
-      return exits.empty();
+      return neverReturns(cycle) &&
+             none_of(predecessors(cycle.getHeader()),
+                     [&](BasicBlock *latch) { return cycle.contains(latch) && mustEnd(*latch); });
     });
   }
 

@@ -24,45 +24,64 @@ namespace {
 
 using namespace llvm;
 
+// A stack slot, or several whose addresses meet in a phi or a select.
 struct Variable {
-  AllocaInst *slot;
-  SmallVector<GetElementPtrInst *> offsets;  // Each after its operand.
+  SmallVector<AllocaInst *, 1> slots;
+  SmallVector<Instruction *> addresses;  // Offsets, phis and selects.
   SmallVector<Instruction *> writes;
   SmallVector<LoadInst *> loads;          // Those of references.
   SmallVector<MemTransferInst *> copies;  // Those that read it.
+  bool escapes = false;
   bool staysInMemory = false;
   bool isSplit = false;
 };
 
+bool isAddress(const Value &value) { return isa<GetElementPtrInst, PHINode, SelectInst>(value); }
+
+// Whether LLVM may fail to put a slot in registers because of this, the slot itself or a use.
 bool keepsSlotInMemory(Instruction &user) {
+  if (auto *slot = dyn_cast<AllocaInst>(&user)) return !slot->isStaticAlloca();
   if (auto *offset = dyn_cast<GetElementPtrInst>(&user)) return !offset->hasAllConstantIndices();
   std::optional<BulkOperation> bulk = BulkOperation::of(user);
-  return user.isVolatile() || (bulk && !isShort(*bulk));
+  return isAddress(user) || user.isVolatile() || (bulk && !isShort(*bulk));
 }
 
-std::optional<Variable> asVariable(AllocaInst &slot) {
-  if (!holdsReferences(slot.getAllocatedType())) return std::nullopt;
-  Variable variable = {&slot};
-  for (SmallVector<Value *> pointers = {&slot}; !pointers.empty();) {
-    for (Use &use : pointers.pop_back_val()->uses()) {
-      auto *user = cast<Instruction>(use.getUser());
-      bool isFirst = use.getOperandNo() == 0;
-      variable.staysInMemory |= keepsSlotInMemory(*user);
-      if (auto *offset = dyn_cast<GetElementPtrInst>(user)) {
-        variable.offsets.push_back(offset);
-        pointers.push_back(offset);
-      } else if (auto *load = dyn_cast<LoadInst>(user)) {
-        if (holdsReferences(load->getType()) && !load->use_empty()) variable.loads.push_back(load);
-      } else if ((isa<StoreInst>(user) && !isFirst) || (isa<MemIntrinsic>(user) && isFirst)) {
-        variable.writes.push_back(user);
-      } else if (auto *copy = dyn_cast<MemTransferInst>(user)) {
-        variable.copies.push_back(copy);
-      } else if (!isa<LifetimeIntrinsic>(user)) {
-        return std::nullopt;
-      }
+void addAccess(Variable &variable, Use &use) {
+  auto *user = cast<Instruction>(use.getUser());
+  bool isFirst = use.getOperandNo() == 0;
+  variable.staysInMemory |= keepsSlotInMemory(*user);
+  if (auto *load = dyn_cast<LoadInst>(user)) {
+    if (holdsReferences(load->getType()) && !load->use_empty()) variable.loads.push_back(load);
+  } else if ((isa<StoreInst>(user) && !isFirst) || (isa<MemIntrinsic>(user) && isFirst)) {
+    variable.writes.push_back(user);
+  } else if (auto *copy = dyn_cast<MemTransferInst>(user)) {
+    variable.copies.push_back(copy);
+  } else if (!isa<ICmpInst, LifetimeIntrinsic>(user)) {
+    variable.escapes = true;
+  }
+}
+
+// Follows addresses from `first` both ways, and adds all that it finds to `seen`.
+Variable findVariable(AllocaInst &first, SmallPtrSetImpl<Value *> &seen) {
+  Variable variable;
+  for (SmallVector<Value *> pending = {&first}; !pending.empty();) {
+    Value *pointer = pending.pop_back_val();
+    auto *slot = dyn_cast<AllocaInst>(pointer);
+    if (slot ? !holdsReferences(slot->getAllocatedType()) : !isAddress(*pointer)) {
+      variable.escapes = true;
+      continue;
+    }
+    if (!seen.insert(pointer).second) continue;
+    auto *own = cast<Instruction>(pointer);
+    slot ? variable.slots.push_back(slot) : variable.addresses.push_back(own);
+    variable.staysInMemory |= keepsSlotInMemory(*own);
+    for (Value *operand : own->operands()) {
+      if (operand->getType()->isPtrOrPtrVectorTy()) pending.push_back(operand);
+    }
+    for (Use &use : own->uses()) {
+      isAddress(*use.getUser()) ? pending.push_back(use.getUser()) : addAccess(variable, use);
     }
   }
-  if (variable.loads.empty() && variable.copies.empty()) return std::nullopt;
   return variable;
 }
 
@@ -89,8 +108,11 @@ Value *addressOfMember(IRBuilderBase &builder, Value *address, Type *type, const
 class Splitter {
  public:
   Splitter(Function &function, bool isOptimized) : isOptimized_(isOptimized) {
+    SmallPtrSet<Value *, 32> seen;
     for (AllocaInst *slot : collect<AllocaInst>(function)) {
-      if (std::optional<Variable> variable = asVariable(*slot)) variables_.push_back(*variable);
+      Variable variable = findVariable(*slot, seen);
+      bool isRead = !variable.loads.empty() || !variable.copies.empty();
+      if (isRead && !variable.escapes) variables_.push_back(std::move(variable));
     }
     if (!variables_.empty()) findDerived(function);
   }
@@ -98,7 +120,7 @@ class Splitter {
   void run() {
     auto split = make_filter_range(variables_, std::mem_fn(&Variable::isSplit));
     if (!isOptimized_ && none_of(split, std::mem_fn(&Variable::staysInMemory))) return;
-    for (Variable &variable : split) addSlots(variable);
+    for (Variable &variable : split) addShadows(variable);
     for (Variable &variable : split)
       for_each(variable.loads, [&](LoadInst *load) { rebuild(*load); });
     for (Variable &variable : split)
@@ -137,8 +159,7 @@ class Splitter {
     }
   }
 
-  void addSlots(const Variable &variable) {
-    AllocaInst &slot = *variable.slot;
+  void addSlots(AllocaInst &slot) {
     const DataLayout &layout = slot.getDataLayout();
     Type *type = slot.getAllocatedType();
     IRBuilder<> builder(&slot);
@@ -152,14 +173,31 @@ class Splitter {
     builder.CreateMemSet(distances, builder.getInt8(0),
                          builder.CreateMul(count, builder.getInt64(size)), slot.getAlign());
     shadows_[&slot] = {bases, distances};
-    for (GetElementPtrInst *offset : variable.offsets) {
-      Shadow start = shadows_.lookup(offset->getPointerOperand());
-      builder.SetInsertPoint(offset);
-      // In bytes, since the type of an address is evidence that references lie there.
-      shadows_[offset] = {
-          copyBefore(*offset, 0, start.base),
-          builder.CreatePtrAdd(start.distance, emitGEPOffset(&builder, layout, offset))};
+  }
+
+  void addShadows(const Variable &variable) {
+    for (AllocaInst *slot : variable.slots) addSlots(*slot);
+    // Each starts with the original's operands, since a phi may come before its own.
+    for (Instruction *address : variable.addresses) {
+      auto copy = [&] { return copyBefore(*address, 0, address->getOperand(0)); };
+      shadows_[address] = {copy(), isa<GetElementPtrInst>(address) ? inBytes(*address) : copy()};
     }
+    for (Instruction *address : variable.addresses) {
+      Shadow own = shadows_.lookup(address);
+      for (Use &operand : address->operands()) {
+        if (!operand->getType()->isPtrOrPtrVectorTy()) continue;
+        Shadow start = shadows_.lookup(operand);
+        cast<User>(own.base)->setOperand(operand.getOperandNo(), start.base);
+        cast<User>(own.distance)->setOperand(operand.getOperandNo(), start.distance);
+      }
+    }
+  }
+
+  // The type of an address would be evidence that references lie there.
+  static Value *inBytes(Instruction &offset) {
+    IRBuilder<> builder(&offset);
+    return builder.CreatePtrAdd(offset.getOperand(0),
+                                emitGEPOffset(&builder, offset.getDataLayout(), &offset));
   }
 
   static Instruction *copyBefore(Instruction &original, unsigned operand, Value *value) {
@@ -235,12 +273,19 @@ class Splitter {
   // returns twice.
   bool isKept(const Instruction &original) const { return isOptimized_ || original.isVolatile(); }
 
-  // A choice among values, or of their members, has the same choice among their bases as its own.
   Value *baseOf(Value *value) {
+    SmallVector<Value *> offsets;
     while (isa<GetElementPtrInst>(value) && derived_.contains(value) && !bases_.contains(value) &&
            cast<User>(value)->getOperand(0)->getType() == value->getType()) {
-      value = cast<User>(value)->getOperand(0);
+      value = cast<User>(offsets.emplace_back(value))->getOperand(0);
     }
+    Value *base = baseOfStart(value);
+    for (Value *offset : offsets) bases_[offset] = base;
+    return base;
+  }
+
+  // A choice among values, or of their members, has the same choice among their bases as its own.
+  Value *baseOfStart(Value *value) {
     if (!derived_.contains(value)) return value;
     if (Value *known = bases_.lookup(value)) return known;
     auto *original = cast<Instruction>(value);

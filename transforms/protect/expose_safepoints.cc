@@ -60,6 +60,13 @@ void ExposeSafepointsPass::transform(Module &module, const Description & /*colle
     }
     if (!function.hasGC() && !function.hasFnAttribute(Attribute::Naked)) markEntry(function);
   }
+  // Other native code may call these too.
+  for (Function *function : reached) {
+    for (User *user : function->users()) {
+      auto *call = dyn_cast<CallBase>(user);
+      if (call && isSafepoint(*call) && !operationOf(*call)) call->removeFnAttrs(promises);
+    }
+  }
 }
 
 }  // namespace tenure

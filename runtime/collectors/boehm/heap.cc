@@ -48,6 +48,13 @@ enum class Scan { kNothing, kHead, kAll };
 
 // A signal handler that left the library by longjmp would leave its lock held.
 struct LibraryCall {
+  LibraryCall() {
+    if (!ownThread.hasInterruptedRuntime) return;
+    fatal(
+        "a signal handler has interrupted the collector, and allocates; set a flag in the handler, "
+        "and act on it outside");
+  }
+
   KeepErrno keepErrno;
   ScopedCriticalSection section;
 };

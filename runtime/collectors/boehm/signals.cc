@@ -43,6 +43,12 @@ constinit Original<int(const sigset_t *)> originalSuspend("sigsuspend");
 constinit Original<int(const sigset_t *, siginfo_t *, const timespec *)> originalWait(
     "sigtimedwait");
 
+// The library lets these through to a suspended thread, where a handler must not jump or allocate.
+void blockWhileSuspended(sigset_t &set) {
+  for (int signal : {SIGINT, SIGQUIT, SIGTERM}) sigaddset(&set, signal);
+  addCancellationSignal(set);
+}
+
 [[gnu::noinline]] void onSuspend(int signal, siginfo_t *info, void *context) {
   TENURE_USE_PERSONALITY(leaveSuspension);
   {
@@ -105,7 +111,7 @@ void watchSuspensions() {
   struct sigaction action;
   sigaction(GC_get_suspend_signal(), nullptr, &action);
   suspendThread = std::exchange(action.sa_sigaction, onSuspend);
-  addCancellationSignal(action.sa_mask);
+  blockWhileSuspended(action.sa_mask);
   sigaction(GC_get_suspend_signal(), &action, nullptr);
 }
 
@@ -131,7 +137,9 @@ void StopSignals::runHandler(SignalHandler *handler, int signal, siginfo_t *info
   void *interrupted[kSizeClasses];
   std::ranges::copy(ownThread.freeCells, interrupted);
   std::ranges::fill(ownThread.freeCells, nullptr);
+  bool before = std::exchange(ownThread.hasInterruptedRuntime, CriticalSection::isActive());
   handler(signal, info, context);
+  ownThread.hasInterruptedRuntime = before;
   std::ranges::copy(interrupted, ownThread.freeCells);
 }
 
@@ -154,7 +162,10 @@ TENURE_STAND_IN int sigprocmask(int how, const sigset_t *set, sigset_t *before) 
 
 TENURE_STAND_IN int sigsuspend(const sigset_t *mask) {
   if (!isSuspended) return originalSuspend.get()(Harmless(mask).get());
-  return suspendUncancellably(*mask);  // The library's own wait for a restart.
+  // The library's own wait for a restart.
+  sigset_t own = *mask;
+  blockWhileSuspended(own);
+  return suspendUncancellably(own);
 }
 
 TENURE_STAND_IN int sigwait(const sigset_t *set, int *signal) {

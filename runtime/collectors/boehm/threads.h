@@ -36,6 +36,7 @@ struct Thread {
   size_t threadLocalsSeen = 0;
   void *fakeStack = nullptr;  // AddressSanitizer's, for the stack that it runs on.
   bool mustUnregister = false;
+  bool hasInterruptedRuntime = false;  // It is in the handler of a signal that could not wait.
 };
 
 [[gnu::tls_model("initial-exec")]] extern constinit thread_local Thread ownThread;

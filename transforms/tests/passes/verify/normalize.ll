@@ -22,3 +22,15 @@ define ptr @library_copy(ptr %to, ptr %from, i64 %size) gc "tenure" {
   %result = call ptr @memcpy(ptr %to, ptr %from, i64 %size)
   ret ptr %result
 }
+
+; CHECK-LABEL: @frozen_twice(
+; CHECK:         ret ptr %slot
+define ptr @frozen_twice() gc "tenure" {
+  %slot = alloca ptr
+  %half = insertvalue { i64, ptr } poison, ptr %slot, 1
+  %frozen = freeze { i64, ptr } %half
+  %whole = insertvalue { i64, ptr } %frozen, i64 0, 0
+  %again = freeze { i64, ptr } %whole
+  %member = extractvalue { i64, ptr } %again, 1
+  ret ptr %member
+}
