@@ -7,7 +7,9 @@
 #define TENURE_REFERENCES_H_
 
 #ifdef TENURE_STATIC
-#define TENURE_LEAF_ __attribute__((nothrow))  // The compiler knows the leaves by their names.
+// A leaf neither collects nor blocks. The compiler's list of them is made from the lines that start
+// with this.
+#define TENURE_LEAF_ __attribute__((nothrow))
 typedef void TENURE_STATIC *TenureRef;
 #else
 // For the runtime itself.
