@@ -12,3 +12,22 @@ constinit Mutex pinMutex;
 constinit Mutex blockMutex;
 
 }  // namespace tenure
+
+using namespace tenure;
+
+// Stacks that the program switches itself. What a TenureStack holds is up to the StopProtocol.
+
+TenureStack *tenure_new_stack() {
+  TenureStack *stack = stopProtocol.newStack(__builtin_frame_address(0));
+  asm volatile("");  // No tail call: a walk of the stack may start at this frame.
+  return stack;
+}
+
+void tenure_suspend(TenureStack *stack, void (*leave)(void *), void *context) {
+  stopProtocol.suspend(stack, leave, context);
+}
+
+void tenure_free_stack(TenureStack *stack) {
+  if (stack) stopProtocol.freeStack(__builtin_frame_address(0), stack);
+  asm volatile("");  // Likewise.
+}
