@@ -59,11 +59,13 @@ TEST(Reader, ReadsEveryFieldOfVersionOne) {
     "elisions": {"values_outside_heap": true, "young_objects_up_to": 512}})",
       "gc.json");
   ASSERT_TRUE(read.ok()) << read.status();
-  EXPECT_THAT(*read, testing::FieldsAre("mine", "tenure-roots", false, false, true,
-                                        testing::FieldsAre(0xff00000000000004, 3, 0, 1),
-                                        testing::FieldsAre("a", true),
-                                        testing::FieldsAre("l", "e", "b", "s", "y", "c", "z"),
-                                        testing::FieldsAre(true, 512)));
+  EXPECT_THAT(*read,
+              testing::FieldsAre("mine", "tenure-roots", false, Description::Roots::kStackTables,
+                                 Description::Stops::kAtSafepoints, Description::Images::kLinked,
+                                 true, testing::FieldsAre(0xff00000000000004, 3, 0, 1),
+                                 testing::FieldsAre("a", true),
+                                 testing::FieldsAre("l", "e", "b", "s", "y", "c", "z"),
+                                 testing::FieldsAre(true, 512)));
 }
 
 TEST(Reader, PermitsNoElisionByDefault) {

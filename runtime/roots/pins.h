@@ -12,8 +12,7 @@
 //      tenure-lower-pins          TENURE_PIN, gc.pin and tenure.pin, until the scope or frame ends.
 //      tenure-legalize-calls      A reference that is passed to native code, for the call.
 //      tenure-pin-untyped-slots   A stack slot whose type hides its references, like [16 x i8].
-//      tenure-lower-gcroot        An llvm.gcroot slot whose type has raw pointers, or no
-//      references.
+//      tenure-lower-gcroot        An llvm.gcroot slot with raw pointers, or with no references.
 //
 // 3. Any other root whose value looks like an immediate, and yet points into an object. With the
 //    usual tagging that is an odd value, which may be a tagged integer or a pointer to an odd byte.

@@ -104,7 +104,8 @@ class FrameLegalizer {
       bool pins = pins_.contains(&argument);
       if (!pins && !holdsReferences(type)) continue;
       AllocaInst *slot = createSlot(function_, type, argument.getName() + ".copy");
-      slot->setAlignment(std::max(argument.getParamAlign().valueOrOne(), Align(kWordSize)));
+      Align alignment = argument.getParamAlign().value_or(layout_.getABITypeAlign(type));
+      slot->setAlignment(std::max(alignment, Align(kWordSize)));
       if (pins) pins_.insert(slot);
       argument.replaceAllUsesWith(slot);
       slots_.push_back(slot);

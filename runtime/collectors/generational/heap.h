@@ -37,9 +37,8 @@
 //       lines of the others are holes, which later promotions fill.
 //
 // 5. Resume. Set the next budget and threshold from what survived, return spare pages to the
-// system,
-//    and let the threads go. If the allocation still does not fit, compact again for as long as
-//    that frees more. After that the heap is full, and heap/allocation.cc takes over.
+//    system, and let the threads go. If the allocation still does not fit, compact again for as
+//    long as that frees more. After that the heap is full, and heap/allocation.cc takes over.
 //
 // Invariants
 //

@@ -11,10 +11,19 @@ declare void @fill(ptr, ptr) gc "tenure"
 ; CHECK:       @llvm.experimental.stackmap({{.*}}, ptr %references,
 ; CHECK-NOT:   %numbers
 ; CHECK:       call void @fill(
-; CHECK:     attributes [[CALLER]] = {{.*}}"frame-pointer"="all"
 define void @caller() gc "tenure" {
   %references = alloca [2 x ptr addrspace(1)]
   %numbers = alloca [2 x i64]
   call void @fill(ptr %references, ptr %numbers)
   ret void
 }
+
+; A byval argument is copied to such a slot, which is as aligned as the argument.
+; CHECK:     define void @callee(
+; CHECK:       %pair.copy = alloca <2 x ptr addrspace(1)>, align 16
+define void @callee(ptr byval(<2 x ptr addrspace(1)>) %pair) gc "tenure" {
+  call void @fill(ptr %pair, ptr null)
+  ret void
+}
+
+; CHECK:     attributes [[CALLER]] = {{.*}}"frame-pointer"="all"
