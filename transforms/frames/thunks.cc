@@ -10,7 +10,7 @@ namespace {
 
 using namespace llvm;
 
-// runtime/threads/world.h has the protocol that these two follow.
+// runtime/threads/safepoints/safepoints.h has the protocol that these two follow.
 Value *leaveManagedCode(IRBuilderBase &builder) {
   Value *frame =
       builder.CreateIntrinsic(Intrinsic::frameaddress, {builder.getPtrTy()}, {builder.getInt32(0)});
