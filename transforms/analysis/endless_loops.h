@@ -3,7 +3,10 @@
 #ifndef TENURE_TRANSFORMS_ANALYSIS_ENDLESS_LOOPS_H_
 #define TENURE_TRANSFORMS_ANALYSIS_ENDLESS_LOOPS_H_
 
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/CycleInfo.h"
+#include "llvm/IR/Function.h"
 
 namespace tenure {
 

@@ -4,6 +4,7 @@
 // end of its thread. A longjmp within the frame ends the pins that began after the setjmp.
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "transforms/ir/managed_ir.h"
 #include "transforms/ir/operations.h"

@@ -103,18 +103,20 @@ bool dropStoresOfZero(CallInst &allocation) {
        [](const auto &one, const auto &other) { return one.first->comesBefore(other.first); });
 
   SmallVector<StoreInst *> needless;
-  SmallDenseSet<int64_t> written;  // Words.
+  SmallDenseSet<uint64_t> written;  // Words.
   for (auto [user, offset] : uses) {
-    auto *store = dyn_cast<StoreInst>(user);
-    Type *type = offset ? store->getValueOperand()->getType() : nullptr;
-    if (!type || *offset < 0 || !type->isSingleValueType() || type->isScalableTy()) break;
-    uint64_t end = *offset + layout.getTypeStoreSize(type);
-    auto words = seq<int64_t>(*offset / kWordSize, divideCeil(end, kWordSize));
+    int64_t start = offset.value_or(-1);
+    if (start < 0) break;
+    auto *store = cast<StoreInst>(user);
+    Type *type = store->getValueOperand()->getType();
+    if (!type->isSingleValueType() || type->isScalableTy()) break;
+    uint64_t end = start + layout.getTypeStoreSize(type);
+    auto words = seq<uint64_t>(start / kWordSize, divideCeil(end, kWordSize));
     const auto *constant = dyn_cast<Constant>(store->getValueOperand());
     if (!constant || !constant->isNullValue()) {
       written.insert_range(words);
     } else if (store->isSimple() &&
-               none_of(words, [&](int64_t word) { return written.contains(word); })) {
+               none_of(words, [&](uint64_t word) { return written.contains(word); })) {
       needless.push_back(store);
     }
   }

@@ -8,6 +8,7 @@
 //
 // The native code that managed code calls is treated too, since it may be inlined.
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/AttributeMask.h"
 #include "transforms/ir/c_library.h"
 #include "transforms/ir/managed_ir.h"
