@@ -54,7 +54,7 @@ enum {
 // memory, the latter with offsets from the start of an element.
 typedef struct __attribute__((aligned(TENURE_LAYOUT_ALIGNMENT))) TenureLayout {
   const void *word;     // The language's.
-  uint64_t fixed_mask;  // Bit i is set if word i of the payload is a reference.
+  uint64_t fixed_mask;  // Bit i is set if word i is a reference. Unused if the layout is wide.
   uint32_t empty_size;  // Count, header and fixed part: the size of an object with no elements.
   uint32_t flags;
   uint32_t fixed_size;  // Where the tail starts. Without a tail, a multiple of 8.
@@ -155,7 +155,7 @@ typedef struct TenureThread {
 
 extern __thread TenureThread tenure_thread __attribute__((tls_model("initial-exec")));
 
-// These bracket a call from native into managed code.
+// These bracket a call from native into managed code, on a collector that has safepoints.
 void tenure_enter(TenureEntry *entry, uintptr_t frame);
 void tenure_leave(void);
 // In tenure_enter's place, for code that handles no references. Only that may run in a signal

@@ -45,6 +45,10 @@ inline constexpr llvm::StringLiteral kLoweredFlag = "tenure.lowered";
 // and a hash of its tagging, with '.' between them.
 inline constexpr llvm::StringLiteral kImageSymbolPrefix = "tenure.image.";
 
+// They return twice, even if a front end does not say so.
+inline constexpr llvm::StringLiteral kSetjmps[] = {"__sigsetjmp", "_setjmp",   "getcontext",
+                                                   "setjmp",      "sigsetjmp", "vfork"};
+
 #define TENURE_NAME_OF(name, isFortified) #name,
 inline constexpr llvm::StringLiteral kLongJumps[] = {TENURE_FOR_EACH_LONG_JUMP(TENURE_NAME_OF)};
 #undef TENURE_NAME_OF

@@ -1,5 +1,6 @@
 #include "tools/input_text.h"
 
+#include "collector/errors.h"
 #include "llvm/BinaryFormat/Magic.h"
 
 namespace tenure {
@@ -54,20 +55,18 @@ llvm::Expected<StringRef> checkedInput(llvm::MemoryBufferRef input, Language lan
   bool isBitcode = llvm::identify_magic(text) == llvm::file_magic::bitcode;
   if (language == Language::kMlir ? isBitcode || path.ends_with(".ll")
                                   : isBytecode || path.ends_with(".mlir")) {
-    return llvm::createStringError(
-        path + ": error: " +
-        (language == Language::kMlir
-             ? "this is LLVM IR, not MLIR; `tenure-translate --import-llvm` converts it"
-             : "this is MLIR, not LLVM IR; `tenure-translate --mlir-to-llvmir` converts it"));
+    return errorIn(
+        path, (language == Language::kMlir
+                   ? "this is LLVM IR, not MLIR; `tenure-translate --import-llvm` converts it"
+                   : "this is MLIR, not LLVM IR; `tenure-translate --mlir-to-llvmir` converts it"));
   }
   if (isBytecode || isBitcode) return text;
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    return llvm::createStringError(path + ": error: this file is UTF-16; save it as UTF-8");
+    return errorIn(path, "this file is UTF-16; save it as UTF-8");
   }
   if (size_t line = findDeepNesting(text, language)) {
-    return llvm::createStringError(path + ":" + llvm::Twine(line) +
-                                   ": error: brackets nest more than " + llvm::Twine(kMaxNesting) +
-                                   " deep");
+    return errorIn(path + ":" + llvm::Twine(line),
+                   "brackets nest more than " + llvm::Twine(kMaxNesting) + " deep");
   }
   text.consume_front("\xEF\xBB\xBF");
   return text;

@@ -1,6 +1,6 @@
 // Compiles a module of managed IR in one call, for a front end that has no pipeline of its own.
 //
-// An error's text is ready to print: "place: error: message". Warnings and remarks go to the
+// An error's text is ready to print: "location: error: message". Warnings and remarks go to the
 // context's handler, which stays, but without RespectFilters. The module is useless after an error.
 
 #ifndef TENURE_TRANSFORMS_COMPILE_H_

@@ -51,16 +51,16 @@ void checkUnion(const RecordDecl &record, ManagedTypes &types) {
   ASTContext &context = types.context();
   llvm::SmallVector<Member> members = types.membersOf(record);
   auto slots = llvm::map_to_vector(members, [&](const Member &member) {
-    std::map<uint64_t, bool> found;
+    std::map<uint64_t, SlotKind> found;
     types.forEachSlot(member.type, 0,
-                      [&](uint64_t offset, bool isInterior) { found[offset] = isInterior; });
+                      [&](uint64_t offset, SlotKind kind) { found[offset] = kind; });
     return found;
   });
   for (auto [holder, held] : llvm::zip(members, slots)) {
     for (auto [other, others] : llvm::zip(members, slots)) {
-      for (auto [offset, isInterior] : held) {
+      for (auto [offset, kind] : held) {
         auto there = others.find(offset);
-        if (there != others.end() && there->second == isInterior) continue;
+        if (there != others.end() && there->second == kind) continue;
         bool isOverlaid = offset < other.size || other.type->isIncompleteArrayType();
         if (!isOverlaid && !mayHide(other, holder, types)) continue;
         if (isOverlaid) {

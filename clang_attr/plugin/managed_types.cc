@@ -146,7 +146,7 @@ void ManagedTypes::collectHolders(const RecordDecl &record, uint64_t offset, boo
 }
 
 void ManagedTypes::forEachSlot(QualType type, uint64_t offset,
-                               llvm::function_ref<void(uint64_t, bool)> use) {
+                               llvm::function_ref<void(uint64_t, SlotKind)> use) {
   if (!holdsReferences(type)) return;
   QualType core = coreOf(type, context_);
   const RecordDecl *record = definitionOf(core);
@@ -155,7 +155,7 @@ void ManagedTypes::forEachSlot(QualType type, uint64_t offset,
   uint64_t step = sizeOf(core);
   for (uint64_t at = offset; step != 0 && at < offset + sizeOf(type); at += step) {
     if (!record || isInteriorSlot(*record)) {
-      use(at, record != nullptr);
+      use(at, record ? SlotKind::kInterior : SlotKind::kReference);
       continue;
     }
     for (const Member &holder : holders) forEachSlot(holder.type, at + holder.offset, use);
@@ -195,7 +195,8 @@ void ManagedTypes::spell(QualType type, std::string &out) {
     llvm::SmallVector<Member> holders;
     if (holds) collectHolders(*record, 0, true, holders);
     out += "{";
-    spellMembers(holders, sizeOf(type), context_.getTypeAlignInChars(type).getQuantity() >= 8, out);
+    spellMembers(holders, sizeOf(type),
+                 context_.getTypeAlignInChars(type).getAsAlign() >= kWordSize, out);
     closeStruct(out);
   }
 }

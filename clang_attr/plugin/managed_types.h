@@ -7,6 +7,7 @@
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Decl.h"
+#include "collector/slot_kind.h"
 
 namespace tenure {
 
@@ -40,9 +41,9 @@ class ManagedTypes {
   llvm::SmallVector<Member> membersOf(const clang::RecordDecl &record,
                                       bool withVirtualBases = true);
 
-  // Calls `use` with the offset of each reference, and whether its slot is interior.
+  // Calls `use` with the offset and the kind of each reference slot.
   void forEachSlot(clang::QualType type, uint64_t offset,
-                   llvm::function_ref<void(uint64_t, bool)> use);
+                   llvm::function_ref<void(uint64_t, SlotKind)> use);
 
   // The type's name, a line break, and an LLVM type of its size and alignment with references in
   // the same offsets. An incomplete array, or a flexible array member, gets `count` elements.

@@ -1,6 +1,7 @@
 // Lowers the operations that allocate, access and address memory.
 
 #include "collector/managed_names.h"
+#include "collector/word_size.h"
 #include "dialect/lower/patterns.h"
 #include "dialect/op_support.h"
 
@@ -29,7 +30,7 @@ void callBulk(StringRef name, Value target, Value source, Value count, Type elem
   facts.append(LLVM::LLVMDialect::getElementTypeAttrName(),
                TypeAttr::get(to.types.convertType(element)));
   if (holdsReferences(element)) {
-    facts.append(LLVM::LLVMDialect::getAlignAttrName(), builder.getI64IntegerAttr(8));
+    facts.append(LLVM::LLVMDialect::getAlignAttrName(), builder.getI64IntegerAttr(kWordSize));
   }
   auto attributes = llvm::map_to_vector(call.getArgs(), [&](Value argument) -> Attribute {
     return isa<LLVM::LLVMPointerType>(argument.getType()) ? facts.getDictionary(call.getContext())

@@ -3,6 +3,7 @@
 #ifndef TENURE_DIALECT_UPSTREAM_ATTRIBUTE_NAMES_H_
 #define TENURE_DIALECT_UPSTREAM_ATTRIBUTE_NAMES_H_
 
+#include "collector/managed_names.h"
 #include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/Operation.h"
 
@@ -46,10 +47,7 @@ inline bool isMarked(mlir::Operation *op, std::initializer_list<llvm::StringRef>
 // Of a function or a call: by its mark, or by its name if a front end left that out.
 inline bool returnsTwice(mlir::Operation *op) {
   auto name = op->getAttrOfType<mlir::StringAttr>("sym_name");
-  return isMarked(op, {"returns_twice"}) ||
-         (name &&
-          llvm::is_contained<llvm::StringRef>(
-              {"__sigsetjmp", "_setjmp", "getcontext", "setjmp", "sigsetjmp", "vfork"}, name));
+  return isMarked(op, {"returns_twice"}) || (name && llvm::is_contained(kSetjmps, name.getValue()));
 }
 
 }  // namespace tenure::gc

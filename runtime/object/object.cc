@@ -3,6 +3,7 @@
 #include <cinttypes>
 
 #include "runtime/base/fatal.h"
+#include "runtime/platform/memory.h"
 
 namespace tenure {
 namespace {
@@ -29,7 +30,6 @@ void reportUnknownFlags(const TenureLayout &layout) {
 size_t paddedCellSize(const TenureLayout &layout, uint64_t count) {
   if (layout.flags == 0) return cellSize(layout, 0) + paddingSize(layout);
   requireKnownFlags(layout);
-  constexpr uint64_t kAddressSpace = uint64_t{1} << 47;
   if (!hasTail(layout)) count = 0;
   if (count >= kAddressSpace / std::max(layout.element_size, 1U)) return SIZE_MAX;
   return cellSize(layout, count) + paddingSize(layout);

@@ -9,6 +9,7 @@
 #include <span>
 
 #include "collector/abi.h"
+#include "collector/slot_kind.h"
 #include "runtime/base/address.h"
 #include "runtime/base/assertions.h"
 
@@ -63,13 +64,6 @@ size_t paddedCellSize(const TenureLayout &layout, uint64_t count);
 
 // The same, but that ends the program.
 size_t checkedCellSize(const TenureLayout &layout, uint64_t count);
-
-// What a word of an object holds. A visitor of slots never gets kData.
-enum class SlotKind {
-  kReference,  // Null, an immediate, or the start of an object.
-  kInterior,   // It may point into an object, or just past it.
-  kData,
-};
 
 inline SlotKind kindOfSlots(const TenureRun &run) {
   return run.interior ? SlotKind::kInterior : SlotKind::kReference;

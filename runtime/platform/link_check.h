@@ -17,8 +17,10 @@
   asm(".weak __stop_" marker "\n.hidden __stop_" marker "\n.pushsection \"" message \
       "\", \"o\", %progbits, " #function "\n.long __stop_" marker " - 1\n.popsection")
 
-#define TENURE_LINK_PROVIDES(function, marker) \
-  asm(".pushsection " marker ", \"o\", %progbits, " #function "\n.byte 0\n.popsection")
+// It defines the section's end itself, since mold does so only for sections that are loaded.
+#define TENURE_LINK_PROVIDES(function, marker)                                                  \
+  asm(".pushsection " marker ", \"o\", %progbits, " #function "\n.byte 0\n.weak __stop_" marker \
+      "\n.hidden __stop_" marker "\n__stop_" marker ":\n.popsection")
 
 // Gives the providing function a section apart from its personality, which --gc-sections always
 // keeps.

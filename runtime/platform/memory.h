@@ -8,6 +8,9 @@
 
 namespace tenure {
 
+// The most that a process can map.
+inline constexpr uint64_t kAddressSpace = uint64_t{1} << 47;
+
 inline constexpr size_t kHugePageSize = 2 * kMiB;
 
 // The system's. It divides kHugePageSize.

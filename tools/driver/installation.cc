@@ -1,5 +1,7 @@
 #include "tools/driver/installation.h"
 
+#include "transforms/target/target.h"
+
 namespace tenure::driver {
 
 namespace fs = std::filesystem;
@@ -12,7 +14,7 @@ Installation::Installation() {
 
 std::optional<fs::path> Installation::sysroot() const {
   std::error_code ignored;
-  fs::path folder = llvm_ / "x86_64-conda-linux-gnu/sysroot";
+  fs::path folder = llvm_ / kSysrootFolder.str();
   return fs::exists(folder, ignored) ? std::optional(folder) : std::nullopt;
 }
 

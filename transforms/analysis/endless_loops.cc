@@ -26,6 +26,25 @@ struct NodeTraits {
   // NOLINTEND(readability-identifier-naming)
 };
 
+// C promises it unless the loop's condition is a constant, or the loop waits. C++ promises it of
+// `for (;;)` too, and programs do not keep to that.
+bool mustEnd(const BasicBlock &latch) {
+  MDNode *loop = latch.getTerminator()->getMetadata(LLVMContext::MD_loop);
+  return loop && findOptionMDForLoopID(loop, "llvm.loop.mustprogress") &&
+         !latch.getParent()->mustProgress();
+}
+
+bool isSelfCall(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallBase>(&instruction);
+  return call && call->getCalledFunction() == call->getFunction();
+}
+
+// LLVM has yet to infer the effects of the function that it is optimizing.
+bool hindersOptimizer(const Instruction &instruction) {
+  return isSafepoint(instruction) && !isOptionalPoll(instruction) && !isSelfCall(instruction) &&
+         cast<CallBase>(instruction).getMemoryEffects() == MemoryEffects::unknown();
+}
+
 }  // namespace
 
 bool isOptionalPoll(const Instruction &instruction) {
@@ -33,25 +52,23 @@ bool isOptionalPoll(const Instruction &instruction) {
          cast<CallBase>(instruction).hasFnAttr(kOptionalAttribute);
 }
 
-bool mustEnd(const BasicBlock &latch) {
-  MDNode *loop = latch.getTerminator()->getMetadata(LLVMContext::MD_loop);
-  return loop && findOptionMDForLoopID(loop, "llvm.loop.mustprogress") &&
-         !latch.getParent()->mustProgress();
-}
-
-bool neverReturns(const Cycle &cycle) {
+bool mayNeverReturn(const Cycle &cycle) {
   SmallVector<BasicBlock *> exits;
   cycle.getExitBlocks(exits);
   return all_of(exits,
-                [](BasicBlock *exit) { return isa<UnreachableInst>(exit->getTerminator()); });
+                [](BasicBlock *exit) { return isa<UnreachableInst>(exit->getTerminator()); }) &&
+         none_of(predecessors(cycle.getHeader()),
+                 [&](BasicBlock *latch) { return cycle.contains(latch) && mustEnd(*latch); });
 }
 
 bool deservesOptionalPoll(const Cycle &cycle) {
-  return neverReturns(cycle) || any_of(cycle.blocks(), [](const BasicBlock *block) {
-           return any_of(*block, [](const Instruction &each) {
-             return isSafepoint(each) && !isOptionalPoll(each);
-           });
-         });
+  bool recurses = false;
+  for (const BasicBlock *block : cycle.blocks()) {
+    if (any_of(*block, hindersOptimizer)) return true;
+    recurses |= any_of(*block, isSelfCall);
+  }
+  return mayNeverReturn(cycle) ||
+         (recurses && any_of(instructions(cycle.getHeader()->getParent()), hindersOptimizer));
 }
 
 DenseSet<const BasicBlock *> findCyclesAvoiding(

@@ -13,15 +13,12 @@ namespace tenure {
 // A call of tenure.safepoint that Tenure has added before the optimizer, and may take out again.
 bool isOptionalPoll(const llvm::Instruction &instruction);
 
-// Whether C promises that the loop of this latch ends, as it does unless its condition is a
-// constant or it waits. C++ promises it of `for (;;)` too, and programs do not keep to that.
-bool mustEnd(const llvm::BasicBlock &latch);
+// Whether the cycle has no way out but to end the program, and its language does not promise that
+// it takes one.
+bool mayNeverReturn(const llvm::Cycle &cycle);
 
-// Whether the cycle has no way out but to end the program.
-bool neverReturns(const llvm::Cycle &cycle);
-
-// Whether such a poll is worth its cost there: the cycle never returns, or it has a safepoint on
-// some path, which hinders the optimizer as much.
+// Whether such a poll is worth its cost there: the cycle may never return, or it has a safepoint on
+// some path that hinders the optimizer as much.
 bool deservesOptionalPoll(const llvm::Cycle &cycle);
 
 // The basic blocks that lie on some cycle that has none of `avoided`.

@@ -2,7 +2,6 @@
 
 #include "collector/strategy.h"
 #include "llvm/ADT/SmallPtrSet.h"
-#include "llvm/ADT/StringSet.h"
 #include "transforms/ir/c_library.h"
 #include "transforms/ir/operations.h"
 
@@ -123,10 +122,8 @@ bool isReachableFromNativeCode(const Function &function) {
 }
 
 bool returnsTwice(const Function &function) {
-  static const StringSet<> kNames = {"__sigsetjmp", "_setjmp",   "getcontext",
-                                     "setjmp",      "sigsetjmp", "vfork"};
   return function.hasFnAttribute(Attribute::ReturnsTwice) ||
-         (function.isDeclaration() && kNames.contains(function.getName()));
+         (function.isDeclaration() && is_contained(kSetjmps, function.getName()));
 }
 
 bool isSetjmp(const Instruction &instruction) {

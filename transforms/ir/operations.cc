@@ -196,6 +196,10 @@ CallInst *createOperation(IRBuilderBase &builder, Operation operation, Type *res
   return builder.CreateCall(declaration, arguments);
 }
 
+void makeFreeToInline(CallInst &call) {
+  call.addFnAttr(Attribute::get(call.getContext(), "call-inline-cost", "0"));
+}
+
 void eraseUnusedOperations(Module &module) {
   for (Function &function : make_early_inc_range(module)) {
     if (operationNamed(function.getName()) && function.use_empty()) function.eraseFromParent();

@@ -74,6 +74,9 @@ void setOperationAttributes(llvm::Function &declaration, Operation operation);
 llvm::CallInst *createOperation(llvm::IRBuilderBase &builder, Operation operation,
                                 llvm::Type *result, llvm::ArrayRef<llvm::Value *> arguments);
 
+// Keeps the call from counting against the inlining of its function.
+void makeFreeToInline(llvm::CallInst &call);
+
 // Erases the declarations that are no longer called.
 void eraseUnusedOperations(llvm::Module &module);
 

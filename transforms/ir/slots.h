@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "collector/slot_kind.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/GlobalVariable.h"
@@ -25,8 +26,6 @@ std::string findSlotProblem(llvm::Type *type, const llvm::DataLayout &layout);
 
 // The slots of a type that has no such problem.
 llvm::SmallVector<Run> runsOf(llvm::Type *type, const llvm::DataLayout &layout);
-
-enum class SlotKind { kData, kReference, kInterior };
 
 // What starts `offset` bytes into a `type`. An array of no elements at its end is taken to go on.
 SlotKind kindAt(llvm::Type *type, uint64_t offset, const llvm::DataLayout &layout);

@@ -51,18 +51,40 @@ constexpr StringLiteral kPolledFlag = "tenure.polled";
 enum class Stage { kInput, kOptimized };
 enum class Poll { kOrdinary, kDeferrable, kOptional };
 
-// A function's number is that of its strongly connected component.
-using Components = DenseMap<const Function *, size_t>;
-
-Components findComponents(Module &module) {
-  CallGraph graph(module);
-  Components components;
-  size_t number = 0;
-  for (auto component = scc_begin(&graph); !component.isAtEnd(); ++component, ++number) {
-    for (const CallGraphNode *node : *component) components[node->getFunction()] = number;
+// The strongly connected components of the module's call graph.
+class Components {
+ public:
+  explicit Components(Module &module) {
+    CallGraph graph(module);
+    for (auto component = scc_begin(&graph); !component.isAtEnd(); ++component) {
+      for (const CallGraphNode *node : *component) numbers_[node->getFunction()] = isOpaque_.size();
+      isOpaque_.push_back(false);
+      isOpaque_.back() = any_of(*component, [&](const CallGraphNode *node) {
+        return node->getFunction() &&
+               any_of(instructions(node->getFunction()), [&](const Instruction &each) {
+                 return isSafepoint(each) && isOpaque(cast<CallBase>(each));
+               });
+      });
+    }
   }
-  return components;
-}
+
+  bool areOne(const Function &one, const Function &other) const {
+    return numbers_.lookup(&one) == numbers_.lookup(&other);
+  }
+
+  // Whether the call may lead to a safepoint that the optimizer cannot see into, such as an
+  // allocation. It has then left everything in memory for the call.
+  bool isOpaque(const CallBase &call) const {
+    const Function *callee = call.getCalledFunction();
+    if (!callee || callee->isDeclaration()) return true;
+    auto number = numbers_.find(callee);
+    return number != numbers_.end() && isOpaque_[number->second];
+  }
+
+ private:
+  DenseMap<const Function *, size_t> numbers_;
+  std::vector<bool> isOpaque_;
+};
 
 // Its callers have no stack table.
 bool isCalledAsLeaf(const Function &function) {
@@ -77,6 +99,7 @@ void pollBefore(Instruction &position, Poll kind = Poll::kOrdinary) {
   CallInst *poll = builder.CreateCall(
       position.getModule()->getOrInsertFunction(kSafepointFunction, builder.getVoidTy()));
   if (kind == Poll::kOrdinary) return;
+  if (kind == Poll::kOptional) makeFreeToInline(*poll);
   poll->addFnAttr(Attribute::get(
       poll->getContext(), kind == Poll::kOptional ? kOptionalAttribute : kDeferrableAttribute));
 }
@@ -106,7 +129,10 @@ void pollEdges(const Edges &edges, Poll kind) {
       }
     }
     if (splittable.empty()) continue;
-    pollBefore(*SplitBlockPredecessors(header, splittable, ".poll")->getTerminator(), kind);
+    MDNode *hints = splittable.front()->getTerminator()->getMetadata(LLVMContext::MD_loop);
+    Instruction *backEdge = SplitBlockPredecessors(header, splittable, ".poll")->getTerminator();
+    backEdge->setMetadata(LLVMContext::MD_loop, hints);
+    pollBefore(*backEdge, kind);
   }
 }
 
@@ -143,8 +169,6 @@ void pollWhereItMayNotEnd(Function &function, const Waiting &waiting) {
   }
   Edges waits =
       takeEdges(edges, cycles, [&](const Cycle &cycle) { return around.contains(&cycle); });
-  for (auto &[header, latches] : edges)
-    latches.remove_if([](BasicBlock *latch) { return mustEnd(*latch); });
   Edges endless = takeEdges(edges, cycles, deservesOptionalPoll);
   pollEdges(waits, Poll::kOrdinary);
   pollEdges(endless, Poll::kOptional);
@@ -179,10 +203,8 @@ class PollInserter {
     return isUnseen && !collector_.bringsOwnHeap() ? Poll::kDeferrable : Poll::kOrdinary;
   }
 
-  // The optimizer has left everything in memory for a callee that it knows nothing of.
   Poll kindBefore(const CallBase &call) const {
-    const Function *callee = call.getCalledFunction();
-    return !callee || callee->isDeclaration() ? Poll::kOrdinary : usualKind();
+    return components_.isOpaque(call) ? Poll::kOrdinary : usualKind();
   }
 
   // The optimizer may delete any call but a poll. A heap that is not Tenure's may allocate for ever
@@ -199,7 +221,7 @@ class PollInserter {
     if (operationOf(call) || classify(call) != CallKind::kManaged) return false;
     const Function *callee = call.getCalledFunction();
     return !callee || callee->isDeclarationForLinker() || callee->isInterposable() ||
-           components_.lookup(callee) == components_.lookup(&function_);
+           components_.areOne(*callee, function_);
   }
 
   bool stopsBeforeEachReturn() const {
@@ -231,7 +253,7 @@ class PollInserter {
         if (!call) continue;
         if (isOptionalPoll(*call)) optional = call;
         bool needsPoll = !stop && !stopsLater && mayRecurse(*call);
-        if (needsPoll && optional) optional->removeFnAttr(kOptionalAttribute);
+        if (needsPoll && optional) optional->setAttributes({});
         if (needsPoll && !optional) pollBefore(*call, kindBefore(*call));
         if (needsPoll || stopsThread(*call)) stop = block;
       }
@@ -262,24 +284,32 @@ class PollInserter {
         stops.insert(call->getParent());
     }
     DenseSet<const BasicBlock *> inCycles = findCyclesAvoiding(function_, stops);
-    bool keepsAny = false;
+    CycleInfo cycles;
+    cycles.compute(function_);
+    DenseMap<const Cycle *, const CallBase *> kept;
     for (CallBase *poll : polls) {
       bool stays = inCycles.contains(poll->getParent());
-      stays ? poll->removeFnAttr(kOptionalAttribute) : static_cast<void>(poll->eraseFromParent());
-      keepsAny |= stays;
+      if (stays) {
+        // Unrolling leaves several in a row.
+        const Cycle *cycle = cycles.getCycle(poll->getParent());
+        const CallBase *&earlier = kept[cycle];
+        stays = !earlier || !cycle->isReducible() || !dominators_.dominates(earlier, poll);
+        if (stays) earlier = poll;
+      }
+      stays ? poll->setAttributes({}) : static_cast<void>(poll->eraseFromParent());
     }
-    return keepsAny;
+    return !kept.empty();
   }
 
-  // A poll that is deferred there would be so for good. Such a loop has had no early poll if it
-  // comes from native code, where the thread may stop anywhere.
+  // A poll that is deferred there would be so for good. With no exit, the optimizer has nowhere to
+  // put off a store to.
   Edges takeEndlessLoops() {
     CycleInfo cycles;
     cycles.compute(function_);
     return takeEdges(latches_, cycles, [](const Cycle &cycle) {
-      return neverReturns(cycle) &&
-             none_of(predecessors(cycle.getHeader()),
-                     [&](BasicBlock *latch) { return cycle.contains(latch) && mustEnd(*latch); });
+      SmallVector<BasicBlock *> exits;
+      cycle.getExitBlocks(exits);
+      return exits.empty();
     });
   }
 
@@ -329,7 +359,7 @@ bool needsPolls(const Module &module, const Description &collector) {
 }
 
 void insertPolls(Module &module, const Description &collector, Stage stage) {
-  Components components = findComponents(module);
+  Components components(module);
   TargetLibraryInfoImpl library(module.getTargetTriple());
   for (Function *function : managedFunctions(module)) {
     if (!isCalledAsLeaf(*function))

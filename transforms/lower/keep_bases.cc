@@ -27,7 +27,7 @@ using namespace llvm;
 // A stack slot, or several whose addresses meet in a phi or a select.
 struct Variable {
   SmallVector<AllocaInst *, 1> slots;
-  SmallVector<Instruction *> addresses;  // Offsets, phis and selects.
+  SmallVector<Instruction *> addresses;  // Offsets, freezes, phis and selects.
   SmallVector<Instruction *> writes;
   SmallVector<LoadInst *> loads;          // Those of references.
   SmallVector<MemTransferInst *> copies;  // Those that read it.
@@ -36,7 +36,9 @@ struct Variable {
   bool isSplit = false;
 };
 
-bool isAddress(const Value &value) { return isa<GetElementPtrInst, PHINode, SelectInst>(value); }
+bool isAddress(const Value &value) {
+  return isa<FreezeInst, GetElementPtrInst, PHINode, SelectInst>(value);
+}
 
 // Whether LLVM may fail to put a slot in registers because of this, the slot itself or a use.
 bool keepsSlotInMemory(Instruction &user) {

@@ -5,8 +5,6 @@
 // Each fold removes a use that would keep an object from being deleted.
 
 #include "llvm/Analysis/CycleAnalysis.h"
-#include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/ScalarEvolution.h"
 #include "transforms/analysis/addresses.h"
 #include "transforms/analysis/copies.h"
 #include "transforms/analysis/endless_loops.h"
@@ -149,16 +147,8 @@ bool dropInlinedMarks(Function &function) {
   return marks.size() > kept;
 }
 
-bool isCounted(const Cycle &cycle, Function &function, FunctionAnalysisManager &analyses) {
-  const Loop *loop = analyses.getResult<LoopAnalysis>(function).getLoopFor(cycle.getHeader());
-  return cycle.isReducible() && loop && loop->getHeader() == cycle.getHeader() &&
-         !isa<SCEVCouldNotCompute>(
-             analyses.getResult<ScalarEvolutionAnalysis>(function).getSymbolicMaxBackedgeTakenCount(
-                 loop));
-}
-
-// The calls in a loop may have been inlined, or it may turn out to be counted. A tail call may yet
-// become a loop.
+// The calls in a loop may have been inlined, or found to be pure. A tail call may yet become a
+// loop.
 bool dropOptionalPolls(Function &function, FunctionAnalysisManager &analyses) {
   SmallVector<CallInst *> polls = collect<CallInst>(function, isOptionalPoll);
   if (polls.empty()) return false;
@@ -168,10 +158,7 @@ bool dropOptionalPolls(Function &function, FunctionAnalysisManager &analyses) {
   for (CallInst *poll : polls) {
     if (poll->getParent()->getTerminatingMustTailCall()) continue;
     auto [entry, isNew] = deserving.try_emplace(cycles.getCycle(poll->getParent()));
-    if (const Cycle *cycle = entry->first; isNew) {
-      entry->second = deservesOptionalPoll(*cycle) &&
-                      (neverReturns(*cycle) || !isCounted(*cycle, function, analyses));
-    }
+    if (isNew) entry->second = deservesOptionalPoll(*entry->first);
     if (!entry->second) poll->eraseFromParent();
     changed |= !entry->second;
   }

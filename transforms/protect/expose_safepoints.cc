@@ -10,6 +10,7 @@
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/AttributeMask.h"
+#include "transforms/analysis/endless_loops.h"
 #include "transforms/ir/c_library.h"
 #include "transforms/ir/managed_ir.h"
 #include "transforms/ir/operations.h"
@@ -29,8 +30,16 @@ bool mayBeCalledThroughPointer(const Function &function) {
 // LLVM infers a definition's effects from its body. The operation goes once that is inlined.
 void markEntry(Function &native) {
   IRBuilder<> builder(&*native.front().getFirstNonPHIOrDbgOrAlloca());
-  createOperation(builder, Operation::kMayStop, builder.getVoidTy(), {})
-      ->addFnAttr(Attribute::get(native.getContext(), "call-inline-cost", "0"));
+  makeFreeToInline(*createOperation(builder, Operation::kMayStop, builder.getVoidTy(), {}));
+}
+
+// Inlined, such a loop would be managed code with no poll that the optimizer has seen.
+void keepEndlessLoopsNative(Function &native) {
+  if (native.hasFnAttribute(Attribute::AlwaysInline)) return;
+  CycleInfo cycles;
+  cycles.compute(native);
+  if (any_of(cycles.toplevel_cycles(), [](const Cycle *cycle) { return mayNeverReturn(*cycle); }))
+    native.addFnAttr(Attribute::NoInline);
 }
 
 }  // namespace
@@ -59,7 +68,9 @@ void ExposeSafepointsPass::transform(Module &module, const Description & /*colle
       Value *callee = call->getCalledOperand()->stripPointerCastsAndAliases();
       if (isa<Function>(callee)) reached.insert(cast<Function>(callee));
     }
-    if (!function.hasGC() && !function.hasFnAttribute(Attribute::Naked)) markEntry(function);
+    if (function.hasGC() || function.hasFnAttribute(Attribute::Naked)) continue;
+    markEntry(function);
+    keepEndlessLoopsNative(function);
   }
   // Other native code may call these too.
   for (Function *function : reached) {

@@ -1,5 +1,5 @@
-// All that the compiler knows of a processor, an object format or a system. A port changes this
-// folder, and no pass tests a triple itself.
+// All that the compiler knows of a processor, an object format or a system. No pass tests a triple
+// itself. Beyond this, the driver only chooses which of LLVM's back ends to load, and reads ELF.
 
 #ifndef TENURE_TRANSFORMS_TARGET_TARGET_H_
 #define TENURE_TRANSFORMS_TARGET_TARGET_H_
@@ -28,6 +28,9 @@ bool isSupportedTarget(const llvm::Triple &triple);
 
 // The folder under /usr/include and /usr/lib in which Debian keeps that target's files.
 inline constexpr llvm::StringLiteral kMultiarchFolder = "x86_64-linux-gnu";
+
+// Where the pinned toolchain keeps them.
+inline constexpr llvm::StringLiteral kSysrootFolder = "x86_64-conda-linux-gnu/sysroot";
 
 // Code that needs neither stack tables nor a linker's sections can be made for these too.
 inline constexpr llvm::StringLiteral kPortableTargets =

@@ -1,0 +1,17 @@
+// What a word of memory holds, for the compiler and the runtime alike.
+
+#ifndef TENURE_COLLECTOR_SLOT_KIND_H_
+#define TENURE_COLLECTOR_SLOT_KIND_H_
+
+namespace tenure {
+
+// A visitor of slots never gets kData.
+enum class SlotKind {
+  kReference,  // Null, an immediate, or the start of an object.
+  kInterior,   // It may point into an object, or just past it.
+  kData,
+};
+
+}  // namespace tenure
+
+#endif  // TENURE_COLLECTOR_SLOT_KIND_H_
