@@ -2,7 +2,7 @@
 //
 // The first function has a companion section, which the linker keeps or drops with it and which is
 // never loaded. It holds the end of the section `marker` less one, as an unsigned 32-bit number.
-// That section is one byte at address 0, and is likewise a companion of the second function.
+// That section is one byte, and is likewise a companion of the second function.
 // Without it the weak symbol is 0, and the number overflows. Each linker's report of an overflow
 // names the section that it is in, so the name is the message.
 //
@@ -17,10 +17,10 @@
   asm(".weak __stop_" marker "\n.hidden __stop_" marker "\n.pushsection \"" message \
       "\", \"o\", %progbits, " #function "\n.long __stop_" marker " - 1\n.popsection")
 
-// It defines the section's end itself, since mold does so only for sections that are loaded.
-#define TENURE_LINK_PROVIDES(function, marker)                                                  \
-  asm(".pushsection " marker ", \"o\", %progbits, " #function "\n.byte 0\n.weak __stop_" marker \
-      "\n.hidden __stop_" marker "\n__stop_" marker ":\n.popsection")
+// The marker is loaded, or mold would not define its end. gold keeps it only for the relocation.
+#define TENURE_LINK_PROVIDES(function, marker)                 \
+  asm(".pushsection " marker ", \"ao\", %progbits, " #function \
+      "\n1: .byte 0\n.popsection\n.reloc ., BFD_RELOC_NONE, 1b")
 
 // Gives the providing function a section apart from its personality, which --gc-sections always
 // keeps.
