@@ -65,8 +65,8 @@ void addToSetjmpsUnder(CallInst &pin, MapVector<CallBase *, Slots> &setjmps) {
 void restoreAfter(CallBase &setjmp, const Slots &held, AllocaInst &all) {
   IRBuilder<> before(&setjmp), after(&*pointAfter(setjmp));
   Type *word = before.getInt64Ty();
-  after.CreateMemSet(&all, after.getInt8(0), *all.getAllocationSize(all.getDataLayout()),
-                     all.getAlign(), true);
+  uint64_t size = all.getDataLayout().getTypeAllocSize(all.getAllocatedType());
+  after.CreateMemSet(&all, after.getInt8(0), size, all.getAlign(), true);
   for (Value *slot : held) {
     Value *saved = createSlot(*setjmp.getFunction(), word, "pin.saved");
     before.CreateStore(before.CreateLoad(word, slot, true), saved, true);
