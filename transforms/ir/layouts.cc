@@ -42,12 +42,10 @@ GlobalVariable *createLayout(Module &module, Type *type, Constant *word) {
   ObjectShape shape = shapeOf(type, false, layout);
 
   SmallVector<TenureRun> runs;
-  SmallVector<uint32_t> runWords;
   auto addRuns = [&](Type *part) {
     for (const Run &run : runsOf(part, layout)) {
       runs.push_back({static_cast<uint32_t>(run.offset), static_cast<uint32_t>(run.stride),
                       static_cast<uint32_t>(run.count), run.interior});
-      runWords.append({runs.back().offset, runs.back().stride, runs.back().count, run.interior});
     }
   };
   LayoutPlan plan = {.fixedSize = static_cast<uint32_t>(shape.fixedSize),
@@ -61,6 +59,9 @@ GlobalVariable *createLayout(Module &module, Type *type, Constant *word) {
   }
   plan.runs = runs;
   TenureLayout encoded = encodeLayout(plan);
+  SmallVector<uint32_t> runWords;
+  for (const TenureRun &run : runs)
+    runWords.append({run.offset, run.stride, run.count, run.interior});
 
   Constant *null = ConstantPointerNull::get(builder.getPtrTy());
   Constant *contents = ConstantStruct::getAnon(

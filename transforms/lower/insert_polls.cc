@@ -104,6 +104,8 @@ void pollBefore(Instruction &position, Poll kind = Poll::kOrdinary) {
       poll->getContext(), kind == Poll::kOptional ? kOptionalAttribute : kDeferrableAttribute));
 }
 
+void makeOrdinary(CallBase &poll) { poll.setAttributes({}); }
+
 using Edges = MapVector<BasicBlock *, SmallSetVector<BasicBlock *, 2>>;  // Latches, by header.
 
 Edges backEdgesOf(Function &function) {
@@ -253,7 +255,7 @@ class PollInserter {
         if (!call) continue;
         if (isOptionalPoll(*call)) optional = call;
         bool needsPoll = !stop && !stopsLater && mayRecurse(*call);
-        if (needsPoll && optional) optional->setAttributes({});
+        if (needsPoll && optional) makeOrdinary(*optional);
         if (needsPoll && !optional) pollBefore(*call, kindBefore(*call));
         if (needsPoll || stopsThread(*call)) stop = block;
       }
@@ -296,7 +298,7 @@ class PollInserter {
         stays = !earlier || !cycle->isReducible() || !dominators_.dominates(earlier, poll);
         if (stays) earlier = poll;
       }
-      stays ? poll->setAttributes({}) : static_cast<void>(poll->eraseFromParent());
+      stays ? makeOrdinary(*poll) : static_cast<void>(poll->eraseFromParent());
     }
     return !kept.empty();
   }

@@ -181,8 +181,9 @@ class Splitter {
     for (AllocaInst *slot : variable.slots) addSlots(*slot);
     // Each starts with the original's operands, since a phi may come before its own.
     for (Instruction *address : variable.addresses) {
-      auto copy = [&] { return copyBefore(*address, 0, address->getOperand(0)); };
-      shadows_[address] = {copy(), isa<GetElementPtrInst>(address) ? inBytes(*address) : copy()};
+      shadows_[address] = {copyBefore(*address), isa<GetElementPtrInst>(address)
+                                                     ? inBytes(*address)
+                                                     : copyBefore(*address)};
     }
     for (Instruction *address : variable.addresses) {
       Shadow own = shadows_.lookup(address);
@@ -202,10 +203,15 @@ class Splitter {
                                 emitGEPOffset(&builder, offset.getDataLayout(), &offset));
   }
 
-  static Instruction *copyBefore(Instruction &original, unsigned operand, Value *value) {
+  static Instruction *copyBefore(Instruction &original) {
     Instruction *copy = original.clone();
-    copy->setOperand(operand, value);
     copy->insertBefore(original.getIterator());
+    return copy;
+  }
+
+  static Instruction *copyBefore(Instruction &original, unsigned operand, Value *value) {
+    Instruction *copy = copyBefore(original);
+    copy->setOperand(operand, value);
     return copy;
   }
 
@@ -296,8 +302,7 @@ class Splitter {
       ElementCount lanes = cast<VectorType>(original->getType())->getElementCount();
       return bases_[value] = IRBuilder<>(original).CreateVectorSplat(lanes, one);
     }
-    unfinished_.push_back(original->clone());
-    unfinished_.back()->insertBefore(original->getIterator());
+    unfinished_.push_back(copyBefore(*original));
     return bases_[value] = unfinished_.back();
   }
 

@@ -23,11 +23,6 @@ bool isPinOrUnpin(const Instruction &instruction) {
   return operation == Operation::kPin || operation == Operation::kUnpin;
 }
 
-void markAsPins(Instruction &position, Value *slot) {
-  IRBuilder<> builder(&position);
-  markLeaf(*createOperation(builder, Operation::kPinSlot, builder.getVoidTy(), {slot}));
-}
-
 // Puts all the slots in one array, so that one fill ends every pin.
 AllocaInst *gatherSlots(Function &function, ArrayRef<CallInst *> calls) {
   Slots slots;
@@ -40,7 +35,7 @@ AllocaInst *gatherSlots(Function &function, ArrayRef<CallInst *> calls) {
     slot->replaceUsesWithIf(builder.CreateConstGEP1_64(builder.getInt64Ty(), all, index),
                             [](Use &use) { return !isa<LifetimeIntrinsic>(use.getUser()); });
   }
-  markAsPins(*builder.GetInsertPoint(), all);
+  markLeaf(*createOperation(builder, Operation::kPinSlot, builder.getVoidTy(), {all}));
   return all;
 }
 

@@ -46,7 +46,6 @@ constinit Original<int(const sigset_t *, siginfo_t *, const timespec *)> origina
 // The library lets these through to a suspended thread, where a handler must not jump or allocate.
 void blockWhileSuspended(sigset_t &set) {
   for (int signal : {SIGINT, SIGQUIT, SIGTERM}) sigaddset(&set, signal);
-  addCancellationSignal(set);
 }
 
 [[gnu::noinline]] void onSuspend(int signal, siginfo_t *info, void *context) {
@@ -112,6 +111,7 @@ void watchSuspensions() {
   sigaction(GC_get_suspend_signal(), nullptr, &action);
   suspendThread = std::exchange(action.sa_sigaction, onSuspend);
   blockWhileSuspended(action.sa_mask);
+  addCancellationSignal(action.sa_mask);
   sigaction(GC_get_suspend_signal(), &action, nullptr);
 }
 
