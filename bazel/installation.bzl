@@ -55,6 +55,16 @@ installation = rule(
     executable = True,
 )
 
+# buildifier: disable=native-cc-info
+def _header_of_impl(ctx):
+    return [DefaultInfo(files = depset(ctx.attr.library[CcInfo].compilation_context.direct_public_headers))]
+
+header_of = rule(
+    _header_of_impl,
+    doc = "The one public header of a C++ library, to install.",
+    attrs = {"library": attr.label()},
+)
+
 def _release_archive_impl(ctx):
     files = ctx.attr.installation[InstallationInfo].files
     args = ctx.actions.args()

@@ -5,11 +5,12 @@
 #define TENURE_CLANG_ATTR_ATTRIBUTE_H_
 
 #include <cstdint>
-#include <memory>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "clang/Basic/ParsedAttrInfo.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "transforms/c/annotations.h"
 
 namespace tenure {
@@ -67,40 +68,8 @@ struct FunctionAttribute {
 // For the macro below.
 namespace detail {
 
-class AttributeInfo : public clang::ParsedAttrInfo {
- public:
-  explicit AttributeInfo(FunctionAttribute attribute);
-
-  bool diagAppertainsToDecl(clang::Sema &sema, const clang::ParsedAttr &parsed,
-                            const clang::Decl *decl) const override;
-  bool diagAppertainsToStmt(clang::Sema &sema, const clang::ParsedAttr &parsed,
-                            const clang::Stmt *statement) const override;
-  void getPragmaAttributeMatchRules(
-      llvm::SmallVectorImpl<std::pair<clang::attr::SubjectMatchRule, bool>> &rules,
-      const clang::LangOptions &language) const override;
-  AttrHandling handleDeclAttribute(clang::Sema &sema, clang::Decl *decl,
-                                   const clang::ParsedAttr &parsed) const override;
-
- private:
-  FunctionAttribute attribute_;
-  std::string scopedName_;
-  std::vector<Spelling> spellings_;
-};
-
-// Those of this shared object.
-std::vector<FunctionAttribute> &declaredAttributes();
-
-template <FunctionAttribute (*describe)()>
-class Registration {
- public:
-  Registration() { declaredAttributes().push_back(describe()); }
-
- private:
-  struct Info : AttributeInfo {
-    Info() : AttributeInfo(describe()) {}
-  };
-
-  clang::ParsedAttrInfoRegistry::Add<Info> entry_{"tenure", "A function attribute"};
+struct Registration {
+  explicit Registration(FunctionAttribute attribute);
 };
 
 }  // namespace detail
@@ -112,7 +81,7 @@ class Registration {
     using Argument [[maybe_unused]] = ::tenure::AttributeArgument;         \
     return {.name = #identifier, __VA_ARGS__};                             \
   }                                                                        \
-  static const ::tenure::detail::Registration<tenureDescribe_##identifier> \
-      tenureRegister_##identifier
+  static const ::tenure::detail::Registration tenureRegister_##identifier( \
+      tenureDescribe_##identifier())
 
 #endif  // TENURE_CLANG_ATTR_ATTRIBUTE_H_

@@ -5,8 +5,8 @@
 //
 // In IR these have "newattribute"="label,2,eager" and "newattribute"="label,0,lazy".
 //
-//   ./bazelw build //examples:new_attribute.so
-//   $(tenure config --llvm-bindir)/clang -fplugin=bazel-bin/examples/new_attribute.so -c file.c
+//   tenure plugin new_attribute.cc -o new_attribute.so
+//   $(tenure config --llvm-bindir)/clang -fplugin=./new_attribute.so -c file.c
 
 #include "clang_attr/attribute.h"
 

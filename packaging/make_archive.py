@@ -4,7 +4,8 @@ usage: make_archive.py OUTPUT LLVM_PREFIX PINNED_PREFIX [PATH_IN_ARCHIVE FILE]..
 
 Beside the given files it holds, under lib/tenure/llvm, the LLVM tools that the driver runs or
 names, the libraries of those and of Tenure's own programs, and what compiling and linking
-need of the pinned libc and libstdc++.
+need of the pinned libc and libstdc++. Of LLVM's C++ headers it holds only those
+that an attribute plugin needs.
 """
 
 import gzip
@@ -38,6 +39,8 @@ COMPILE_AND_LINK_INPUTS = [
     f"{SYSROOT}/usr/lib64/lib*.so",
     f"{SYSROOT}/lib64/*.so.*",
 ]
+ATTRIBUTE_HEADERS = Path("lib/tenure/attribute/include")
+STRING_HEADERS = ["SmallVectorExtras.h", "StringExtras.h", "StringSet.h", "StringSwitch.h"]
 NOT_BORROWED = re.compile(r"(ld-linux-x86-64|libc|libdl|libm|libpthread|librt|libtenure-.*)\.so")
 
 
@@ -52,6 +55,21 @@ def libraries_of(file: Path) -> dict[str, Path]:
     listing = subprocess.run(["ldd", file.resolve()], check=True, capture_output=True, text=True)
     found = re.findall(r"^\s*(\S+) => (/.*) \(0x", listing.stdout, re.MULTILINE)
     return {name: Path(path) for name, path in found if not NOT_BORROWED.match(name)}
+
+
+def plugin_headers(own: dict[Path, Path], llvm: Path) -> set[Path]:
+    """The headers that the attribute library's header includes, and a few for strings."""
+    folder = llvm / "include"
+    # Tenure's own lie in the installed tree.
+    header = own[ATTRIBUTE_HEADERS / "clang_attr/attribute.h"]
+    extras = [folder / "llvm/ADT" / name for name in STRING_HEADERS]
+    command = [llvm / "bin/clang", "--no-default-config", "-xc++", "-std=c++20", "-E", "-H"]
+    command += ["-I", header.parents[1], "-I", folder, header, *extras]
+    if (llvm / SYSROOT).exists():
+        command.append(f"--sysroot={llvm / SYSROOT}")
+    listing = subprocess.run(command, check=True, capture_output=True, text=True)
+    included = map(Path, re.findall(r"^\.+ (.*)$", listing.stderr, re.MULTILINE))
+    return {file for file in included if file.is_relative_to(folder)} | set(extras)
 
 
 def relocate(contents: bytes, path: Path, prefixes: list[Path]) -> bytes:
@@ -79,6 +97,7 @@ def main() -> None:
     for pattern in COMPILE_AND_LINK_INPUTS:
         found = filter(Path.is_file, llvm.glob(pattern))
         borrowed |= {LLVM / file.relative_to(llvm): file for file in found}
+    borrowed |= {LLVM / file.relative_to(llvm): file for file in plugin_headers(own, llvm)}
 
     # The archive is mostly LLVM, and every test run makes it: speed matters more than size.
     with (

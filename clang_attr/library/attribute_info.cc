@@ -1,11 +1,15 @@
 // Checks an attribute where it is written, and records it as an annotation. clang itself then
 // carries that to redeclarations, instantiations and precompiled headers.
 
+#include <list>
+
 #include "clang/Basic/AttrSubjectMatchRules.h"
+#include "clang/Basic/ParsedAttrInfo.h"
 #include "clang/Sema/ParsedAttr.h"
 #include "clang/Sema/Sema.h"
 #include "clang_attr/attribute.h"
 #include "clang_attr/declarations.h"
+#include "clang_attr/library/host.h"
 #include "clang_attr/library/values.h"
 
 namespace tenure::detail {
@@ -61,7 +65,30 @@ std::optional<std::vector<std::string>> valuesOf(const FunctionAttribute &attrib
   return values;
 }
 
-}  // namespace
+// clang gives an attribute to the first plugin that knows its spelling.
+bool isAmbiguous(const ParsedAttr &parsed) {
+  std::string name = parsed.getNormalizedFullName();
+  return llvm::count_if(getAttributePluginInstances(), [&](const auto &info) {
+           return info->hasSpelling(parsed.getSyntax(), name);
+         }) > 1;
+}
+
+class AttributeInfo : public ParsedAttrInfo {
+ public:
+  explicit AttributeInfo(FunctionAttribute attribute);
+
+  bool diagAppertainsToDecl(Sema &sema, const ParsedAttr &parsed, const Decl *decl) const override;
+  bool diagAppertainsToStmt(Sema &sema, const ParsedAttr &parsed,
+                            const Stmt *statement) const override;
+  void getPragmaAttributeMatchRules(SmallVectorImpl<std::pair<attr::SubjectMatchRule, bool>> &rules,
+                                    const LangOptions &language) const override;
+  AttrHandling handleDeclAttribute(Sema &sema, Decl *decl, const ParsedAttr &parsed) const override;
+
+ private:
+  FunctionAttribute attribute_;
+  std::string scopedName_;
+  std::vector<Spelling> spellings_;
+};
 
 AttributeInfo::AttributeInfo(FunctionAttribute attribute)
     : attribute_(std::move(attribute)), scopedName_(attribute_.scope + "::" + attribute_.name) {
@@ -104,6 +131,13 @@ void AttributeInfo::getPragmaAttributeMatchRules(
 
 AttributeInfo::AttrHandling AttributeInfo::handleDeclAttribute(Sema &sema, Decl *decl,
                                                                const ParsedAttr &parsed) const {
+  if (isAmbiguous(parsed)) {
+    report(sema.Context, parsed.getLoc(),
+           "two plugins declare '%0'; load only one, or give each a scope of its own and write "
+           "[[SCOPE::%0]]")
+        << attribute_.name;
+    return AttributeNotApplied;
+  }
   std::optional<std::vector<std::string>> values = valuesOf(attribute_, parsed, sema.Context);
   if (!values) return AttributeNotApplied;
   annotate(*decl, lowerValues(attribute_, *values).encode(attribute_.isInheritedByLambdas),
@@ -112,6 +146,22 @@ AttributeInfo::AttrHandling AttributeInfo::handleDeclAttribute(Sema &sema, Decl 
     decl->addAttr(UsedAttr::CreateImplicit(sema.Context, parsed.getRange()));
   }
   return AttributeApplied;
+}
+
+// clang's registry takes a type and no arguments. It makes one object for each entry, so this has
+// as many entries as there are attributes, and each object takes the next.
+struct NextAttributeInfo : AttributeInfo {
+  NextAttributeInfo() : AttributeInfo(declaredAttributes()[made++ % declaredAttributes().size()]) {}
+
+  static inline size_t made = 0;
+};
+
+}  // namespace
+
+Registration::Registration(FunctionAttribute attribute) {
+  declaredAttributes().push_back(std::move(attribute));
+  static std::list<ParsedAttrInfoRegistry::Add<NextAttributeInfo>> entries;
+  if (isInClang()) entries.emplace_back("tenure", "A function attribute");
 }
 
 }  // namespace tenure::detail

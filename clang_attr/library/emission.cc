@@ -1,33 +1,16 @@
 // Takes attributes from declarations to IR. Each plugin that links the library has its own copy of
 // this, and whichever runs first does the work of all.
 
-#include "bazel/llvm/versions.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang_attr/declarations.h"
-#include "clang_attr/library/values.h"
-#include "llvm/Passes/PassBuilder.h"
+#include "clang_attr/library/host.h"
+#include "clang_attr/library/ir_pass.h"
 
 namespace tenure {
 namespace {
 
 using namespace clang;
-
-struct LowerAttributes : llvm::PassInfoMixin<LowerAttributes> {
-  static llvm::PreservedAnalyses run(llvm::Module &module, llvm::ModuleAnalysisManager &) {
-    bool changed = lowerAttributeAnnotations(module);
-    checkAttributeValues(module);
-    return changed ? llvm::PreservedAnalyses::none() : llvm::PreservedAnalyses::all();
-  }
-  static bool isRequired() { return true; }
-};
-
-void registerLowering(llvm::PassBuilder &builder) {
-  builder.registerPipelineStartEPCallback(
-      [](llvm::ModulePassManager &passes, llvm::OptimizationLevel) {
-        passes.addPass(LowerAttributes());
-      });
-}
 
 // Keeps the earlier of two that conflict, so that each conflict is reported once.
 void checkConflicts(FunctionDecl &function) {
@@ -77,7 +60,7 @@ class Consumer : public DeclarationConsumer {
 
 class Action : public PluginASTAction {
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
-    compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(registerLowering);
+    compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(registerAttributePass);
     return std::make_unique<Consumer>(compiler.getCodeGenOpts());
   }
 
@@ -88,13 +71,10 @@ class Action : public PluginASTAction {
   ActionType getActionType() override { return AddBeforeMainAction; }
 };
 
-const FrontendPluginRegistry::Add<Action> kRegistration("tenure-attributes",
-                                                        "Carries function attributes to IR");
+const auto kRegistration = isInClang()
+                               ? std::make_unique<FrontendPluginRegistry::Add<Action>>(
+                                     "tenure-attributes", "Carries function attributes to IR")
+                               : nullptr;
 
 }  // namespace
 }  // namespace tenure
-
-// For clang's -fpass-plugin, which also runs where the input is IR.
-extern "C" llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
-  return {LLVM_PLUGIN_API_VERSION, "tenure-attributes", "1", tenure::registerLowering};
-}

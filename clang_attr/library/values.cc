@@ -39,7 +39,7 @@ std::string problemWith(const FunctionAttribute &attribute, StringRef text) {
 
 }  // namespace
 
-std::vector<FunctionAttribute> &detail::declaredAttributes() {
+std::vector<FunctionAttribute> &declaredAttributes() {
   static std::vector<FunctionAttribute> attributes;
   return attributes;
 }
@@ -71,7 +71,7 @@ IrAttribute lowerValues(const FunctionAttribute &attribute, ArrayRef<std::string
 }
 
 void checkAttributeValues(Module &module) {
-  for (const FunctionAttribute &attribute : detail::declaredAttributes()) {
+  for (const FunctionAttribute &attribute : declaredAttributes()) {
     for (const Function &function : module) {
       if (attribute.lower || !function.hasFnAttribute(attribute.name)) continue;
       StringRef text = function.getFnAttribute(attribute.name).getValueAsString();

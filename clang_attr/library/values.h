@@ -7,6 +7,9 @@
 
 namespace tenure {
 
+// Those of this shared object.
+std::vector<FunctionAttribute> &declaredAttributes();
+
 bool allows(const AttributeArgument &argument, llvm::StringRef value);
 
 // Such as "argument 'level' of 'name' must be an integer constant from 0 to 3".

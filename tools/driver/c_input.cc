@@ -5,38 +5,16 @@
 #include "tools/driver/errors.h"
 #include "tools/driver/installation.h"
 #include "tools/driver/llvm_input.h"
-#include "tools/driver/subprocess.h"
 #include "transforms/target/target.h"
 
 namespace tenure::driver {
 
-absl::StatusOr<CompiledSource> compileToIr(const Input &source, const Options &options) {
-  Installation installation;
-  bool isForHost = options.target.empty() || isSupportedTarget(llvm::Triple(options.target));
-  if (!isForHost) {
-    if (auto target = chooseTarget(source.path, "", options); !target.ok()) return target.status();
-  }
-  std::vector<std::string> command = installation.clang(isForHost ? "" : options.target);
-  llvm::append_values(command, "-fplugin=" + installation.clangPlugin().string(), "-I",
-                      installation.includeFolder().string(), options.isShared ? "-fPIC" : "-fPIE",
-                      "-c", "-emit-llvm", "-Xclang", "-disable-llvm-passes",
-                      "-O" + std::to_string(options.optimizationLevel),
-                      options.debugInfo ? "-g" : "-gline-tables-only", "-fno-crash-diagnostics",
-                      "-fintegrated-cc1", "-MD", "-MT", "output", "-MF", kRule, "-o", kProduct);
-  bool isCxx = source.kind == InputKind::kCxx;
-  if (isCxx) command.emplace_back("-std=gnu++23");
-  for (llvm::StringRef flag : options.compileFlags) {
-    if (!flag.starts_with("-std=") || flag.contains("++") == isCxx) command.emplace_back(flag);
-  }
-  // The host's other headers, after those of the pinned libc. libstdc++ would find features of the
-  // host's libc among them.
-  if (!isCxx && isForHost) {
-    llvm::append_values(command, "-idirafter", "/usr/local/include", "-idirafter", "/usr/include",
-                        "-idirafter", "/usr/include/" + kMultiarchFolder.str());
-  }
-  command.push_back(asPathArgument(source.path));
+absl::StatusOr<Finished> compileWithClang(Words command, const std::string &path) {
+  llvm::append_values(command, "-c", "-fno-crash-diagnostics", "-fintegrated-cc1", "-MD", "-MT",
+                      "output", "-MF", kRule, "-o", kProduct);
+  command.push_back(asPathArgument(path));
   // clang gives its front end the file's name without the folder, which is then a response file's.
-  if (llvm::sys::path::filename(source.path).starts_with("@")) {
+  if (llvm::sys::path::filename(path).starts_with("@")) {
     absl::StatusOr<Words> job = jobOf(command);
     if (!job.ok()) return job.status();
     command = *std::move(job);
@@ -48,6 +26,34 @@ absl::StatusOr<CompiledSource> compileToIr(const Input &source, const Options &o
   if (!clang.ok()) return clang.status();
   if (!clang->succeeded) return failure(clang->messages);
   llvm::errs() << clang->messages;
+  return clang;
+}
+
+absl::StatusOr<CompiledSource> compileToIr(const Input &source, const Options &options) {
+  Installation installation;
+  bool isForHost = options.target.empty() || isSupportedTarget(llvm::Triple(options.target));
+  if (!isForHost) {
+    if (auto target = chooseTarget(source.path, "", options); !target.ok()) return target.status();
+  }
+  std::vector<std::string> command = installation.clang(isForHost ? "" : options.target);
+  llvm::append_values(command, "-fplugin=" + installation.clangPlugin().string(), "-I",
+                      installation.includeFolder().string(), options.isShared ? "-fPIC" : "-fPIE",
+                      "-emit-llvm", "-Xclang", "-disable-llvm-passes",
+                      "-O" + std::to_string(options.optimizationLevel),
+                      options.debugInfo ? "-g" : "-gline-tables-only");
+  bool isCxx = source.kind == InputKind::kCxx;
+  if (isCxx) command.emplace_back("-std=gnu++23");
+  for (llvm::StringRef flag : options.compileFlags) {
+    if (!flag.starts_with("-std=") || flag.contains("++") == isCxx) command.emplace_back(flag);
+  }
+  // The host's other headers, after those of the pinned libc. libstdc++ would find features of the
+  // host's libc among them.
+  if (!isCxx && isForHost) {
+    llvm::append_values(command, "-idirafter", "/usr/local/include", "-idirafter", "/usr/include",
+                        "-idirafter", "/usr/include/" + kMultiarchFolder.str());
+  }
+  absl::StatusOr<Finished> clang = compileWithClang(std::move(command), source.path);
+  if (!clang.ok()) return clang.status();
   return CompiledSource{
       {source.path, source.kind, llvm::MemoryBuffer::getMemBufferCopy(clang->product, source.path)},
       std::move(clang->rule)};

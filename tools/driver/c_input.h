@@ -5,6 +5,7 @@
 
 #include "tools/driver/files.h"
 #include "tools/driver/options.h"
+#include "tools/driver/subprocess.h"
 
 namespace tenure::driver {
 
@@ -15,6 +16,10 @@ struct CompiledSource {
 
 // clang's own warnings are printed.
 absl::StatusOr<CompiledSource> compileToIr(const Input &source, const Options &options);
+
+// Completes a clang command so that it compiles the file at `path`, and runs it. Warnings are
+// printed.
+absl::StatusOr<Finished> compileWithClang(Words command, const std::string &path);
 
 }  // namespace tenure::driver
 

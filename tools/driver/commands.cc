@@ -16,6 +16,7 @@
 #include "llvm/Support/thread.h"
 #include "tools/crash_guard.h"
 #include "tools/driver/agreement.h"
+#include "tools/driver/attribute_plugin.h"
 #include "tools/driver/c_input.h"
 #include "tools/driver/errors.h"
 #include "tools/driver/heap_report.h"
@@ -278,6 +279,8 @@ absl::Status execute(const Options &options) {
       return build(options);
     case Command::kCheck:
       return Program(options).addInputs();
+    case Command::kPlugin:
+      return buildAttributePlugin(options);
     case Command::kHeap: {
       absl::StatusOr<std::string> report = reportHeap(options.inputs.front(), options.typeName);
       return report.ok() ? print(*report) : report.status();

@@ -1,6 +1,6 @@
 // Where the driver's files are. The release archive and the Bazel build have the same tree:
 //
-//   bin/tenure   include/   lib/libtenure*.a   lib/tenure/*.so   lib/tenure/llvm/
+//   bin/tenure   include/   lib/libtenure*.a   lib/tenure/*.so   lib/tenure/{attribute,llvm}/
 
 #ifndef TENURE_TOOLS_DRIVER_INSTALLATION_H_
 #define TENURE_TOOLS_DRIVER_INSTALLATION_H_
@@ -21,6 +21,16 @@ class Installation {
   std::filesystem::path passPlugin() const { return root_ / "lib/tenure/tenure-passes.so"; }
   std::filesystem::path clangPlugin() const { return root_ / "lib/tenure/tenure-clang.so"; }
   std::filesystem::path llvmBinFolder() const { return llvm_ / "bin"; }
+
+  // What an attribute plugin is built from.
+  std::filesystem::path attributeIncludeFolder() const {
+    return root_ / "lib/tenure/attribute/include";
+  }
+  std::filesystem::path attributeLibrary() const {
+    return root_ / "lib/tenure/attribute/libattribute.a";
+  }
+  std::filesystem::path llvmIncludeFolder() const { return llvm_ / "include"; }
+  std::filesystem::path llvmLibraryFolder() const { return llvm_ / "lib"; }
 
   // `runtime` is that of a Description.
   std::filesystem::path runtimeLibrary(const std::string &runtime) const {

@@ -22,6 +22,7 @@ Usage:
   tenure run    [OPTION...] FILE... [-- ARGUMENT...]   build a program and run it
   tenure build  [OPTION...] FILE... -o OUTPUT          build a program
   tenure check  [OPTION...] FILE...                    only report errors
+  tenure plugin [OPTION...] FILE... -o OUTPUT          build an attribute plugin from C++
   tenure heap   SNAPSHOT [--type=NAME]                 show what is alive, and why a NAME is
   tenure config QUERY...                               print paths and flags
   tenure --help | --version
@@ -32,7 +33,7 @@ Options:
   -O0 -O1 -O2 -O3        optimization level; the default is -O2
   -g                     debug information for C, line tables for MLIR; LLVM IR keeps its own
   --emit=KIND            exe (the default); or, for one input, obj, asm, llvm or mlir
-  -o OUTPUT              where `build` writes; text goes to standard output without it
+  -o OUTPUT              where to write; text goes to standard output without it
   -shared                build a shared library, or with --emit a part of one
   -rdynamic              let libraries that the program opens use its runtime and its symbols
   --collector=NAME       use NAME for all that names "tenure": tenure, tenure-checked,
@@ -107,12 +108,14 @@ class Parser {
     std::optional<Command> command = lookUp<Command>(name, {{"run", Command::kRun},
                                                             {"build", Command::kBuild},
                                                             {"check", Command::kCheck},
+                                                            {"plugin", Command::kPlugin},
                                                             {"heap", Command::kHeap},
                                                             {"config", Command::kConfig},
                                                             {"help", Command::kHelp},
                                                             {"--version", Command::kVersion}});
     if (!command)
-      return usageError("'", name, "' is not a command; use run, build, check, heap or config");
+      return usageError("'", name,
+                        "' is not a command; use run, build, check, plugin, heap or config");
     options_.command = *command;
     while (!rest_.empty() && status_.ok()) parseArgument(next());
     if (status_.ok()) status_ = checkCombination();
@@ -227,8 +230,22 @@ class Parser {
     return value_;
   }
 
+  absl::Status checkPlugin() const {
+    if (options_.emit != Emit::kExecutable || !options_.target.empty() ||
+        !options_.collector.empty() || !options_.collectorFiles.empty() ||
+        !options_.dependencyFile.empty() || options_.exportsRuntime) {
+      return usageError("`plugin` takes only -o, -O, -g, and the flags for clang and the linker");
+    }
+    if (options_.inputs.empty()) return usageError("no input file was given");
+    if (options_.output.empty() || options_.output == "-") {
+      return usageError("`plugin` needs an output file: -o OUTPUT");
+    }
+    return {};
+  }
+
   absl::Status checkCombination() {
     if (options_.command == Command::kHelp || options_.command == Command::kVersion) return {};
+    if (options_.command == Command::kPlugin) return checkPlugin();
     bool isLinked = options_.emit == Emit::kExecutable;
     if (options_.command != Command::kBuild && (!options_.output.empty() || !isLinked)) {
       return usageError("only `build` takes -o and --emit");

@@ -11,7 +11,7 @@
 
 namespace tenure::driver {
 
-enum class Command { kRun, kBuild, kCheck, kHeap, kConfig, kHelp, kVersion };
+enum class Command { kRun, kBuild, kCheck, kPlugin, kHeap, kConfig, kHelp, kVersion };
 enum class Emit { kMlir, kLlvm, kAssembly, kObject, kExecutable };
 
 struct Options {
