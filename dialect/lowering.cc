@@ -7,7 +7,9 @@
 
 #include "dialect/dialect.h"
 #include "dialect/lower/math.h"
+#include "dialect/lower/no_collector.h"
 #include "dialect/lower/patterns.h"
+#include "dialect/lower/plain_blocks.h"
 #include "dialect/lower/record_claims.h"
 #include "dialect/passes.h"
 #include "dialect/upstream/attribute_names.h"
@@ -100,9 +102,58 @@ LogicalResult removeCasts(ModuleOp module) {
   return failure(result.wasInterrupted());
 }
 
+// The flags of the pass and of the pipeline. `Owner` is one of those.
+template <typename Owner>
+struct CollectorFlags {
+  template <typename Value>
+  using Flag = typename Owner::template Option<Value>;
+
+  explicit CollectorFlags(Owner &owner)
+      : noCollector(owner, "no-collector",
+                    llvm::cl::desc("Use nothing of Tenure's runtime: blocks come from libc")),
+        allocate(owner, "allocate", llvm::cl::desc("With no-collector, a function like malloc")),
+        alignedAllocate(owner, "aligned-allocate",
+                        llvm::cl::desc("With no-collector, a function like aligned_alloc")),
+        free(owner, "free", llvm::cl::desc("With no-collector, a function like free")) {}
+
+  LoweringOptions get() const {
+    return {.noCollector = noCollector, .allocator = {allocate, alignedAllocate, free}};
+  }
+
+  void set(const LoweringOptions &options) {
+    noCollector = options.noCollector;
+    allocate = options.allocator.allocate;
+    alignedAllocate = options.allocator.alignedAllocate;
+    free = options.allocator.free;
+  }
+
+  Flag<bool> noCollector;
+  Flag<std::string> allocate;
+  Flag<std::string> alignedAllocate;
+  Flag<std::string> free;
+};
+
+struct PipelineFlags : PassPipelineOptions<PipelineFlags> {
+  CollectorFlags<mlir::detail::PassOptions> collector{*this};
+};
+
+LogicalResult checkCollector(ModuleOp module, const LoweringOptions &options) {
+  if (options.noCollector) return checkNeedsNoCollector(module);
+  const auto &[allocate, alignedAllocate, free] = options.allocator;
+  if (allocate.empty() && alignedAllocate.empty() && free.empty()) return success();
+  return emitError(module.getLoc(),
+                   "Tenure's runtime allocates blocks itself; to name an "
+                   "allocator, also set 'no-collector'");
+}
+
 class ConvertGcToLlvm : public PassWrapper<ConvertGcToLlvm, OperationPass<ModuleOp>> {
  public:
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ConvertGcToLlvm)
+
+  explicit ConvertGcToLlvm(const LoweringOptions &options = {}) { flags_.set(options); }
+
+  // MLIR copies the flags' values.
+  ConvertGcToLlvm(const ConvertGcToLlvm &other) : PassWrapper(other) {}
 
   StringRef getArgument() const override { return "convert-gc-to-llvm"; }
 
@@ -115,25 +166,30 @@ class ConvertGcToLlvm : public PassWrapper<ConvertGcToLlvm, OperationPass<Module
   }
 
   void runOnOperation() override {
-    if (failed(convert(getOperation()))) signalPassFailure();
+    if (failed(convert(getOperation(), flags_.get()))) signalPassFailure();
   }
 
  private:
-  static LogicalResult convert(ModuleOp module) {
-    if (failed(prepare(module))) return failure();
+  static LogicalResult convert(ModuleOp module, const LoweringOptions &options) {
+    if (failed(checkCollector(module, options)) || failed(prepare(module))) return failure();
     MLIRContext *context = module.getContext();
     LLVMTypeConverter types(context);
     // Without these tables, each use of a symbol searches the module for it. They are made now,
     // since names are not unique while the conversion runs.
     ManagedSymbols symbols(module, types);
     symbols.index();
-    stateRecordClaims(module, symbols);
+    if (!options.noCollector) stateRecordClaims(module, symbols);
     if (symbols.failed()) return failure();
     SymbolTableCollection tables;
     tables.getSymbolTable(module);
 
     RewritePatternSet patterns(context);
     addConversions(types, &symbols, patterns);
+    std::optional<PlainBlocks> blocks;
+    if (options.noCollector) {
+      if (failed(blocks.emplace(module, options.allocator).check(types))) return failure();
+      blocks->addPatterns(patterns, types, symbols);
+    }
     populateFuncToLLVMConversionPatterns(types, patterns, &tables);
     cf::populateControlFlowToLLVMConversionPatterns(types, patterns);
     cf::populateAssertToLLVMConversionPattern(types, patterns, /*abortOnFailure=*/true, &tables);
@@ -149,6 +205,8 @@ class ConvertGcToLlvm : public PassWrapper<ConvertGcToLlvm, OperationPass<Module
     if (failed(applyFullConversion(module, target, std::move(patterns)))) return failure();
     return removeCasts(module);
   }
+
+  CollectorFlags<Pass> flags_{*this};
 };
 
 // For upstream's --convert-to-llvm.
@@ -194,8 +252,11 @@ void buildLowerToLlvmPipeline(OpPassManager &passes, const LoweringOptions &opti
   if (options.optimize) passes.addPass(createForwardStoresPass());
   passes.addPass(createMathToCallsPass());
   passes.addPass(createSCFToControlFlowPass());
-  if (options.optimize) passes.addPass(createEscapeAnalysisPass(options.remarks));
-  passes.addPass(std::make_unique<ConvertGcToLlvm>());
+  // With no collector, a gc.new is an error whether or not it escapes.
+  if (options.optimize && !options.noCollector) {
+    passes.addPass(createEscapeAnalysisPass(options.remarks));
+  }
+  passes.addPass(std::make_unique<ConvertGcToLlvm>(options));
 }
 
 LogicalResult lowerToLlvm(ModuleOp module, const LoweringOptions &options) {
@@ -205,7 +266,7 @@ LogicalResult lowerToLlvm(ModuleOp module, const LoweringOptions &options) {
   });
   if (!search.wasInterrupted()) {
     setDefaultTarget(module);
-    return success();
+    return checkCollector(module, options);
   }
   auto passes = PassManager::on<ModuleOp>(module.getContext());
   buildLowerToLlvmPipeline(passes, options);
@@ -214,8 +275,12 @@ LogicalResult lowerToLlvm(ModuleOp module, const LoweringOptions &options) {
 
 void registerPasses() {
   PassRegistration<ConvertGcToLlvm>();
-  PassPipelineRegistration<>("tenure-lower-to-llvm", "Lower a whole program to the LLVM dialect",
-                             [](OpPassManager &passes) { buildLowerToLlvmPipeline(passes); });
+  PassPipelineRegistration<PipelineFlags>("tenure-lower-to-llvm",
+                                          "Lower a whole program to the LLVM dialect",
+                                          [](OpPassManager &passes, const PipelineFlags &flags) {
+                                            buildLowerToLlvmPipeline(passes, flags.collector.get());
+                                          });
+  registerPass(createBoundedInlinerPass);
   registerPass(createCheckFreesPass);
   registerPass(createForwardStoresPass);
   registerPass([] { return createEscapeAnalysisPass(); });

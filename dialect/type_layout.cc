@@ -12,7 +12,7 @@
 
 using namespace mlir;
 
-namespace tenure::gc::detail {
+namespace tenure::gc {
 namespace {
 
 // Leaves room to count in bits, and to round up.
@@ -71,10 +71,20 @@ Extent extentOf(Type type, const DataLayout &layout) {
 
 }  // namespace
 
-llvm::TypeSize sizeInBits(Type type, const DataLayout &layout) {
+uint64_t sizeInMemory(Type type, const DataLayout &layout) {
+  return memberExtent(type, layout).size;
+}
+
+uint64_t alignmentInMemory(Type type, const DataLayout &layout) {
+  return memberExtent(type, layout).alignment;
+}
+
+llvm::TypeSize detail::sizeInBits(Type type, const DataLayout &layout) {
   return llvm::TypeSize::getFixed(8 * extentOf(type, layout).size);
 }
 
-uint64_t alignment(Type type, const DataLayout &layout) { return extentOf(type, layout).alignment; }
+uint64_t detail::alignment(Type type, const DataLayout &layout) {
+  return extentOf(type, layout).alignment;
+}
 
-}  // namespace tenure::gc::detail
+}  // namespace tenure::gc

@@ -54,6 +54,10 @@ mlir::LogicalResult verifyComplete(mlir::Type type, EmitError emitError);
 // Checks that `type` is complete and has no tail, so that a value of it can be held.
 mlir::LogicalResult verifyFixedSize(mlir::Type type, EmitError emitError);
 
+// In bytes, as an element of an array. The size leaves out a tail, and saturates.
+uint64_t sizeInMemory(mlir::Type type, const mlir::DataLayout &layout);
+uint64_t alignmentInMemory(mlir::Type type, const mlir::DataLayout &layout);
+
 // Whether a value of `type` has a slot that the collector must see.
 bool holdsReferences(mlir::Type type);
 

@@ -27,8 +27,8 @@ int fail(const std::string &message) {
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
   tenure::enterUserWorkingDirectory();
+  tenure::gc::registerPasses();  // First, so that `inline` is the bounded one.
   mlir::registerTransformsPasses();
-  tenure::gc::registerPasses();
   mlir::DialectRegistry registry;
   tenure::gc::registerDialects(registry);
   auto [inputPath, outputPath] =

@@ -95,6 +95,20 @@ void ManagedSymbols::addString(StringRef name, StringRef section, StringRef text
       .setSection(section);
 }
 
+FlatSymbolRefAttr ManagedSymbols::cString(StringRef name, StringRef text, Location loc) {
+  Builder builder(module_.getContext());
+  Type type = LLVM::LLVMArrayType::get(builder.getI8Type(), text.size() + 1);
+  constant(name, type, loc, [&](LLVM::GlobalOp string) {
+    Operation *result = string.getInitializerBlock()->getTerminator();
+    Operation *zero = result->getOperand(0).getDefiningOp();
+    OpBuilder body(result);
+    result->setOperand(
+        0, LLVM::ConstantOp::create(body, loc, type, builder.getStringAttr(text.str() + '\0')));
+    zero->erase();
+  });
+  return FlatSymbolRefAttr::get(module_.getContext(), name);
+}
+
 // A record that is not held by value counts by its name alone, since a file may lack its body.
 uint64_t ManagedSymbols::digest(Type type, bool byValue) {
   if (uint64_t known = digests_.lookup({type, byValue})) return known;

@@ -42,6 +42,9 @@ class ManagedSymbols {
   // A private constant, at the end of the module.
   void addString(llvm::StringRef name, llvm::StringRef section, llvm::StringRef text);
 
+  // A private constant that holds `text` and a terminator. One name has one text.
+  mlir::FlatSymbolRefAttr cString(llvm::StringRef name, llvm::StringRef text, mlir::Location loc);
+
   // A hash that every file gives the type.
   uint64_t digest(mlir::Type type, bool byValue);
 

@@ -12,8 +12,8 @@ namespace {
 class LoweringPattern : public ConversionPattern {
  public:
   LoweringPattern(const TypeConverter &types, MLIRContext *context, StringRef name,
-                  Patterns::Lower lower, ManagedSymbols *symbols)
-      : ConversionPattern(types, name, /*benefit=*/1, context),
+                  unsigned benefit, Patterns::Lower lower, ManagedSymbols *symbols)
+      : ConversionPattern(types, name, benefit, context),
         lower_(std::move(lower)),
         symbols_(symbols) {}
 
@@ -123,7 +123,7 @@ Value Lowering::call(StringRef name, Type result, ValueRange arguments) const {
 }
 
 void Patterns::add(StringRef name, Lower lower) {
-  set_.add<LoweringPattern>(types_, set_.getContext(), name, std::move(lower), symbols_);
+  set_.add<LoweringPattern>(types_, set_.getContext(), name, benefit_, std::move(lower), symbols_);
 }
 
 void addConversions(LLVMTypeConverter &types, ManagedSymbols *symbols, RewritePatternSet &set) {

@@ -45,8 +45,9 @@ using Lowered = llvm::SmallVector<mlir::Value, 2>;
 class Patterns {
  public:
   // Without `symbols`, each pattern looks for them in the module around its operation.
-  Patterns(mlir::RewritePatternSet &set, const mlir::TypeConverter &types, ManagedSymbols *symbols)
-      : set_(set), types_(types), symbols_(symbols) {}
+  Patterns(mlir::RewritePatternSet &set, const mlir::TypeConverter &types, ManagedSymbols *symbols,
+           unsigned benefit = 1)
+      : set_(set), types_(types), symbols_(symbols), benefit_(benefit) {}
 
   // `lower` takes any of `Ops`, its adaptor and a Lowering, and gives the Lowered values.
   template <typename... Ops, typename Function>
@@ -68,6 +69,7 @@ class Patterns {
   mlir::RewritePatternSet &set_;
   const mlir::TypeConverter &types_;
   ManagedSymbols *symbols_;
+  unsigned benefit_;
 };
 
 void addBoxPatterns(Patterns &patterns);

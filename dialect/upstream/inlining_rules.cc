@@ -2,6 +2,8 @@
 
 #include "dialect/upstream/inlining_rules.h"
 
+#include <utility>
+
 #include "collector/managed_names.h"
 #include "dialect/upstream/attribute_names.h"
 #include "llvm/ADT/DenseSet.h"
@@ -13,6 +15,9 @@ using namespace mlir;
 
 namespace tenure::gc {
 namespace {
+
+// An inliner interface is given no symbol table.
+thread_local SymbolTableCollection *indexedSymbols = nullptr;
 
 // A leaf has no safepoints, and a native call pins its arguments. Both end with the call.
 bool isLeafOrNative(Operation *op) { return isMarked(op, {kLeafAttribute, kNativeAttribute}); }
@@ -98,7 +103,13 @@ bool needsOwnFrame(FunctionOpInterface callee) {
   });
   if (result.wasInterrupted()) return true;
 
-  // An inliner interface is given no symbol table, so one pass over the module finds them all.
+  if (indexedSymbols) {
+    return llvm::any_of(called, [&](StringAttr name) {
+      Operation *symbol = indexedSymbols->lookupNearestSymbolFrom(callee->getParentOp(), name);
+      return symbol && returnsTwice(symbol);
+    });
+  }
+  // One pass over the module finds them all.
   for (Operation &symbol : *callee->getBlock()) {
     if (called.empty()) break;
     StringAttr name;
@@ -136,6 +147,10 @@ bool hasBundles(Operation *call) {
 }
 
 }  // namespace
+
+SymbolIndex::SymbolIndex() : outer_(std::exchange(indexedSymbols, &tables_)) {}
+
+SymbolIndex::~SymbolIndex() { indexedSymbols = outer_; }
 
 bool mayInline(Operation *call, FunctionOpInterface caller, FunctionOpInterface callee) {
   if (callee.isExternal() || !collectorsAgree(caller, callee) || !targetsAgree(caller, callee))

@@ -1,5 +1,6 @@
 // Any text is a module or a located error. A module reads back the same from its text, its generic
-// form and its bytecode, and it lowers to valid LLVM IR or is refused.
+// form and its bytecode, and it lowers to valid LLVM IR or is refused, with a collector and
+// without.
 
 #include "fuzz/support/harness.h"
 
@@ -36,6 +37,26 @@ void requireSameModule(std::string_view form, const std::string &saved,
   fail("its ", form, " is not the same module");
 }
 
+void checkLowering(mlir::ModuleOp module, const gc::LoweringOptions &options,
+                   MlirContext &context) {
+  bool namesRuntime = options.noCollector && absl::StrContains(textOf(module), "tenure.");
+  context.errors.clear();
+  LlvmContext llvmContext;
+  std::unique_ptr<llvm::Module> exported;
+  if (mlir::succeeded(gc::lowerToLlvm(module, options)))
+    exported = exportToLlvm(module, llvmContext);
+  if (!exported) {
+    show("why it was not lowered", context.errors);
+    return require(!context.errors.empty(), "the lowering failed with no error");
+  }
+  requireValid(*exported);
+  if (!options.noCollector || namesRuntime) return;
+  for (const llvm::GlobalObject &symbol : exported->global_objects()) {
+    require(!symbol.getName().starts_with("tenure.") && !symbol.getSection().starts_with("tenure"),
+            "with no collector, it still needs Tenure for ", symbol.getName().str());
+  }
+}
+
 void check(const std::string &text) {
   auto checked = checkedInput({text, "input"}, Language::kMlir);
   if (!checked) return show("its refusal", llvm::toString(checked.takeError()));
@@ -55,14 +76,10 @@ void check(const std::string &text) {
 
   bool optimizes = text.size() % 2 == 0;
   if (optimizes) context.runPasses(*module, "inline,cse,loop-invariant-code-motion,sroa,mem2reg");
-  LlvmContext llvmContext;
-  std::unique_ptr<llvm::Module> exported;
-  if (mlir::succeeded(gc::lowerToLlvm(*module, {.optimize = optimizes, .remarks = true}))) {
-    exported = exportToLlvm(*module, llvmContext);
-  }
-  if (exported) return requireValid(*exported);
-  show("why it was not lowered", context.errors);
-  require(!context.errors.empty(), "the lowering failed with no error");
+  gc::LoweringOptions plain = {.optimize = optimizes, .noCollector = true};
+  if (text.size() % 3 == 0) plain.allocator = {"take", "take_aligned", "give"};
+  checkLowering(*MlirModule(module->clone()), plain, context);
+  checkLowering(*module, {.optimize = optimizes, .remarks = true}, context);
 }
 
 // The seeds include tests that have several modules.

@@ -1,0 +1,83 @@
+// Without Tenure, objects have no header and nothing scans memory for roots. A reference is then
+// only a value, which the strategy that its function names may look after.
+
+#include "dialect/lower/no_collector.h"
+
+#include "collector/managed_names.h"
+#include "dialect/dialect.h"
+#include "dialect/upstream/attribute_names.h"
+#include "llvm/ADT/TypeSwitch.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+
+using namespace mlir;
+
+namespace tenure::gc {
+namespace {
+
+constexpr llvm::StringLiteral kUnseenRoots =
+    "nothing would scan the references in it; use !gc.heap or !gc.ptr for them";
+constexpr llvm::StringLiteral kNoLength =
+    "only Tenure's objects record their length; keep it in a field, or in a box of raw elements";
+
+// Empty if the operation needs nothing of Tenure.
+StringRef remedyFor(Operation *op) {
+  auto when = [](auto condition, StringRef remedy) { return condition ? remedy : StringRef(); };
+  return llvm::TypeSwitch<Operation *, StringRef>(op)
+      .Case([](NewOp) { return "use gc.allocmem and gc.freemem, or gc.alloca"; })
+      .Case([](StaticOp) { return "use gc.global"; })
+      .Case<LayoutOp, WordOp, IsInstanceOp>(
+          [](auto) { return "keep the type's code in a field of the record"; })
+      .Case<TagOp, UntagOp, IsImmediateOp>(
+          [](auto) { return "use a record with a field for the integer"; })
+      .Case<SafepointOp, KeepAliveOp>([](auto) { return "remove it"; })
+      .Case([](PinOp) { return "keep the data in a block, which never moves"; })
+      .Case<LengthOp, EmboxOp>([&](auto array) {
+        return when(tailOf(referentOf(array.getBase().getType())), kNoLength);
+      })
+      .Case<AllocaOp, AllocMemOp>([&](auto memory) {
+        return when(holdsReferences(memory.getType().getReferent()), kUnseenRoots);
+      })
+      .Case([&](GlobalOp global) {
+        return when(holdsReferences(global.getContentType()), kUnseenRoots);
+      })
+      .Default([](Operation *) { return ""; });
+}
+
+bool handlesReferences(Operation *op) {
+  return isa_and_present<GcDialect>(op->getDialect()) &&
+         (llvm::any_of(op->getOperandTypes(), holdsReferences) ||
+          llvm::any_of(op->getResultTypes(), holdsReferences));
+}
+
+}  // namespace
+
+LogicalResult checkNeedsNoCollector(ModuleOp module) {
+  bool needsNone = true;
+  auto refuse = [&](Operation *op) {
+    needsNone = false;
+    // Printing a whole function with each error would bury them.
+    return emitError(op->getLoc()) << "'" << op->getName() << "' ";
+  };
+  for (Operation &symbol : *module.getBody()) {
+    auto collector = dyn_cast_if_present<StringAttr>(collectorNameOf(&symbol));
+    if (collector && collector.getValue().starts_with(kDefaultCollector)) {
+      refuse(&symbol) << "names the collector " << collector << ", but 'no-collector' is set; "
+                      << "remove its " << kCollectorAttribute;
+    }
+    // One error is enough for a function's references.
+    bool mayHandleReferences = collector != nullptr;
+    symbol.walk<WalkOrder::PreOrder>([&](Operation *op) {
+      if (StringRef remedy = remedyFor(op); !remedy.empty()) {
+        refuse(op) << "needs Tenure's collector, but 'no-collector' is set: " << remedy;
+        mayHandleReferences = true;
+      } else if (!mayHandleReferences && handlesReferences(op)) {
+        refuse(op) << "handles a reference in a function with no collector; use !gc.heap or "
+                   << "!gc.ptr, or name your own strategy with " << kCollectorAttribute;
+        mayHandleReferences = true;
+      }
+    });
+  }
+  return success(needsNone);
+}
+
+}  // namespace tenure::gc
