@@ -18,9 +18,24 @@ constexpr llvm::StringLiteral kUnseenRoots =
     "nothing would scan the references in it; use !gc.heap or !gc.ptr for them";
 constexpr llvm::StringLiteral kNoLength =
     "only Tenure's objects record their length; keep it in a field, or in a box of raw elements";
+constexpr llvm::StringLiteral kHiddenReferences =
+    "a record, array or box value would hide its references; handle each one by itself";
+
+bool handles(Operation *op, bool (*isWanted)(Type)) {
+  return isa_and_present<GcDialect>(op->getDialect()) &&
+         (llvm::any_of(op->getOperandTypes(), isWanted) ||
+          llvm::any_of(op->getResultTypes(), isWanted));
+}
+
+// LLVM's statepoints do not see the references in such a value.
+bool isManagedAggregate(Type type) {
+  return isa<ArrayType, BoxType, RecordType>(type) && holdsReferences(type);
+}
 
 // Empty if the operation needs nothing of Tenure.
 StringRef remedyFor(Operation *op) {
+  if (isMarked(op, {kNativeAttribute}))
+    return "nothing would pin its arguments; remove \"tenure-native\"";
   auto when = [](auto condition, StringRef remedy) { return condition ? remedy : StringRef(); };
   return llvm::TypeSwitch<Operation *, StringRef>(op)
       .Case([](NewOp) { return "use gc.allocmem and gc.freemem, or gc.alloca"; })
@@ -31,8 +46,8 @@ StringRef remedyFor(Operation *op) {
           [](auto) { return "use a record with a field for the integer"; })
       .Case<SafepointOp, KeepAliveOp>([](auto) { return "remove it"; })
       .Case([](PinOp) { return "keep the data in a block, which never moves"; })
-      .Case<LengthOp, EmboxOp>([&](auto array) {
-        return when(tailOf(referentOf(array.getBase().getType())), kNoLength);
+      .Case([&](LengthOp length) {
+        return when(tailOf(referentOf(length.getBase().getType())), kNoLength);
       })
       .Case<AllocaOp, AllocMemOp>([&](auto memory) {
         return when(holdsReferences(memory.getType().getReferent()), kUnseenRoots);
@@ -40,13 +55,8 @@ StringRef remedyFor(Operation *op) {
       .Case([&](GlobalOp global) {
         return when(holdsReferences(global.getContentType()), kUnseenRoots);
       })
-      .Default([](Operation *) { return ""; });
-}
-
-bool handlesReferences(Operation *op) {
-  return isa_and_present<GcDialect>(op->getDialect()) &&
-         (llvm::any_of(op->getOperandTypes(), holdsReferences) ||
-          llvm::any_of(op->getResultTypes(), holdsReferences));
+      .Default(
+          [&](Operation *) { return when(handles(op, isManagedAggregate), kHiddenReferences); });
 }
 
 }  // namespace
@@ -70,7 +80,7 @@ LogicalResult checkNeedsNoCollector(ModuleOp module) {
       if (StringRef remedy = remedyFor(op); !remedy.empty()) {
         refuse(op) << "needs Tenure's collector, but 'no-collector' is set: " << remedy;
         mayHandleReferences = true;
-      } else if (!mayHandleReferences && handlesReferences(op)) {
+      } else if (!mayHandleReferences && handles(op, holdsReferences)) {
         refuse(op) << "handles a reference in a function with no collector; use !gc.heap or "
                    << "!gc.ptr, or name your own strategy with " << kCollectorAttribute;
         mayHandleReferences = true;

@@ -27,7 +27,7 @@ func.func @objects(%any: !gc.ref<none>, %bytes: !gc.ref<!gc.array<? x i8>>, %n: 
   gc.keep_alive %any : !gc.ref<none>
   // expected-error @+1 {{only Tenure's objects record their length}}
   %length = gc.length %bytes : !gc.ref<!gc.array<? x i8>>
-  // expected-error @+1 {{only Tenure's objects record their length}}
+  // expected-error @+1 {{a record, array or box value would hide its references}}
   %box = gc.embox %bytes : !gc.ref<!gc.array<? x i8>>
   // expected-error @+1 {{keep the data in a block}}
   gc.pin %new as %raw : !gc.ref<i64> {
@@ -43,11 +43,16 @@ func.func @objects(%any: !gc.ref<none>, %bytes: !gc.ref<!gc.array<? x i8>>, %n: 
 // expected-error @+1 {{nothing would scan the references in it}}
 gc.global @root : !Pair
 
-func.func @roots() attributes {garbageCollector = "statepoint-example"} {
+// expected-error @+1 {{nothing would pin its arguments}}
+func.func private @native(!gc.ref<i8>) attributes {passthrough = ["tenure-native"]}
+
+func.func @roots(%pair: !gc.ref<!Pair>) attributes {garbageCollector = "statepoint-example"} {
   // expected-error @+1 {{nothing would scan the references in it}}
   %block = gc.allocmem !Pair
   // expected-error @+1 {{nothing would scan the references in it}}
   %slot = gc.alloca !gc.array<2 x !llvm.ptr<1>>
+  // expected-error @+1 {{would hide its references; handle each one by itself}}
+  %whole = gc.load %pair : !gc.ref<!Pair>
   return
 }
 

@@ -42,7 +42,8 @@ namespace {
 
 constexpr uint64_t kMovedSizeFactor = 10;  // A function that is moved may be this much larger.
 constexpr uint64_t kFreeCallees = 2;       // The smallest caller can pay for this many.
-constexpr int64_t kMovesPerOperation = 1024;
+constexpr int64_t kFreeMoves = 4'000'000;  // Enough for a basic block of 2,000 calls.
+constexpr int64_t kMovesPerOperation = 64;
 constexpr unsigned kMaxDepth = 16;
 constexpr unsigned kMaxAlwaysInlineDepth = 128;
 
@@ -100,7 +101,7 @@ InliningBudget::InliningBudget(Operation *module, const InliningLimits &limits)
     if (Region *body = callable ? callable.getCallableRegion() : nullptr) {
       uint64_t size = countOperations(*body, UINT64_MAX);
       accounts_[body] = {.left = limits.growthFactor * size + kFreeCallees * limits.calleeSize,
-                         .movesLeft = kMovesPerOperation * static_cast<int64_t>(size)};
+                         .movesLeft = kFreeMoves + kMovesPerOperation * static_cast<int64_t>(size)};
     }
   });
 }
