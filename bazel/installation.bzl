@@ -57,11 +57,12 @@ installation = rule(
 
 # buildifier: disable=native-cc-info
 def _header_of_impl(ctx):
-    return [DefaultInfo(files = depset(ctx.attr.library[CcInfo].compilation_context.direct_public_headers))]
+    headers = ctx.attr.library[CcInfo].compilation_context.headers.to_list()
+    return [DefaultInfo(files = depset([each for each in headers if each.path.endswith(ctx.label.name)]))]
 
 header_of = rule(
     _header_of_impl,
-    doc = "The one public header of a C++ library, to install.",
+    doc = "The header that `library` or a dependency of it has, at the path that is this target's name.",
     attrs = {"library": attr.label()},
 )
 

@@ -44,12 +44,12 @@ class BoundedInliner : public impl::InlinerBase<BoundedInliner> {
     if (!module->hasTrait<OpTrait::SymbolTable>()) {
       return module->emitOpError("has no symbol table; run the inliner on a module");
     }
-    FailureOr<InlinerConfig> config = configuration();
-    if (failed(config)) return failure();
+    InlinerConfig config;
+    if (failed(configure(config))) return failure();
 
     SymbolIndex symbols;
     InliningBudget budget(module, {calleeSize_, growthFactor_, alwaysInlineGrowth_});
-    config->setCloneCallback([&budget, clone = config->getCloneCallback()](auto &&...arguments) {
+    config.setCloneCallback([&budget, clone = config.getCloneCallback()](auto &&...arguments) {
       budget.spend();
       clone(arguments...);
     });
@@ -61,12 +61,12 @@ class BoundedInliner : public impl::InlinerBase<BoundedInliner> {
       Region &callee = *site.targetNode->getCallableRegion();
       return budget.allows(site.call, caller, callee) && meetsThreshold(caller, callee);
     };
-    return Inliner(module, getAnalysis<CallGraph>(), *this, getAnalysisManager(), simplify, *config,
+    return Inliner(module, getAnalysis<CallGraph>(), *this, getAnalysisManager(), simplify, config,
                    isWorthIt)
         .doInlining();
   }
 
-  FailureOr<InlinerConfig> configuration() {
+  LogicalResult configure(InlinerConfig &config) {
     OpPassManager simplifications;
     std::string error;
     llvm::raw_string_ostream errors(error);
@@ -76,14 +76,14 @@ class BoundedInliner : public impl::InlinerBase<BoundedInliner> {
     } else if (failed(parsePassPipeline(defaultPipelineStr, simplifications, errors))) {
       return emitError(getOperation()->getLoc()) << "bad 'default-pipeline': " << error;
     }
-    InlinerConfig config([=](OpPassManager &passes) { passes = simplifications; },
-                         maxInliningIterations);
+    config.setDefaultPipeline([=](OpPassManager &passes) { passes = simplifications; });
+    config.setMaxInliningIterations(maxInliningIterations);
     InlinerConfig::OpPipelinesTy byOperation;
     for (const OpPassManager &passes : opPipelineList) {
       if (!passes.empty()) byOperation.try_emplace(passes.getOpAnchorName(), passes);
     }
     config.setOpPipelines(std::move(byOperation));
-    return config;
+    return success();
   }
 
   // `inlining-threshold` is the callee's greatest size, as a percentage of the caller's.
