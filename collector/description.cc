@@ -1,6 +1,7 @@
 #include "collector/description.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -25,6 +26,24 @@ bool isName(llvm::StringRef text) {
   return !text.empty() && llvm::all_of(text, [](char c) {
     return llvm::isAlnum(c) || c == '_' || c == '-' || c == '.';
   });
+}
+
+std::string findBarriersOnlyProblem(const Description &description) {
+  const Description plain;
+  const TenureTagging &tags = description.tagging;
+  const Barriers &barriers = description.barriers;
+  if (description.runtime != plain.runtime || !description.moves ||
+      description.interiorPointersInHeap || description.allocation.inlineBump ||
+      description.elisions.valuesOutsideHeap || description.elisions.youngObjectsUpTo != 0 ||
+      !barriers.youngRange.empty() || memcmp(&tags, &plain.tagging, sizeof(tags)) != 0) {
+    return "a collector needs an allocation function, unless its description has only a name and "
+           "barriers, with no young range";
+  }
+  if (!description.requiresBarriers() && !(barriers.copy.empty() && barriers.clear.empty())) {
+    return "the functions to copy and clear stand for barriers on loads or stores, and there are "
+           "none; name one, or set on_loads or on_stores";
+  }
+  return "";
 }
 
 }  // namespace
@@ -74,7 +93,13 @@ std::string findInconsistency(const Description &description) {
       description.images != own.images) {
     return "a collector finds roots, stops threads and registers images as its runtime does";
   }
-  if (description.allocation.function.empty()) return "a collector needs an allocation function";
+  if (description.isBarriersOnly()) {
+    if (std::string problem = findBarriersOnlyProblem(description); !problem.empty())
+      return problem;
+  } else if (barriers.onLoads || barriers.onStores) {
+    return "Tenure inserts every barrier of a collector that has an allocation function; name the "
+           "barriers' functions in place of on_loads and on_stores";
+  }
   for (llvm::StringRef symbol :
        {description.allocation.function, barriers.load, barriers.encode, barriers.beforeStore,
         barriers.afterStore, barriers.youngRange, barriers.copy, barriers.clear}) {

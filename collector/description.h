@@ -7,12 +7,12 @@
 #include <string>
 
 #include "collector/abi.h"
+#include "collector/barriers.h"
 #include "collector/managed_names.h"
 
 namespace tenure {
 
-// docs/own-collector.md gives each field's JSON name, and what the functions must do. An empty
-// function name means that the collector needs no such call.
+// docs/own-collector.md gives each field's JSON name, and what the functions must do.
 struct Description {
   // As in `gc "NAME"`.
   std::string name;
@@ -53,17 +53,8 @@ struct Description {
     bool inlineBump = false;
   } allocation;
 
-  struct Barriers {
-    std::string load;         // ref (slot, ref stored), for what the program sees
-    std::string encode;       // ref (slot, ref value), for what the slot holds
-    std::string beforeStore;  // void (slot, ref value)
-    std::string afterStore;   // void (slot, ref value)
-    // A TenureRange. If it is named, `afterStore` is called only for a value inside the range and a
-    // slot outside it.
-    std::string youngRange;
-    std::string copy;   // void (to, from, uint64_t size), in place of the barriers on each slot
-    std::string clear;  // void (to, uint64_t size), likewise
-  } barriers;
+  using Barriers = tenure::Barriers;
+  Barriers barriers;
 
   // When `afterStore` may be left out.
   struct Elisions {
@@ -73,6 +64,8 @@ struct Description {
     uint64_t youngObjectsUpTo = 0;
   } elisions;
 
+  // It is for a compiler that has its own heap and stack maps, and takes only barriers from Tenure.
+  bool isBarriersOnly() const { return allocation.function.empty(); }
   bool bringsOwnHeap() const { return runtime == "tenure-roots"; }
   bool hasStackTables() const { return roots == Roots::kStackTables; }
   bool stopsAtSafepoints() const { return stops == Stops::kAtSafepoints; }
@@ -80,10 +73,10 @@ struct Description {
   bool isPortable() const {
     return !hasStackTables() && !stopsAtSafepoints() && images == Images::kPerModule;
   }
-  bool requiresLoadBarriers() const { return !barriers.load.empty(); }
+  bool requiresLoadBarriers() const { return !barriers.load.empty() || barriers.onLoads; }
   bool requiresStoreBarriers() const {
     return !barriers.encode.empty() || !barriers.beforeStore.empty() ||
-           !barriers.afterStore.empty();
+           !barriers.afterStore.empty() || barriers.onStores;
   }
   bool requiresBarriers() const { return requiresLoadBarriers() || requiresStoreBarriers(); }
 

@@ -121,6 +121,8 @@ void readOwnCollector(Fields &fields, Description &description) {
     barriers.read("young_range", description.barriers.youngRange);
     barriers.read("copy", description.barriers.copy);
     barriers.read("clear", description.barriers.clear);
+    barriers.read("on_loads", description.barriers.onLoads);
+    barriers.read("on_stores", description.barriers.onStores);
   });
   fields.readObject("elisions", [&](Fields &elisions) {
     elisions.read("values_outside_heap", description.elisions.valuesOutsideHeap);

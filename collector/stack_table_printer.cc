@@ -1,11 +1,15 @@
 #include "collector/stack_table_printer.h"
 
 #include "collector/abi.h"
+#include "collector/strategy.h"
 #include "collector/word_size.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/CodeGen/AsmPrinter.h"
+#include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/CodeGen/StackMaps.h"
+#include "llvm/IR/Module.h"
 #include "llvm/MC/MCContext.h"
 #include "llvm/MC/MCExpr.h"
 #include "llvm/MC/MCStreamer.h"
@@ -124,14 +128,27 @@ class FunctionWriter {
 
 }  // namespace
 
+// LLVM hands over the records of every function. Those of native ones go back, for its own section.
 bool StackTablePrinter::emitStackMaps(StackMaps &maps, AsmPrinter &printer) {
-  ArrayRef<CallSite> records = maps.getCSInfos();
+  DenseSet<const MCSymbol *> managed;
+  for (const Function &function : *printer.MMI->getModule()) {
+    if (function.hasGC() && findCollector(function.getGC()))
+      managed.insert(printer.getSymbol(&function));
+  }
+  StackMaps::CallsiteInfoList all = std::exchange(maps.getCSInfos(), {});
+  ArrayRef<CallSite> records = all;
   unsigned sectionId = 0;
   for (const auto &[function, info] : maps.getFnInfos()) {
-    FunctionWriter(printer, *function, info.StackSize)
-        .write(records.take_front(info.RecordCount), sectionId++);
+    ArrayRef<CallSite> own = records.take_front(info.RecordCount);
     records = records.drop_front(info.RecordCount);
+    if (managed.contains(function)) {
+      FunctionWriter(printer, *function, info.StackSize).write(own, sectionId++);
+    } else {
+      append_range(maps.getCSInfos(), own);
+    }
   }
+  maps.getFnInfos().remove_if([&](const auto &entry) { return managed.contains(entry.first); });
+  if (!maps.getCSInfos().empty()) maps.serializeToStackMapSection();
   maps.reset();
   return true;
 }

@@ -1,4 +1,5 @@
-// Writes Tenure's stack tables in place of `.llvm_stackmaps`. collector/abi.h has the format.
+// Writes Tenure's stack tables in place of `.llvm_stackmaps`, for managed functions.
+// collector/abi.h has the format.
 
 #ifndef TENURE_COLLECTOR_STACK_TABLE_PRINTER_H_
 #define TENURE_COLLECTOR_STACK_TABLE_PRINTER_H_

@@ -14,8 +14,8 @@ namespace tenure {
 
 class Strategy : public llvm::GCStrategy {
  public:
-  // `description` is null for a strategy that LLVM knows and Tenure does not, such as
-  // "statepoint-example". Those need no barriers.
+  // `description` is null for a strategy that LLVM knows and that has said nothing to Tenure, such
+  // as "statepoint-example". It gets no barriers.
   explicit Strategy(const Description *description);
 
   const Description *description() const { return description_; }
@@ -39,8 +39,11 @@ llvm::Expected<std::unique_ptr<Strategy>> getStrategy(llvm::StringRef name);
 // before any thread compiles.
 llvm::Error registerCollector(Description description);
 
-// The description of a built-in or registered collector, or null.
+// The description of a built-in or registered collector that Tenure compiles for, or null.
 const Description *findCollector(llvm::StringRef name);
+
+// The same, or else the barriers that a compiler has stated for a strategy of its own.
+const Description *findDescription(llvm::StringRef name);
 
 }  // namespace tenure
 

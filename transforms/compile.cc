@@ -39,6 +39,19 @@ Error checkTarget(const Module &module, const TargetMachine &target) {
   return errorIn(module.getModuleIdentifier(), "the data layout is not the target's; leave it out");
 }
 
+// Such a module's statepoints are for its own compiler to make.
+Error checkNoOwnStrategy(const Module &module) {
+  for (const Function &function : module) {
+    const Description *description = descriptionOf(function);
+    if (!description || !description->isBarriersOnly()) continue;
+    return errorIn(module.getModuleIdentifier(),
+                   "the description of " + quote(description->name) +
+                       " has only barriers; give it an allocation function, or compile with opt "
+                       "and Tenure's pass plugin, and then your own statepoint passes");
+  }
+  return Error::success();
+}
+
 Error checkValid(const Module &module, StringRef lead) {
   std::string problems;
   raw_string_ostream stream(problems);
@@ -66,7 +79,7 @@ Error prepareModule(Module &module, const TargetMachine &target, StringRef colle
   }
   if (Error error = gatherErrors(module, [&] { lowerClangAnnotations(module); })) return error;
   if (!collector.empty()) retargetCollector(module, collector);
-  return Error::success();
+  return checkNoOwnStrategy(module);
 }
 
 Error compilePreparedModule(Module &module, TargetMachine &target) {

@@ -1,10 +1,10 @@
 #include "transforms/pipeline.h"
 
 #include "llvm/Passes/PassBuilder.h"
+#include "transforms/barriers.h"
 #include "transforms/from_clang.h"
 #include "transforms/insert_polls.h"
 #include "transforms/ir/managed_ir.h"
-#include "transforms/loop_idiom.h"
 #include "transforms/passes.h"
 #include "transforms/verify/state_claims.h"
 
@@ -79,27 +79,11 @@ bool parseModulePass(PassBuilder &builder, StringRef name, ModulePassManager &pa
   return !errorToBool(builder.parsePassPipeline(passes, ("default<" + name).str()));
 }
 
-template <typename Pass, typename Manager>
-void registerName(PassBuilder &builder, StringRef passName) {
-  builder.registerPipelineParsingCallback(
-      [passName](StringRef name, Manager &passes, ArrayRef<PassBuilder::PipelineElement>) {
-        if (name == passName) passes.addPass(Pass());
-        return name == passName;
-      });
-}
-
 }  // namespace
 
 void registerPasses(PassBuilder &builder) {
   builder.registerPipelineStartEPCallback(
       [](ModulePassManager &passes, OptimizationLevel) { addAll(passes, kProtection); });
-  builder.registerPeepholeEPCallback(
-      [](FunctionPassManager &passes, OptimizationLevel) { passes.addPass(SimplifyPass()); });
-  builder.registerLateLoopOptimizationsEPCallback(
-      [](LoopPassManager &passes, OptimizationLevel level) {
-        if (level == OptimizationLevel::O0) return;
-        passes.addPass(LoopIdiomPass(LoopIdiomPass::Mode::kInPipeline));
-      });
   builder.registerOptimizerLastEPCallback([](ModulePassManager &passes, OptimizationLevel,
                                              ThinOrFullLTOPhase) { addAll(passes, kLowering); });
 
@@ -107,8 +91,9 @@ void registerPasses(PassBuilder &builder) {
                                                      ArrayRef<PassBuilder::PipelineElement>) {
     return parseModulePass(builder, name, passes);
   });
-  registerName<SimplifyPass, FunctionPassManager>(builder, "tenure-simplify");
-  registerName<LoopIdiomPass, LoopPassManager>(builder, "tenure-loop-idiom");
+  // Last, since a `gc` name may come from an attribute in C. It adds the passes that run inside the
+  // optimizer too.
+  registerBarrierPasses(builder);
 }
 
 void retargetCollector(Module &module, StringRef name) {

@@ -32,7 +32,9 @@ json::Object fieldsOf(const Description &description) {
                                 {"after_store", barriers.afterStore},
                                 {"young_range", barriers.youngRange},
                                 {"copy", barriers.copy},
-                                {"clear", barriers.clear}}},
+                                {"clear", barriers.clear},
+                                {"on_loads", barriers.onLoads},
+                                {"on_stores", barriers.onStores}}},
       {"elisions", json::Object{{"values_outside_heap", description.elisions.valuesOutsideHeap},
                                 {"young_objects_up_to", description.elisions.youngObjectsUpTo}}}};
 }

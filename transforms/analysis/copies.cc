@@ -3,8 +3,10 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "transforms/analysis/untyped_slots.h"
+#include "transforms/ir/diagnostics.h"
 #include "transforms/ir/managed_ir.h"
 #include "transforms/ir/operations.h"
+#include "transforms/ir/runtime_calls.h"
 
 namespace tenure {
 namespace {
@@ -43,6 +45,46 @@ Value *filledValue(IRBuilderBase &builder, Value *byte, Type *type) {
       type);
 }
 
+// The type that repeats from `place` on, or null.
+Type *loopElementOf(const Place &place, const DataLayout &layout) {
+  Type *type = place.type;
+  if (!place.repeats && !type->isArrayTy()) return nullptr;
+  while (type->isArrayTy()) type = type->getArrayElementType();
+  uint64_t size = layout.getTypeAllocSize(type);
+  return size != 0 && place.offset % size == 0 ? type : nullptr;
+}
+
+// Replaces the operation by a loop over values of `type`, which is right under overlap too.
+void expandAsLoop(const BulkOperation &operation, Type *type) {
+  IRBuilder<> builder(operation.call);
+  uint64_t stride = operation.call->getDataLayout().getTypeAllocSize(type);
+  Value *bytes = builder.CreateZExtOrTrunc(operation.size, builder.getInt64Ty());
+  Value *count = builder.CreateUDiv(bytes, builder.getInt64(stride));
+  Value *last = builder.CreateSub(count, builder.getInt64(1));
+  // Pointers into different address spaces, or different objects, do not overlap.
+  Value *backwards = operation.from && operation.from->getType() == operation.to->getType()
+                         ? builder.CreateICmpUGT(operation.to, operation.from)
+                         : builder.getFalse();
+
+  Instruction *nonEmpty = SplitBlockAndInsertIfThen(builder.CreateIsNotNull(count),
+                                                    operation.call->getIterator(), false);
+  auto [body, step] = SplitBlockAndInsertSimpleForLoop(count, nonEmpty->getIterator());
+  builder.SetInsertPoint(body->getParent(), body->getIterator());
+  Value *index = builder.CreateSelect(backwards, builder.CreateSub(last, step), step);
+  Value *value = operation.from
+                     ? orderLike(operation,
+                                 builder.CreateAlignedLoad(
+                                     type, builder.CreateGEP(type, operation.from, index),
+                                     alignmentAt(operation, 1, stride)),
+                                 type)
+                     : filledValue(builder, operation.byte, type);
+  orderLike(operation,
+            builder.CreateAlignedStore(value, builder.CreateGEP(type, operation.to, index),
+                                       alignmentAt(operation, 0, stride)),
+            type);
+  operation.call->eraseFromParent();
+}
+
 }  // namespace
 
 std::optional<BulkOperation> BulkOperation::of(Instruction &instruction) {
@@ -69,6 +111,20 @@ std::optional<BulkOperation> BulkOperation::of(Instruction &instruction) {
                        operation == Operation::kAtomicCopy ? uint32_t{kWordSize} : 0};
 }
 
+SmallVector<Value *, 2> BulkOperation::sides() const {
+  return from ? SmallVector<Value *, 2>{to, from} : SmallVector<Value *, 2>{to};
+}
+
+bool BulkOperation::touchesHeap() const {
+  return any_of(sides(), [](Value *side) { return isReference(side->getType()); });
+}
+
+SmallVector<Type *, 2> BulkOperation::tags() const {
+  SmallVector<Type *, 2> types = {call->getParamElementType(0), call->getParamElementType(1)};
+  erase(types, nullptr);
+  return types;
+}
+
 CallInst *BulkOperation::makeAbstract() const {
   IRBuilder<> builder(call);
   Value *bytes = builder.CreateZExtOrTrunc(size, builder.getInt64Ty());
@@ -90,11 +146,17 @@ const SmallSetVector<Value *, 8> &ContentAnalysis::untypedSlots() {
   return *untypedSlots_;
 }
 
-// The collector goes by the types of objects and globals, so those are right. A stack slot's may
-// not be, nor that of a result, which lies in the caller's.
+// Tenure's collectors go by the types of objects and globals, so those are right. A stack slot's
+// may not be, nor that of a result, which lies in the caller's. A compiler with its own strategy
+// may keep roots in any writable bytes.
 std::optional<Place> ContentAnalysis::credibleDeclaredPlace(const Value *pointer) {
   std::optional<Place> place = declaredPlace(pointer, function_.getDataLayout());
   auto *base = const_cast<Value *>(baseOf(pointer));
+  const auto *global = dyn_cast<GlobalVariable>(base);
+  if (place && global && !global->isConstant() && function_.hasGC() && !collectorOf(function_) &&
+      isRawStorage(place->type)) {
+    return std::nullopt;
+  }
   if (!place || !isa<AllocaInst, Argument>(base)) return place;
   const auto *argument = dyn_cast<Argument>(base);
   bool isDoubtful = argument && !argument->hasByValAttr() ? isRawStorage(place->type)
@@ -109,16 +171,13 @@ bool ContentAnalysis::isPlain(const Value *pointer, const Value *size) {
 
 Contents ContentAnalysis::of(const BulkOperation &operation) {
   const DataLayout &layout = operation.call->getDataLayout();
-  SmallVector<Value *, 2> sides = {operation.to};
-  if (operation.from) sides.push_back(operation.from);
+  SmallVector<Value *, 2> sides = operation.sides();
 
-  for (unsigned argument : seq(static_cast<unsigned>(sides.size()))) {
-    if (Type *tag = operation.call->getParamElementType(argument)) {
-      if (!tag->isSized() || tag->isScalableTy()) return {Contents::kUnknown};
-      return holdsReferences(tag) ? Contents{Contents::kTyped, {tag, 0, true}}
-                                  : Contents{Contents::kPlain};
-    }
+  for (Type *tag : operation.tags()) {
+    if (!tag->isSized() || tag->isScalableTy()) return {Contents::kUnknown};
+    if (holdsReferences(tag)) return {Contents::kTyped, {tag, 0, true}};
   }
+  if (!operation.tags().empty()) return {Contents::kPlain};
   std::optional<uint64_t> bytes = constantSize(operation.size);
   if (bytes && *bytes < kWordSize) return {Contents::kPlain};
 
@@ -130,12 +189,9 @@ Contents ContentAnalysis::of(const BulkOperation &operation) {
   if (any_of(sides, [&](Value *side) { return isPlain(side, operation.size); })) {
     return {Contents::kPlain};
   }
-  // The type in an address says nothing of what lies past one value of it.
   for (Value *side : sides) {
     std::optional<Place> place = addressedPlace(side, layout);
-    if (!place || !bytes || isRawStorage(place->type)) continue;
-    uint64_t size = layout.getTypeAllocSize(place->type);
-    if (size != 0 && *bytes <= size - place->offset % size &&
+    if (place && bytes && !isRawStorage(place->type) && describes(*place, *bytes, layout) &&
         coversReferences(*place, operation.size, layout)) {
       return {Contents::kTyped, *place};
     }
@@ -158,35 +214,75 @@ Plan planFor(const BulkOperation &operation, const Contents &contents,
   const Description::Barriers &barriers = collector.barriers;
   bool writesHeap = isReference(operation.to->getType());
   bool isTyped = contents.kind == Contents::kTyped;
-  bool needsBarriers;
+  bool needsBarriers, isClear = false;
   if (operation.from) {
     needsBarriers = (writesHeap && collector.requiresStoreBarriers()) ||
                     (isReference(operation.from->getType()) && collector.requiresLoadBarriers());
   } else {
     // A fill makes no address of an object, so only the values that it overwrites can matter.
     auto *byte = dyn_cast<Constant>(operation.byte);
-    needsBarriers = !barriers.beforeStore.empty();
-    if (!writesHeap || !byte || !byte->isNullValue() || (!isTyped && !needsBarriers)) {
+    needsBarriers = !barriers.beforeStore.empty() || barriers.onStores;
+    isClear = byte && byte->isNullValue();
+    if (!writesHeap || !(isClear ? isTyped || needsBarriers : isTyped && needsBarriers))
       return Plan::kKeep;
-    }
   }
   std::optional<uint64_t> bytes = constantSize(operation.size);
   if (isTyped && isShort(operation)) return Plan::kInline;
-  if (!needsBarriers || !(operation.from ? barriers.copy : barriers.clear).empty()) {
-    return Plan::kAbstract;
-  }
+  bool hasFunction = operation.from ? !barriers.copy.empty() : isClear && !barriers.clear.empty();
+  if (!needsBarriers || hasFunction) return Plan::kAbstract;
   const DataLayout &layout = operation.call->getDataLayout();
   Type *element = isTyped ? loopElementOf(contents.place, layout) : nullptr;
   if (element && (!bytes || *bytes % layout.getTypeAllocSize(element) == 0)) return Plan::kLoop;
   return isTyped && bytes && *bytes <= kMaxInspectedSize ? Plan::kInline : Plan::kImpossible;
 }
 
-Type *loopElementOf(const Place &place, const DataLayout &layout) {
-  Type *type = place.type;
-  if (!place.repeats && !type->isArrayTy()) return nullptr;
-  while (type->isArrayTy()) type = type->getArrayElementType();
-  uint64_t size = layout.getTypeAllocSize(type);
-  return size != 0 && place.offset % size == 0 ? type : nullptr;
+std::string impossibleCopyMessage(const Description &collector) {
+  return "this may move references, and the collector " + quote(collector.name) +
+         " has no function for that; give both pointers an elementtype";
+}
+
+void carryOut(Plan plan, const BulkOperation &operation, const Contents &contents) {
+  switch (plan) {
+    case Plan::kKeep:
+      // A tag would outlive what it says: the optimizer merges copies and keeps either one's.
+      operation.call->removeParamAttr(0, Attribute::ElementType);
+      operation.call->removeParamAttr(1, Attribute::ElementType);
+      break;
+    case Plan::kInline:
+      expandInline(operation, contents.place);
+      break;
+    case Plan::kLoop:
+      expandAsLoop(operation, loopElementOf(contents.place, operation.call->getDataLayout()));
+      break;
+    case Plan::kAbstract:
+    case Plan::kImpossible:  // The verifier has refused it.
+      operation.makeAbstract();
+      break;
+  }
+}
+
+void lowerBulk(const BulkOperation &operation, const Description &collector) {
+  IRBuilder<> builder(operation.call);
+  bool isAbstract = operationOf(*operation.call).has_value();
+  const std::string &function = operation.from ? collector.barriers.copy : collector.barriers.clear;
+  if (isAbstract && operation.touchesHeap() && !function.empty()) {
+    // The collector takes either kind of pointer, and one declaration serves both. But a compiler
+    // with its own strategy may optimize again, which could reuse a cast after a safepoint.
+    SmallVector<Value *, 3> arguments;
+    for (Value *side : operation.sides()) {
+      arguments.push_back(collector.isBarriersOnly()
+                              ? side
+                              : builder.CreateAddrSpaceCast(side, builder.getPtrTy()));
+    }
+    arguments.push_back(operation.size);
+    callRuntime(builder, function, builder.getVoidTy(), arguments);
+    operation.call->eraseFromParent();
+  } else if (operation.atomicSize) {
+    // LLVM would call a function that no library defines.
+    expandAsLoop(operation, builder.getIntNTy(8 * operation.atomicSize));
+  } else if (isAbstract) {
+    replaceByIntrinsic(operation);
+  }
 }
 
 bool isShort(const BulkOperation &operation) {
@@ -240,36 +336,6 @@ void expandInline(const BulkOperation &operation, const Place &place) {
                                          alignmentAt(operation, 0, offset)),
               value->getType());
   }
-  operation.call->eraseFromParent();
-}
-
-void expandAsLoop(const BulkOperation &operation, Type *type) {
-  IRBuilder<> builder(operation.call);
-  uint64_t stride = operation.call->getDataLayout().getTypeAllocSize(type);
-  Value *bytes = builder.CreateZExtOrTrunc(operation.size, builder.getInt64Ty());
-  Value *count = builder.CreateUDiv(bytes, builder.getInt64(stride));
-  Value *last = builder.CreateSub(count, builder.getInt64(1));
-  // Pointers into different address spaces, or different objects, do not overlap.
-  Value *backwards = operation.from && operation.from->getType() == operation.to->getType()
-                         ? builder.CreateICmpUGT(operation.to, operation.from)
-                         : builder.getFalse();
-
-  Instruction *nonEmpty = SplitBlockAndInsertIfThen(builder.CreateIsNotNull(count),
-                                                    operation.call->getIterator(), false);
-  auto [body, step] = SplitBlockAndInsertSimpleForLoop(count, nonEmpty->getIterator());
-  builder.SetInsertPoint(body->getParent(), body->getIterator());
-  Value *index = builder.CreateSelect(backwards, builder.CreateSub(last, step), step);
-  Value *value = operation.from
-                     ? orderLike(operation,
-                                 builder.CreateAlignedLoad(
-                                     type, builder.CreateGEP(type, operation.from, index),
-                                     alignmentAt(operation, 1, stride)),
-                                 type)
-                     : filledValue(builder, operation.byte, type);
-  orderLike(operation,
-            builder.CreateAlignedStore(value, builder.CreateGEP(type, operation.to, index),
-                                       alignmentAt(operation, 0, stride)),
-            type);
   operation.call->eraseFromParent();
 }
 

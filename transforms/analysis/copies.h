@@ -19,6 +19,13 @@ struct BulkOperation {
   // Replaces the call by an abstract operation, which the optimizer will not take apart.
   llvm::CallInst *makeAbstract() const;
 
+  // The target, and the source if there is one.
+  llvm::SmallVector<llvm::Value *, 2> sides() const;
+  bool touchesHeap() const;
+
+  // The `elementtype`s that its pointers have.
+  llvm::SmallVector<llvm::Type *, 2> tags() const;
+
   llvm::CallBase *call;
   llvm::Value *to;
   llvm::Value *from;  // Null for a fill.
@@ -67,8 +74,12 @@ enum class Plan {
 Plan planFor(const BulkOperation &operation, const Contents &contents,
              const Description &collector);
 
-// The type that repeats from `place` on, or null.
-llvm::Type *loopElementOf(const Place &place, const llvm::DataLayout &layout);
+std::string impossibleCopyMessage(const Description &collector);
+
+void carryOut(Plan plan, const BulkOperation &operation, const Contents &contents);
+
+// After the optimizer: calls the collector's function for an abstract operation, if one is due.
+void lowerBulk(const BulkOperation &operation, const Description &collector);
 
 // Whether loads and stores would be better than a call.
 bool isShort(const BulkOperation &operation);
@@ -78,9 +89,6 @@ void replaceByIntrinsic(const BulkOperation &operation);
 
 // Replaces an operation of constant size by loads and stores that keep each reference typed.
 void expandInline(const BulkOperation &operation, const Place &place);
-
-// Replaces the operation by a loop over values of `type`, which is right under overlap too.
-void expandAsLoop(const BulkOperation &operation, llvm::Type *type);
 
 }  // namespace tenure
 

@@ -138,6 +138,11 @@ std::optional<Place> addressedPlace(const Value *pointer, const DataLayout &layo
   return std::nullopt;
 }
 
+bool describes(const Place &addressed, uint64_t bytes, const DataLayout &layout) {
+  uint64_t size = layout.getTypeAllocSize(addressed.type);
+  return size != 0 && bytes <= size - addressed.offset % size;
+}
+
 bool storesReferenceAsData(Type *type, const Place &place, const DataLayout &layout) {
   if (type->isScalableTy()) return false;
   return any_of(runsOf(type, layout), [&](const Run &run) {

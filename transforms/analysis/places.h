@@ -33,6 +33,10 @@ std::optional<Place> declaredPlace(const llvm::Value *pointer, const llvm::DataL
 // plain type shows nothing: front ends step through objects as bytes or words.
 std::optional<Place> addressedPlace(const llvm::Value *pointer, const llvm::DataLayout &layout);
 
+// Whether such a place says what the `bytes` at it hold. It says nothing past one value of its
+// type.
+bool describes(const Place &addressed, uint64_t bytes, const llvm::DataLayout &layout);
+
 // Whether some reference of a `type` at `place` lies outside every reference slot.
 bool storesReferenceAsData(llvm::Type *type, const Place &place, const llvm::DataLayout &layout);
 

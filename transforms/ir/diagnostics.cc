@@ -2,7 +2,9 @@
 
 #include "collector/abi.h"
 #include "collector/managed_names.h"
+#include "collector/strategy.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/Instructions.h"
@@ -157,6 +159,23 @@ void Reporter::finish() {
                         BasicBlock::Create(module_.getContext(), "", &function));
   }
   module_.setModuleFlag(Module::Error, kLoweredFlag, TENURE_ABI_VERSION);
+}
+
+void checkCollectorNames(const Module &module, Reporter &reporter) {
+  StringSet<> seen;
+  auto check = [&](StringRef name, const Value *subject, const Twine &where) {
+    if (!seen.insert(name).second) return;
+    if (auto strategy = getStrategy(name); !strategy) {
+      reporter.error(subject, where + toString(strategy.takeError()));
+    }
+  };
+  for (const Function &function : module) {
+    if (function.hasGC())
+      check(function.getGC(), &function, quote(function.getName()) + " names an ");
+  }
+  if (const auto *name = dyn_cast_or_null<MDString>(module.getModuleFlag(kCollectorFlag))) {
+    check(name->getString(), nullptr, "the module names an ");
+  }
 }
 
 std::string quote(StringRef name) {

@@ -78,6 +78,9 @@ class Reporter {
   Originals originals_;
 };
 
+// Reports each `gc` name that is unknown, or whose barriers are wrongly stated.
+void checkCollectorNames(const llvm::Module &module, Reporter &reporter);
+
 // The errors that `action` reports to the module's context, whose handler gets only the rest.
 llvm::Error gatherErrors(llvm::Module &module, llvm::function_ref<void()> action);
 

@@ -2,6 +2,7 @@
 
 #include "collector/strategy.h"
 #include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "transforms/ir/c_library.h"
 #include "transforms/ir/operations.h"
 
@@ -9,6 +10,8 @@ namespace tenure {
 namespace {
 
 using namespace llvm;
+
+constexpr StringLiteral kBarrierStageAttribute = "tenure-barriers";
 
 // The set keeps this linear for a type that names the same parts many times over.
 bool holdsReferences(const Type *type, SmallPtrSetImpl<const Type *> &seen) {
@@ -75,6 +78,41 @@ SmallVector<Function *> managedFunctions(Module &module) {
     if (!function.isDeclaration() && collectorOf(function)) functions.push_back(&function);
   }
   return functions;
+}
+
+bool isBarrier(const Function &function, const Description &description) {
+  const Barriers &barriers = description.barriers;
+  return function.hasName() &&
+         is_contained<StringRef>({barriers.load, barriers.encode, barriers.beforeStore,
+                                  barriers.afterStore, barriers.copy, barriers.clear},
+                                 function.getName());
+}
+
+const Description *descriptionOf(const Function &function) {
+  const Description *description = function.hasGC() ? findDescription(function.getGC()) : nullptr;
+  bool isExempt = description && description->isBarriersOnly() && isBarrier(function, *description);
+  return isExempt ? nullptr : description;
+}
+
+SmallVector<Function *> functionsOf(Module &module, const Description &description) {
+  SmallVector<Function *> functions;
+  for (Function &function : module) {
+    if (!function.isDeclaration() && descriptionOf(function) == &description)
+      functions.push_back(&function);
+  }
+  return functions;
+}
+
+BarrierStage barrierStageOf(const Function &function) {
+  Attribute stage = function.getFnAttribute(kBarrierStageAttribute);
+  if (!stage.isValid()) return BarrierStage::kInput;
+  return stage.getValueAsString() == "inserted" ? BarrierStage::kInserted
+                                                : BarrierStage::kProtected;
+}
+
+void setBarrierStage(Function &function, BarrierStage stage) {
+  function.addFnAttr(kBarrierStageAttribute,
+                     stage == BarrierStage::kInserted ? "inserted" : "protected");
 }
 
 const Instruction *findReferenceUse(const Function &function) {
@@ -151,5 +189,18 @@ bool mayMoveReturnAddress(const Function &function) {
 }
 
 void markLeaf(CallBase &call) { call.addFnAttr(Attribute::get(call.getContext(), kLeafAttribute)); }
+
+std::string findUnbarrieredIntrinsic(const CallBase &call) {
+  bool movesReferences =
+      isa<VPIntrinsic>(call) && call.mayReadOrWriteMemory() &&
+      (isReference(call.getType()) ||
+       (call.getType()->isVoidTy() && isReference(call.getArgOperand(0)->getType())));
+  bool fillsWithReferences = call.getIntrinsicID() == Intrinsic::experimental_memset_pattern &&
+                             holdsReferences(call.getArgOperand(1)->getType());
+  if (!movesReferences && !fillsWithReferences) return "";
+  return (call.getCalledFunction()->getName() +
+          " gets no barriers; use plain or llvm.masked loads and stores")
+      .str();
+}
 
 }  // namespace tenure

@@ -38,6 +38,22 @@ bool isLowered(const llvm::Module &module);
 // The definitions that have one of Tenure's collectors.
 llvm::SmallVector<llvm::Function *> managedFunctions(llvm::Module &module);
 
+// Whether `function` is one that the description names as a barrier.
+bool isBarrier(const llvm::Function &function, const Description &description);
+
+// The description that decides a function's barriers: its collector's, or that of a strategy of the
+// compiler's own. The barriers of such a strategy have none themselves.
+const Description *descriptionOf(const llvm::Function &function);
+
+// The definitions that have that description.
+llvm::SmallVector<llvm::Function *> functionsOf(llvm::Module &module,
+                                                const Description &description);
+
+// How far the short pipeline has taken a function.
+enum class BarrierStage { kInput, kProtected, kInserted };
+BarrierStage barrierStageOf(const llvm::Function &function);
+void setBarrierStage(llvm::Function &function, BarrierStage stage);
+
 // An instruction that takes or makes a reference, or a stack slot for one, if there is one.
 const llvm::Instruction *findReferenceUse(const llvm::Function &function);
 
@@ -88,6 +104,9 @@ bool isGuaranteedTailCall(const llvm::CallBase &call);
 bool mayMoveReturnAddress(const llvm::Function &function);
 
 void markLeaf(llvm::CallBase &call);
+
+// The error for an intrinsic that moves references and cannot be given barriers, or "".
+std::string findUnbarrieredIntrinsic(const llvm::CallBase &call);
 
 }  // namespace tenure
 

@@ -175,6 +175,7 @@ void setOperationAttributes(Function &declaration, Operation operation) {
       declaration.addParamAttr(1, Attribute::ReadOnly);
       [[fallthrough]];
     case Operation::kClear:
+      declaration.addFnAttr(kLeafAttribute);
       declaration.addParamAttr(0, Attribute::WriteOnly);
       declaration.setOnlyAccessesArgMemory();
       neverCapturesArguments(declaration);

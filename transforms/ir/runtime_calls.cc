@@ -1,5 +1,6 @@
 #include "transforms/ir/runtime_calls.h"
 
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "transforms/ir/managed_ir.h"
@@ -16,6 +17,13 @@ CallInst *callRuntime(IRBuilderBase &builder, StringRef name, Type *result,
   Function &caller = *builder.GetInsertBlock()->getParent();
   CallInst *call =
       builder.CreateCall(caller.getParent()->getOrInsertFunction(name, type), arguments);
+  // The module may declare or define a collector's function itself.
+  if (const auto *callee = dyn_cast<Function>(call->getCalledOperand())) {
+    call->setCallingConv(callee->getCallingConv());
+    DISubprogram *scope = caller.getSubprogram();
+    if (scope && callee->getSubprogram() && !call->getDebugLoc())
+      call->setDebugLoc(DILocation::get(caller.getContext(), 0, 0, scope));
+  }
   call->setDoesNotThrow();
   if (isLeaf) markLeaf(*call);
   return call;

@@ -27,8 +27,8 @@ Constant *define(Constant *constant) {
 
 }  // namespace
 
-void DefineReferencesPass::transform(Module &module, const Description & /*collector*/) {
-  for (Function *function : managedFunctions(module)) {
+void DefineReferencesPass::transform(Module &module, const Description &collector) {
+  for (Function *function : functionsOf(module, collector)) {
     for (Instruction &instruction : instructions(*function)) {
       for (Use &use : instruction.operands()) {
         if (isa<UndefValue, ConstantAggregate>(use)) use.set(define(cast<Constant>(use)));

@@ -171,7 +171,7 @@ void insertBarriers(const Access &access, const Description &collector) {
 
 void InsertBarriersPass::transform(Module &module, const Description &collector) {
   if (!collector.requiresBarriers()) return;
-  for (Function *function : managedFunctions(module)) {
+  for (Function *function : functionsOf(module, collector)) {
     hoistStaticSlots(*function);
     // Backwards also treats each access before the load of its slot or value is replaced.
     SmallVector<Access> accesses = planBarriers(*function, collector);

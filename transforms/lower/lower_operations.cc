@@ -76,29 +76,6 @@ Value *lowerCall(CallBase &call, Operation operation) {
   }
 }
 
-void lowerBulk(const BulkOperation &operation, const Description &collector) {
-  IRBuilder<> builder(operation.call);
-  bool isAbstract = operationOf(*operation.call).has_value();
-  bool touchesHeap = isReference(operation.to->getType()) ||
-                     (operation.from && isReference(operation.from->getType()));
-  const std::string &function = operation.from ? collector.barriers.copy : collector.barriers.clear;
-  if (isAbstract && touchesHeap && !function.empty()) {
-    // The collector takes either kind of pointer, and one declaration must serve both.
-    SmallVector<Value *, 3> arguments;
-    for (Value *side : {operation.to, operation.from}) {
-      if (side) arguments.push_back(builder.CreateAddrSpaceCast(side, builder.getPtrTy()));
-    }
-    arguments.push_back(operation.size);
-    callRuntime(builder, function, builder.getVoidTy(), arguments);
-    operation.call->eraseFromParent();
-  } else if (operation.atomicSize) {
-    // LLVM would call a function that no library defines.
-    expandAsLoop(operation, builder.getIntNTy(8 * operation.atomicSize));
-  } else if (isAbstract) {
-    replaceByIntrinsic(operation);
-  }
-}
-
 }  // namespace
 
 void LowerOperationsPass::transform(Module &module, const Description &collector) {

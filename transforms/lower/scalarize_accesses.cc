@@ -151,7 +151,7 @@ void scalarize(Instruction &instruction) {
 
 void ScalarizeAccessesPass::transform(Module &module, const Description &collector) {
   if (!collector.requiresBarriers()) return;
-  for (Function *function : managedFunctions(module)) {
+  for (Function *function : functionsOf(module, collector)) {
     hoistStaticSlots(*function);
     SmallVector<Instruction *> all = collect<Instruction>(*function);
     for (Instruction *instruction : reverse(all)) scalarize(*instruction);

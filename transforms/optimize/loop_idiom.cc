@@ -21,6 +21,7 @@
 #include "llvm/Transforms/Utils/Local.h"
 #include "transforms/analysis/copies.h"
 #include "transforms/ir/managed_ir.h"
+#include "transforms/optimize/moved_types.h"
 #include "transforms/optimize/strided_writes.h"
 
 namespace tenure {
@@ -40,25 +41,28 @@ class Recognizer {
         results_(results),
         evolution_(results.SE),
         function_(*loop.getHeader()->getParent()),
-        collector_(collectorOf(function_)),
+        collector_(descriptionOf(function_)),
         isInPipeline_(mode == LoopIdiomPass::Mode::kInPipeline),
         remarks_(&function_, nullptr) {
     if (results.MSSA) memoryUpdater_.emplace(results.MSSA);
   }
 
   bool run() {
-    if (!loop_.getLoopPreheader() || (isInPipeline_ && !collector_) ||
+    if (!loop_.getLoopPreheader() || (isInPipeline_ && !isLoweredLater()) ||
         is_contained({"memcpy", "memmove", "memset"}, function_.getName())) {
       return false;
     }
     SmallVector<WriteGroup, 1> groups = findWriteGroups(loop_, results_);
     if (groups.empty()) return false;
+    if (!isInPipeline_ && function_.hasGC()) types_.emplace(function_, evolution_);
     const char *obstacle =
         groups.size() > kMaxGroups ? "it has too many writes" : findLoopObstacle();
     bool changed = false;
     for (const WriteGroup &group : groups) {
       const char *reason = obstacle ? obstacle : findGroupObstacle(group);
-      if (!reason) reason = tryToReplace(group);
+      Type *type = reason || !types_ ? nullptr : types_->of(group);
+      if (!reason) reason = findBarrierObstacle(group, type);
+      if (!reason) reason = tryToReplace(group, type);
       changed |= !reason;
       if (!reason) continue;
       remarks_.emit([&] {
@@ -72,6 +76,12 @@ class Recognizer {
   }
 
  private:
+  // Whether the pipeline will lower an abstract operation in this function.
+  bool isLoweredLater() const {
+    return collector_ &&
+           (!collector_->isBarriersOnly() || barrierStageOf(function_) == BarrierStage::kProtected);
+  }
+
   const char *findLoopObstacle() const {
     for (const BasicBlock *block : loop_.blocks()) {
       for (const Instruction &instruction : *block) {
@@ -92,8 +102,8 @@ class Recognizer {
     if (any_of(group.writes, [](const StridedWrite &write) { return write.isVolatile; })) {
       return "it is volatile";
     }
-    // Managed functions have "no-builtins" only to keep LLVM's own pass out.
-    if (!collector_ && !results_.TLI.has(first.from ? LibFunc_memcpy : LibFunc_memset)) {
+    // Protection forbids the library's calls only to keep LLVM's own pass out.
+    if (!isLoweredLater() && !results_.TLI.has(first.from ? LibFunc_memcpy : LibFunc_memset)) {
       return "its function may not call the library";
     }
     if (isAtomic(group)) {
@@ -106,21 +116,30 @@ class Recognizer {
         return "its atomic accesses have no element-atomic form";
       }
     }
-    Type *type = elementType(group);
-    bool needsType = isInPipeline_ ? movesReferences(group) : needsTag();
-    if (needsType && !type) return "the type that it moves is unknown";
-    if (isInPipeline_ && type && holdsReferences(type) && collector_->requiresBarriers() &&
-        (first.from ? collector_->barriers.copy : collector_->barriers.clear).empty()) {
-      return "the collector has no function for it";
-    }
     return nullptr;
+  }
+
+  const char *findBarrierObstacle(const WriteGroup &group, Type *type) const {
+    if (isInPipeline_) {
+      const Barriers &barriers = collector_->barriers;
+      bool lacksFunction = (group.first().from ? barriers.copy : barriers.clear).empty();
+      return lacksFunction && needsTag() && storesReferences(group)
+                 ? "the collector has no function for it"
+                 : nullptr;
+    }
+    if (!types_ || (collector_ && !needsTag())) return nullptr;
+    if (!type) return "the type that it moves is unknown, or its accesses disagree on that";
+    return !collector_ && types_->mayHoldReferences(type)
+               ? "it moves references, and its strategy has not said whether they need barriers"
+               : nullptr;
   }
 
   static bool isAtomic(const WriteGroup &group) {
     return any_of(group.writes, [](const StridedWrite &write) { return write.isAtomic; });
   }
 
-  static bool movesReferences(const WriteGroup &group) {
+  // In the pipeline, only plain data is still moved by an intrinsic.
+  static bool storesReferences(const WriteGroup &group) {
     return any_of(group.writes, [](const StridedWrite &write) {
       return write.type && holdsReferences(write.type);
     });
@@ -131,32 +150,6 @@ class Recognizer {
   }
 
   bool needsTag() const { return collector_ && collector_->requiresBarriers(); }
-
-  // What one iteration moves, or null.
-  Type *elementType(const WriteGroup &group) const {
-    SmallVector<Type *> parts;
-    for (const StridedWrite &write : group.writes) parts.push_back(typeOf(write));
-    if (is_contained(parts, nullptr)) return nullptr;
-    if (parts.size() == 1) return parts.front();
-    const DataLayout &layout = function_.getDataLayout();
-    for (bool isPacked : {false, true}) {
-      auto *record = StructType::get(function_.getContext(), parts, isPacked);
-      if (cast<SCEVConstant>(group.size)->getAPInt() == layout.getTypeAllocSize(record))
-        return record;
-    }
-    return nullptr;
-  }
-
-  Type *typeOf(const StridedWrite &write) const {
-    const auto *size = dyn_cast<SCEVConstant>(write.size);
-    if (write.type || !size) return write.type;
-    // In the pipeline, only plain data is still moved by an intrinsic.
-    uint64_t bytes = size->getAPInt().getZExtValue();
-    if (isInPipeline_) return ArrayType::get(Type::getInt8Ty(function_.getContext()), bytes);
-    const auto *address = dyn_cast<GetElementPtrInst>(write.writer->getOperand(0));
-    Type *type = address ? address->getResultElementType() : nullptr;
-    return type && function_.getDataLayout().getTypeAllocSize(type) == bytes ? type : nullptr;
-  }
 
   // The lowest address that `recurrence` takes.
   const SCEV *lowest(const SCEVAddRecExpr *recurrence, const WriteGroup &group) const {
@@ -194,7 +187,7 @@ class Recognizer {
   }
 
   // Returns why it could not.
-  const char *tryToReplace(const WriteGroup &group) {
+  const char *tryToReplace(const WriteGroup &group, Type *type) {
     const StridedWrite &first = group.first();
     Instruction *point = loop_.getLoopPreheader()->getTerminator();
     const SCEV *trips = evolution_.getTripCountFromExitCount(
@@ -235,7 +228,7 @@ class Recognizer {
       return OptimizationRemark(kRemarkName, "Formed", first.writer)
              << "this loop became " << call->getCalledFunction()->getName();
     });
-    finish(group, call);
+    finish(group, call, type);
     return nullptr;
   }
 
@@ -259,11 +252,10 @@ class Recognizer {
                                          first.toAlignment, from, first.fromAlignment, size);
   }
 
-  void finish(const WriteGroup &group, CallInst *call) {
-    Type *type = elementType(group);
+  void finish(const WriteGroup &group, CallInst *call, Type *type) {
     if (isInPipeline_) {
       std::optional<BulkOperation> bulk = BulkOperation::of(*call);
-      if (bulk && type && holdsReferences(type)) call = bulk->makeAbstract();
+      if (bulk && storesReferences(group)) call = bulk->makeAbstract();
     } else if (needsTag()) {
       Attribute tag = Attribute::get(call->getContext(), Attribute::ElementType, type);
       for (unsigned argument : seq(group.first().from ? 2U : 1U)) call->addParamAttr(argument, tag);
@@ -293,6 +285,7 @@ class Recognizer {
   Function &function_;
   const Description *collector_;
   bool isInPipeline_;
+  std::optional<MovedTypes> types_;  // For a tag, or for a strategy that has said nothing.
   OptimizationRemarkEmitter remarks_;
   std::optional<MemorySSAUpdater> memoryUpdater_;
   SmallPtrSet<Instruction *, 8> replacedReaders_;

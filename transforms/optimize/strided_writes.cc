@@ -59,7 +59,6 @@ bool describeIntrinsic(MemIntrinsic &call, const Loop &loop, ScalarEvolution &ev
   write.size = evolution.getTruncateOrZeroExtend(
       evolution.getSCEV(call.getLength()),
       call.getDataLayout().getIndexType(call.getRawDest()->getType()));
-  write.type = call.getParamElementType(0);
   write.toAlignment = call.getDestAlign().valueOrOne();
   write.isVolatile = call.isVolatile();
   if (!evolution.isLoopInvariant(write.size, &loop)) return false;

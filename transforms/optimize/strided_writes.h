@@ -16,7 +16,7 @@ struct StridedWrite {
   const llvm::SCEVAddRecExpr *from;
   llvm::Value *byte;  // For a fill.
   const llvm::SCEV *size;
-  llvm::Type *type;  // Null for an intrinsic that shows none.
+  llvm::Type *type;  // What is stored. Null for an intrinsic.
   llvm::Align toAlignment;
   llvm::Align fromAlignment;
   bool isAtomic;

@@ -14,32 +14,7 @@
 #include "transforms/passes.h"
 
 namespace tenure {
-namespace {
-
 using namespace llvm;
-
-void protect(const BulkOperation &operation, const Contents &contents,
-             const Description &collector) {
-  switch (planFor(operation, contents, collector)) {
-    case Plan::kKeep:
-      // A tag would outlive what it says: the optimizer merges copies and keeps either one's.
-      operation.call->removeParamAttr(0, Attribute::ElementType);
-      operation.call->removeParamAttr(1, Attribute::ElementType);
-      break;
-    case Plan::kInline:
-      expandInline(operation, contents.place);
-      break;
-    case Plan::kLoop:
-      expandAsLoop(operation, loopElementOf(contents.place, operation.call->getDataLayout()));
-      break;
-    case Plan::kAbstract:
-    case Plan::kImpossible:  // The verifier has refused it.
-      operation.makeAbstract();
-      break;
-  }
-}
-
-}  // namespace
 
 void ProtectCopiesPass::transform(Module &module, const Description &collector) {
   for (Function &function : module) {
@@ -57,7 +32,7 @@ void ProtectCopiesPass::transform(Module &module, const Description &collector) 
       if (auto *allocation = dyn_cast<AllocaInst>(slot)) markUntyped(*allocation);
     }
     for (const auto &[operation, contents] : reverse(operations)) {
-      protect(operation, contents, collector);
+      carryOut(planFor(operation, contents, collector), operation, contents);
     }
   }
 }

@@ -6,6 +6,7 @@
 // - Managed code is not inlined into native code, which would inherit the `gc` name without these.
 // - Nor is a call inlined that copies references by value: the inliner would use an untagged
 //   memcpy.
+// - Nor is a native function inlined that has a stack map of its own.
 // - The abstract operations carry the attributes that let the optimizer fold and delete them.
 
 #include "llvm/Transforms/Utils/Local.h"
@@ -28,6 +29,12 @@ bool mayPassReferencesByValue(const CallBase &call) {
   });
 }
 
+bool isStackMap(const CallBase &call) {
+  return is_contained({Intrinsic::experimental_stackmap, Intrinsic::experimental_patchpoint,
+                       Intrinsic::experimental_patchpoint_void},
+                      call.getIntrinsicID());
+}
+
 void protectCall(CallBase &call, bool isInManagedCode) {
   if (operationOf(call)) {
     // What a front end says of an operation may be less than is true, or more.
@@ -43,6 +50,10 @@ void protectCall(CallBase &call, bool isInManagedCode) {
   // It stays a leaf if its function is inlined into managed code.
   if (!isInManagedCode && call.getFunction()->hasFnAttribute(kLeafAttribute)) markLeaf(call);
   const auto *callee = dyn_cast<Function>(call.getCalledOperand()->stripPointerCastsAndAliases());
+  if (isStackMap(call)) {
+    call.getFunction()->removeFnAttr(Attribute::AlwaysInline);
+    call.getFunction()->addFnAttr(Attribute::NoInline);
+  }
   if ((!isInManagedCode && callee && collectorOf(*callee)) || mayPassReferencesByValue(call)) {
     call.removeFnAttr(Attribute::AlwaysInline);
     call.setIsNoInline();

@@ -10,8 +10,8 @@
 
 namespace tenure {
 
-// Every `gc` name is known, and a lowered module is for this ABI. This one applies to any module.
-void checkCollectorNames(const llvm::Module &module, Reporter &reporter);
+// A lowered module is for this ABI. This one applies to any module.
+void checkLoweredVersion(const llvm::Module &module, Reporter &reporter);
 
 // The target, the one collector, layouts, static objects, global roots and the declared operations.
 void checkModule(const llvm::Module &module, const Description &collector, Reporter &reporter);

@@ -62,15 +62,7 @@ std::string findIntrinsicProblem(const CallBase &call, StringRef name) {
   if (name == "llvm.eh.sjlj.setjmp") return "llvm.eh.sjlj.setjmp is not supported; call setjmp";
   if (name == "llvm.localescape")
     return "llvm.localescape is not supported; pass a pointer instead";
-  bool movesReferences =
-      isa<VPIntrinsic>(call) && call.mayReadOrWriteMemory() &&
-      (isReference(call.getType()) ||
-       (call.getType()->isVoidTy() && isReference(call.getArgOperand(0)->getType())));
-  if (movesReferences || (call.getIntrinsicID() == Intrinsic::experimental_memset_pattern &&
-                          holdsReferences(call.getArgOperand(1)->getType()))) {
-    return (name + " gets no barriers; use plain or llvm.masked loads and stores").str();
-  }
-  return "";
+  return findUnbarrieredIntrinsic(call);
 }
 
 std::string findArgumentProblem(const CallBase &call, unsigned index) {

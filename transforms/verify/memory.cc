@@ -242,9 +242,7 @@ class Checker {
   void checkBulk(const BulkOperation &operation) {
     Contents contents = contents_.of(operation);
     if (planFor(operation, contents, collector_) == Plan::kImpossible) {
-      return reporter_.error(
-          operation.call, "this may move references, and the collector " + quote(collector_.name) +
-                              " has no function for that; give both pointers an elementtype");
+      return reporter_.error(operation.call, impossibleCopyMessage(collector_));
     }
     if (contents.kind != Contents::kTyped || !operation.from) return;
     for (const Value *side : {operation.to, operation.from}) {

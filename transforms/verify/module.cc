@@ -1,8 +1,6 @@
 // Checks of a module's declarations.
 
-#include "collector/strategy.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/IR/Constants.h"
 #include "transforms/ir/immediates.h"
 #include "transforms/ir/layouts.h"
@@ -143,21 +141,7 @@ void checkGlobal(const GlobalVariable &global, Reporter &reporter) {
 
 }  // namespace
 
-void checkCollectorNames(const Module &module, Reporter &reporter) {
-  StringSet<> seen;
-  auto check = [&](StringRef name, const Value *subject, const Twine &where) {
-    if (!seen.insert(name).second) return;
-    if (auto strategy = getStrategy(name); !strategy) {
-      reporter.error(subject, where + toString(strategy.takeError()));
-    }
-  };
-  for (const Function &function : module) {
-    if (function.hasGC())
-      check(function.getGC(), &function, quote(function.getName()) + " names an ");
-  }
-  if (const auto *name = dyn_cast_or_null<MDString>(module.getModuleFlag(kCollectorFlag))) {
-    check(name->getString(), nullptr, "the module names an ");
-  }
+void checkLoweredVersion(const Module &module, Reporter &reporter) {
   if (!isLowered(module)) return;
   const auto *version = mdconst::dyn_extract<ConstantInt>(module.getModuleFlag(kLoweredFlag));
   if (!version || !version->equalsInt(TENURE_ABI_VERSION)) {

@@ -115,6 +115,7 @@ void checkOptimized(Module &module, const Description &collector, Reporter &repo
 PreservedAnalyses VerifyPass::run(Module &module, ModuleAnalysisManager & /*analyses*/) {
   Reporter reporter(module);
   checkCollectorNames(module, reporter);
+  checkLoweredVersion(module, reporter);
   const Description *collector = collectorOf(module);
   if (collector && !reporter.hasErrors()) {
     stage_ == Stage::kInput ? checkInput(module, *collector, reporter)

@@ -1,0 +1,120 @@
+// Barriers go in after the optimizer, which therefore deletes, forwards and merges accesses as if
+// they had none. Until then every reference that is read or written stays a load or a store of a
+// reference, or part of an abstract copy.
+
+#include "transforms/barriers.h"
+
+#include "llvm/Passes/PassBuilder.h"
+#include "transforms/analysis/copies.h"
+#include "transforms/ir/managed_ir.h"
+#include "transforms/ir/non_integral.h"
+#include "transforms/ir/operations.h"
+#include "transforms/loop_idiom.h"
+#include "transforms/own_strategy/checks.h"
+#include "transforms/own_strategy/protection.h"
+#include "transforms/passes.h"
+
+namespace tenure {
+namespace {
+
+using namespace llvm;
+
+// Returns the module's strategy, if it is still to get barriers and has passed the checks.
+const Description *checkAndProtect(Module &module) {
+  Reporter reporter(module);
+  const Description *strategy = findPendingStrategy(module, reporter);
+  if (strategy && !reporter.hasErrors()) checkForBarriers(module, *strategy, reporter);
+  reporter.finish();
+  if (!strategy || reporter.hasErrors()) return nullptr;
+  protectForBarriers(module, *strategy);
+  return strategy;
+}
+
+// What the optimizer inferred of a function's effects does not include those of its barriers.
+template <typename Callee>
+void forgetEffects(Callee &callee) {
+  callee.removeFnAttr(Attribute::Memory);
+  for (unsigned index : seq(static_cast<unsigned>(callee.arg_size()))) {
+    for (Attribute::AttrKind kind :
+         {Attribute::Captures, Attribute::ReadNone, Attribute::ReadOnly, Attribute::WriteOnly})
+      callee.removeParamAttr(index, kind);
+  }
+}
+
+void lowerCalls(Function &function, const Description &strategy) {
+  SmallVector<CallBase *> calls = collect<CallBase>(function);
+  for (CallBase *call : reverse(calls)) {
+    const Function *callee = call->getCalledFunction();
+    if (!operationOf(*call)) {
+      if (!callee || !callee->isDeclaration()) forgetEffects(*call);
+    } else if (std::optional<BulkOperation> copy = BulkOperation::of(*call)) {
+      lowerBulk(*copy, strategy);
+    }
+  }
+}
+
+template <typename Pass, typename Manager>
+void registerName(PassBuilder &builder, StringRef passName) {
+  builder.registerPipelineParsingCallback(
+      [passName](StringRef name, Manager &passes, ArrayRef<PassBuilder::PipelineElement>) {
+        if (name == passName) passes.addPass(Pass());
+        return name == passName;
+      });
+}
+
+// An error empties the module's functions, and flags it as lowered.
+PreservedAnalyses preservedBy(const Module &module, const Description *strategy) {
+  return strategy || isLowered(module) ? PreservedAnalyses::none() : PreservedAnalyses::all();
+}
+
+}  // namespace
+
+PreservedAnalyses ProtectBarriersPass::run(Module &module, ModuleAnalysisManager & /*analyses*/) {
+  return preservedBy(module, checkAndProtect(module));
+}
+
+PreservedAnalyses LowerBarriersPass::run(Module &module, ModuleAnalysisManager & /*analyses*/) {
+  const Description *strategy = checkAndProtect(module);
+  if (!strategy) return preservedBy(module, strategy);
+  for (Function &function : module) {
+    if (function.isDeclaration() || isBarrier(function, *strategy)) continue;
+    forgetEffects(function);
+    lowerCalls(function, *strategy);
+  }
+  DefineReferencesPass::transform(module, *strategy);
+  ScalarizeAccessesPass::transform(module, *strategy);
+  InsertBarriersPass::transform(module, *strategy);
+  for (Function *function : functionsOf(module, *strategy))
+    setBarrierStage(*function, BarrierStage::kInserted);
+  eraseUnusedOperations(module);
+  restoreDataLayout(module);
+  return PreservedAnalyses::none();
+}
+
+void registerBarrierPasses(PassBuilder &builder) {
+  builder.registerPipelineStartEPCallback(
+      [](ModulePassManager &passes, OptimizationLevel) { passes.addPass(ProtectBarriersPass()); });
+  builder.registerPeepholeEPCallback(
+      [](FunctionPassManager &passes, OptimizationLevel) { passes.addPass(SimplifyPass()); });
+  builder.registerLateLoopOptimizationsEPCallback(
+      [](LoopPassManager &passes, OptimizationLevel level) {
+        if (level == OptimizationLevel::O0) return;
+        passes.addPass(LoopIdiomPass(LoopIdiomPass::Mode::kInPipeline));
+      });
+  builder.registerOptimizerLastEPCallback(
+      [](ModulePassManager &passes, OptimizationLevel, ThinOrFullLTOPhase) {
+        passes.addPass(LowerBarriersPass());
+      });
+  // A pipeline for full LTO has neither of those ends.
+  builder.registerFullLinkTimeOptimizationEarlyEPCallback(
+      [](ModulePassManager &passes, OptimizationLevel) { passes.addPass(ProtectBarriersPass()); });
+  builder.registerFullLinkTimeOptimizationLastEPCallback(
+      [](ModulePassManager &passes, OptimizationLevel) { passes.addPass(LowerBarriersPass()); });
+
+  registerName<ProtectBarriersPass, ModulePassManager>(builder, "tenure-protect-barriers");
+  registerName<LowerBarriersPass, ModulePassManager>(builder, "tenure-lower-barriers");
+  registerName<SimplifyPass, FunctionPassManager>(builder, "tenure-simplify");
+  registerName<LoopIdiomPass, LoopPassManager>(builder, "tenure-loop-idiom");
+}
+
+}  // namespace tenure
