@@ -2,6 +2,8 @@
 #include "collector/strategy.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "llvm/IR/DerivedTypes.h"
+#include "llvm/IR/LLVMContext.h"
 
 namespace tenure {
 namespace {
@@ -47,6 +49,58 @@ TEST(Strategy, RegisteredInCppIsKnownToLlvm) {
   EXPECT_THAT(llvm::toString(registerCollector(reader)), HasSubstr("already"));
 }
 
+// It takes pointers in address space 7 for references.
+struct OwnStrategy : llvm::GCStrategy {
+  std::optional<bool> isGCManagedPointer(const llvm::Type *type) const override {
+    return type->getPointerAddressSpace() == 7;
+  }
+};
+
+bool isOwnStrategy(llvm::StringRef name) {
+  llvm::LLVMContext context;
+  return llvm::getGCStrategy(name)->isGCManagedPointer(llvm::PointerType::get(context, 7)) == true;
+}
+
+TEST(Strategy, OwnOneAsksForBarriersInOneLine) {
+  static RequireBarriers needs("asks", {.afterStore = "remember"});
+  static llvm::GCRegistry::Add<OwnStrategy> strategy("asks", "");
+  EXPECT_EQ(barriersOf("asks"), std::tuple(false, true, true));
+  EXPECT_EQ(findDescription("asks")->barriers.afterStore, "remember");
+  EXPECT_EQ(findCollector("asks"), nullptr);
+  EXPECT_THAT(llvm::toString(registerCollector({.name = "asks"})), HasSubstr("already"));
+
+  static RequireBarriers again("asks", {.onLoads = true});
+  EXPECT_THAT(llvm::toString(getStrategy("asks").takeError()), HasSubstr("stated twice"));
+}
+
+TEST(Strategy, WrongBarriersAreAnErrorWhereTheyAreUsed) {
+  static RequireBarriers needs("wrong", {.load = "a b"});
+  static llvm::GCRegistry::Add<OwnStrategy> strategy("wrong", "");
+  EXPECT_THAT(llvm::toString(getStrategy("wrong").takeError()),
+              HasSubstr("invalid collector 'wrong': 'a b' is not the name of a symbol"));
+}
+
+TEST(Strategy, BarriersAloneLeaveTheStackMapsToLlvm) {
+  ASSERT_EQ(llvm::toString(registerCollector({.name = "alone", .barriers = {.onLoads = true}})),
+            "");
+  EXPECT_EQ(barriersOf("alone"), std::tuple(true, false, true));
+  EXPECT_TRUE(llvm::getGCStrategy("alone")->useRS4GC());
+  EXPECT_FALSE(llvm::getGCStrategy("alone")->usesMetadata());
+}
+
+TEST(Strategy, BarriersAloneHideNoStrategyOfTheirName) {
+  static llvm::GCRegistry::Add<OwnStrategy> earlier("earlier", "");
+  for (const char *name : {"earlier", "later"}) {
+    ASSERT_EQ(llvm::toString(registerCollector({.name = name, .barriers = {.onStores = true}})),
+              "");
+  }
+  static llvm::GCRegistry::Add<OwnStrategy> later("later", "");
+  for (const char *name : {"earlier", "later"}) {
+    EXPECT_TRUE(isOwnStrategy(name)) << name;
+    EXPECT_EQ(barriersOf(name), std::tuple(false, true, true)) << name;
+  }
+}
+
 TEST(Reader, ReadsEveryFieldOfVersionOne) {
   absl::StatusOr<Description> read = parseDescription(
       "\xEF\xBB\xBF"
@@ -59,13 +113,13 @@ TEST(Reader, ReadsEveryFieldOfVersionOne) {
     "elisions": {"values_outside_heap": true, "young_objects_up_to": 512}})",
       "gc.json");
   ASSERT_TRUE(read.ok()) << read.status();
-  EXPECT_THAT(*read,
-              testing::FieldsAre("mine", "tenure-roots", false, Description::Roots::kStackTables,
-                                 Description::Stops::kAtSafepoints, Description::Images::kLinked,
-                                 true, testing::FieldsAre(0xff00000000000004, 3, 0, 1),
-                                 testing::FieldsAre("a", true),
-                                 testing::FieldsAre("l", "e", "b", "s", "y", "c", "z"),
-                                 testing::FieldsAre(true, 512)));
+  EXPECT_THAT(
+      *read, testing::FieldsAre("mine", "tenure-roots", false, Description::Roots::kStackTables,
+                                Description::Stops::kAtSafepoints, Description::Images::kLinked,
+                                true, testing::FieldsAre(0xff00000000000004, 3, 0, 1),
+                                testing::FieldsAre("a", true),
+                                testing::FieldsAre("l", "e", "b", "s", "y", "c", "z", false, false),
+                                testing::FieldsAre(true, 512)));
 }
 
 TEST(Reader, PermitsNoElisionByDefault) {
@@ -82,7 +136,12 @@ TEST(Reader, NamesWhatIsWrong) {
   EXPECT_THAT(errorOf("{}"), HasSubstr("it has no version"));
   EXPECT_THAT(errorOf(R"({"version": 2})"), HasSubstr("this is version 2"));
   EXPECT_THAT(errorOf(R"({"version": 1, "extends": "tenure"})"), HasSubstr("'name' is missing"));
-  EXPECT_THAT(errorOfFields(R"("moves": true)"), HasSubstr("needs an allocation function"));
+  EXPECT_THAT(errorOfFields(R"("moves": false)"), HasSubstr("needs an allocation function"));
+  EXPECT_THAT(errorOfFields(R"("barriers": {"after_store": "s", "young_range": "y"})"),
+              HasSubstr("needs an allocation function"));
+  EXPECT_THAT(errorOfFields(R"("barriers": {"copy": "c"})"), HasSubstr("there are none"));
+  EXPECT_THAT(errorOfFields(R"("allocation": {"function": "a"}, "barriers": {"on_loads": true})"),
+              HasSubstr("name the barriers' functions"));
   EXPECT_THAT(errorOfFields(R"("moves": 1)"), HasSubstr("'moves' must be true or false"));
   EXPECT_THAT(errorOfFields(R"("barriers": {"store": "s"})"),
               HasSubstr("'barriers.store' is not a field"));

@@ -53,11 +53,11 @@ void lowerCalls(Function &function, const Description &strategy) {
   }
 }
 
-template <typename Pass, typename Manager>
-void registerName(PassBuilder &builder, StringRef passName) {
+template <typename Manager, typename Make>
+void registerName(PassBuilder &builder, StringRef passName, Make make) {
   builder.registerPipelineParsingCallback(
-      [passName](StringRef name, Manager &passes, ArrayRef<PassBuilder::PipelineElement>) {
-        if (name == passName) passes.addPass(Pass());
+      [=](StringRef name, Manager &passes, ArrayRef<PassBuilder::PipelineElement>) {
+        if (name == passName) passes.addPass(make());
         return name == passName;
       });
 }
@@ -111,10 +111,17 @@ void registerBarrierPasses(PassBuilder &builder) {
   builder.registerFullLinkTimeOptimizationLastEPCallback(
       [](ModulePassManager &passes, OptimizationLevel) { passes.addPass(LowerBarriersPass()); });
 
-  registerName<ProtectBarriersPass, ModulePassManager>(builder, "tenure-protect-barriers");
-  registerName<LowerBarriersPass, ModulePassManager>(builder, "tenure-lower-barriers");
-  registerName<SimplifyPass, FunctionPassManager>(builder, "tenure-simplify");
-  registerName<LoopIdiomPass, LoopPassManager>(builder, "tenure-loop-idiom");
+  registerName<ModulePassManager>(builder, "tenure-protect-barriers",
+                                  [] { return ProtectBarriersPass(); });
+  registerName<ModulePassManager>(builder, "tenure-lower-barriers",
+                                  [] { return LowerBarriersPass(); });
+  registerName<FunctionPassManager>(builder, "tenure-simplify", [] { return SimplifyPass(); });
+  // Like LLVM's own loop passes, it may be named among module or function passes.
+  auto onFunctions = [] { return createFunctionToLoopPassAdaptor(LoopIdiomPass()); };
+  registerName<LoopPassManager>(builder, "tenure-loop-idiom", [] { return LoopIdiomPass(); });
+  registerName<FunctionPassManager>(builder, "tenure-loop-idiom", onFunctions);
+  registerName<ModulePassManager>(builder, "tenure-loop-idiom",
+                                  [=] { return createModuleToFunctionPassAdaptor(onFunctions()); });
 }
 
 }  // namespace tenure

@@ -1,8 +1,10 @@
 // What tenure-loop-idiom makes of a loop has a tag exactly if the strategy requires barriers, and
-// leaves memory as the loop would.
+// leaves memory as the loop would. A strategy that has not said gets no copy of its references. One
+// that has, gets a barrier from the short pipeline on every reference that the loop writes.
 
 #include "fuzz/support/harness.h"
 
+#include "absl/strings/match.h"
 #include "collector/strategy.h"
 #include "fuzz/loop_idiom/interpreter.h"
 #include "fuzz/loop_idiom/loops.h"
@@ -24,12 +26,17 @@ TargetMachine &setUp() {
   description.name = "load-barrier";
   description.barriers.load = "on_load";
   cantFail(registerCollector(description));
+  cantFail(registerCollector(
+      {.name = "own-with-copy", .barriers = {.afterStore = kStoreBarrier, .copy = kCopyBarrier}}));
+  static RequireBarriers needs("coreclr", {.afterStore = kStoreBarrier});
   return *createTarget(2).release();
 }
 
 void checkTag(const AnyMemIntrinsic &call, unsigned argument, const GeneratedLoop &loop) {
   Type *tag = call.getParamElementType(argument);
-  require((tag != nullptr) == loop.requiresBarriers, "argument ", argument,
+  require(loop.strategy.needs != Strategy::kHasNotSaid || loop.references.empty(),
+          "references are copied, and the strategy has not said that they may be");
+  require((tag != nullptr) == (loop.strategy.needs == Strategy::kBarriers), "argument ", argument,
           tag ? " has a tag, and the strategy has no barriers" : " has no tag");
   if (!tag) return;
   require(call.getDataLayout().getTypeAllocSize(tag) == loop.stride,
@@ -39,6 +46,23 @@ void checkTag(const AnyMemIntrinsic &call, unsigned argument, const GeneratedLoo
     require(isReference == loop.references.contains(offset), "the tag is wrong about byte ",
             offset);
   }
+}
+
+void checkShortPipeline(Module &module, TargetMachine &target, LlvmContext &context,
+                        const GeneratedLoop &loop, const Outcome &before) {
+  runPipeline(module, target, "tenure-lower-barriers");
+  if (!context.errors.empty()) {
+    return require(absl::StrContains(context.errors, "give both pointers an elementtype") ||
+                       absl::StrContains(context.errors, "do not pack it"),
+                   context.errors);
+  }
+  show("with barriers", textOf(module));
+  requireValid(module);
+  Outcome after = interpret(*module.getFunction("f"), loop.arguments);
+  require(loop.hasPadding || after.memory == before.memory,
+          "with barriers, memory ends up different");
+  for (uint64_t slot : before.slots)
+    require(after.remembered.contains(slot), "no barrier saw the store to ", slot);
 }
 
 void run(std::string_view input) {
@@ -76,6 +100,7 @@ void run(std::string_view input) {
   for (auto [was, is] : zip(before.atomicWidths, after.atomicWidths)) {
     require(is >= was, "an atomic write may now tear");
   }
+  if (loop.strategy.isOwn) checkShortPipeline(*module, target, context, loop, before);
 }
 
 }  // namespace

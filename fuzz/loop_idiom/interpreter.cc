@@ -11,6 +11,8 @@
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/xxhash.h"
+#include "transforms/ir/managed_ir.h"
+#include "transforms/ir/slots.h"
 
 namespace tenure::fuzz {
 namespace {
@@ -50,6 +52,7 @@ class Interpreter {
 
   APInt get(Value *value) const {
     if (!isa<Constant>(value)) return values_.at(value);
+    if (isa<UndefValue>(value)) return APInt::getZero(bitsOf(value->getType()));
     if (value->getType()->isIntegerTy()) return cast<ConstantInt>(value)->getValue();
     auto *byte = cast<ConstantInt>(isBytewiseValue(value, layout_));
     return APInt::getSplat(bitsOf(value->getType()), byte->getValue());
@@ -84,6 +87,37 @@ class Interpreter {
     require(!isa<AnyMemCpyInst>(call) || to == from || to + size <= from || from + size <= to,
             "a memcpy's ranges overlap");
     memmove(to, from, size);
+    MDNode *words = call.getMetadata(kReferenceWords);
+    if (!words || !isReference(call.getRawDest()->getType())) return;
+    uint64_t bits = mdconst::extract<ConstantInt>(words->getOperand(0))->getZExtValue();
+    for (uint64_t slot = word(call.getRawDest()); bits != 0; bits >>= 1, slot += kWordSize) {
+      if (bits & 1) outcome_.slots.insert(slot);
+    }
+  }
+
+  void call(CallInst &call) {
+    StringRef name = call.getCalledOperand()->getName();
+    if (name == kStoreBarrier) {
+      outcome_.remembered.insert(word(call.getArgOperand(0)));
+    } else if (name == kCopyBarrier) {
+      uint64_t to = word(call.getArgOperand(0)), size = word(call.getArgOperand(2));
+      memmove(write(call.getArgOperand(0), size, kWordSize), at(call.getArgOperand(1), size), size);
+      for (uint64_t address : seq(to, to + size)) outcome_.remembered.insert(address);
+    } else {
+      outcome_.events.push_back(xxh3_64bits(outcome_.memory));
+    }
+  }
+
+  // Where the member or the lane that an instruction extracts or inserts starts, in bits.
+  unsigned positionOf(Instruction &instruction, Type *part) const {
+    if (isa<ExtractElementInst, InsertElementInst>(instruction))
+      return word(instruction.getOperand(instruction.getNumOperands() - 1)) * bitsOf(part);
+    auto *insertion = dyn_cast<InsertValueInst>(&instruction);
+    SmallVector<Value *> path = {ConstantInt::get(Type::getInt32Ty(context_), 0)};
+    for (unsigned index :
+         insertion ? insertion->getIndices() : cast<ExtractValueInst>(instruction).getIndices())
+      path.push_back(ConstantInt::get(path[0]->getType(), index));
+    return 8 * layout_.getIndexedOffsetInType(instruction.getOperand(0)->getType(), path);
   }
 
   APInt access(Instruction &instruction) {
@@ -98,6 +132,12 @@ class Interpreter {
     if (store) {
       StoreIntToMemory(get(store->getValueOperand()),
                        write(pointer, size, store->isAtomic() ? size : 0), size);
+      if (isReference(pointer->getType()) && !isa<Constant>(store->getValueOperand())) {
+        for (uint64_t offset : seq(size)) {
+          if (kindAt(type, offset, layout_) != SlotKind::kData)
+            outcome_.slots.insert(word(pointer) + offset);
+        }
+      }
     } else {
       LoadIntFromMemory(value, at(pointer, size), size);
     }
@@ -119,8 +159,19 @@ class Interpreter {
       return APInt();
     }
     if (instruction.getType()->isVoidTy()) {
-      outcome_.events.push_back(xxh3_64bits(outcome_.memory));
+      call(cast<CallInst>(instruction));
       return APInt();
+    }
+    if (isa<ExtractValueInst, ExtractElementInst>(instruction)) {
+      Type *part = instruction.getType();
+      return get(instruction.getOperand(0))
+          .extractBits(bitsOf(part), positionOf(instruction, part));
+    }
+    if (isa<InsertValueInst, InsertElementInst>(instruction)) {
+      APInt whole = get(instruction.getOperand(0));
+      Value *part = instruction.getOperand(1);
+      whole.insertBits(get(part), positionOf(instruction, part->getType()));
+      return whole;
     }
     if (isa<PtrToIntInst, FreezeInst>(instruction)) return get(instruction.getOperand(0));
     SmallVector<Constant *> operands;

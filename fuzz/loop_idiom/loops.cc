@@ -33,16 +33,16 @@ constexpr Field kFields[] = {
     {"{ i8, ptr addrspace(1) }", 16, 2, "zeroinitializer", true},
 };
 
-struct Strategy {
-  std::string_view clause;
-  bool requiresBarriers;
-};
-
-// The harness registers the last two.
+// The harness registers those after the first four.
 constexpr Strategy kStrategies[] = {
-    {R"( gc "tenure")", true},         {"", false},
-    {R"( gc "tenure-checked")", true}, {R"( gc "statepoint-example")", false},
-    {R"( gc "no-barriers")", false},   {R"( gc "load-barrier")", true},
+    {"tenure", Strategy::kBarriers},
+    {"", Strategy::kNoBarriers},
+    {"tenure-checked", Strategy::kBarriers},
+    {"statepoint-example", Strategy::kHasNotSaid},
+    {"no-barriers", Strategy::kNoBarriers},
+    {"load-barrier", Strategy::kBarriers},
+    {"own-with-copy", Strategy::kBarriers, true},
+    {"coreclr", Strategy::kBarriers, true},
 };
 
 class LoopWriter : CodeWriter {
@@ -50,8 +50,7 @@ class LoopWriter : CodeWriter {
   using CodeWriter::CodeWriter;
 
   GeneratedLoop write() {
-    const Strategy &strategy = choices.among(kStrategies);
-    loop_.requiresBarriers = strategy.requiresBarriers;
+    const Strategy &strategy = loop_.strategy = choices.among(kStrategies);
     to_ = pointerType();
     bool sharesBase = choices.oneIn(3), isDisjoint = !sharesBase && !choices.oneIn(3);
     from_ = sharesBase ? to_ : pointerType();
@@ -62,8 +61,11 @@ class LoopWriter : CodeWriter {
         if (field.referenceWords >> word & 1) loop_.references.insert(loop_.stride + word * 8);
       }
       loop_.stride += field.size;
+      loop_.hasPadding |= field.hasPadding;
     }
-    loop_.isPlainIdiom = isDisjoint && fields.size() == 1 && !fields[0].hasPadding;
+    loop_.isPlainIdiom = isDisjoint && fields.size() == 1 && !loop_.hasPadding;
+    if (strategy.needs == Strategy::kHasNotSaid && !loop_.references.empty())
+      loop_.isPlainIdiom = false;
     if (unusually(8)) loop_.stride += choices.pick({1, 8, 16});
     loop_.arguments[0] = kMemorySize / 4;
     loop_.arguments[1] = isDisjoint ? 3 * kMemorySize / 4 : kMemorySize / 4 + nearby();
@@ -74,7 +76,8 @@ class LoopWriter : CodeWriter {
          choices.word({"-ni:1", ""}));
     line("declare void @opaque()");
     line("define void @f($0$2 %to, $1$2 %given, i64 %count, i8 %byte)$3 {", to_, from_,
-         isDisjoint ? " noalias" : "", strategy.clause);
+         isDisjoint ? " noalias" : "",
+         strategy.name.empty() ? "" : absl::StrCat(" gc \"", strategy.name, "\""));
     line("entry:");
     ++depth;
     line("%from = getelementptr i8, $0 $1, i64 $2", from_, sharesBase ? "%to" : "%given",
@@ -132,11 +135,11 @@ class LoopWriter : CodeWriter {
 
   // Field by field. The stores may follow all the loads, and come in the reverse order.
   void writes(const std::vector<Field> &fields, const Name &target, const Name &source) {
-    uint64_t style = choices.below(6), offset = 0;
+    uint64_t style = choices.below(7), offset = 0;
     bool isAtomic = unusually(4), loadsFirst = choices.flip();
     std::vector<std::string> stores;
     for (const Field &field : fields) {
-      if (unusually(16)) style = choices.below(6);
+      if (unusually(16)) style = choices.below(7);
       if (unusually(16)) isAtomic = !isAtomic;
       Name to = define("getelementptr inbounds i8, $0 $1, i64 $2", to_, target, offset);
       Name from = define("getelementptr inbounds i8, $0 $1, i64 $2", from_, source,
@@ -152,19 +155,42 @@ class LoopWriter : CodeWriter {
     }
   }
 
+  // Each side shows the field's type in its address, in a tag or not at all, whatever the other
+  // does.
+  std::string intrinsic(const Field &field, const Name &to, const Name &from) {
+    bool isFill = choices.oneIn(4), isShown = false;
+    auto side = [&](const std::string &type, const Name &address) {
+      std::string shown(field.type), tag;
+      switch (choices.below(5)) {
+        case 0:
+          isShown |= field.referenceWords != 0;
+          break;
+        case 1:
+          tag = absl::StrCat(" elementtype(", field.type, ")");
+          isShown = true;
+          [[fallthrough]];
+        case 2:
+          shown = absl::Substitute("[$0 x i8]", field.size);
+          break;
+        case 3:
+          shown = choices.word({"i64", "{ i64, i64 }", "double"});
+          break;
+        default:
+          // Only a side that the other one contradicts may lie.
+          shown = isShown && unusually(1) ? "{ ptr addrspace(1), [2 x i64] }" : "i8";
+      }
+      return type + tag + " " + define("getelementptr $0, $1 $2, i64 0", shown, type, address);
+    };
+    std::string target = side(to_, to), source = isFill ? "i8 0" : side(from_, from);
+    loop_.isPlainIdiom &= isShown;
+    return absl::Substitute("call void @llvm.$0($1, $2, i64 $3, i1 false), !$4 !{i64 $5}",
+                            isFill ? "memset" : "memmove", target, source, field.size,
+                            kReferenceWords, field.referenceWords);
+  }
+
   std::string write(const Field &field, uint64_t style, bool isAtomic, const Name &to,
                     const Name &from) {
-    if (style == 5) {
-      loop_.isPlainIdiom = false;
-      // With a type on its address, as a front end's would have.
-      Name typed = define("getelementptr $0, $1 $2, i64 0", field.type, to_, to);
-      if (choices.oneIn(3)) {
-        return absl::Substitute("call void @llvm.memset($0 $1, i8 0, i64 $2, i1 false)", to_, typed,
-                                field.size);
-      }
-      return absl::Substitute("call void @llvm.memmove($0 $1, $2 $3, i64 $4, i1 false)", to_, typed,
-                              from_, from, field.size);
-    }
+    if (style >= 5) return intrinsic(field, to, from);
     std::string kind = isAtomic ? "atomic " : unusually(16) ? "volatile " : "";
     std::string rest = absl::StrCat(!isAtomic      ? ""
                                     : unusually(8) ? " monotonic"

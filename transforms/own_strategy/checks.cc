@@ -163,11 +163,14 @@ class Checker {
     if (types.empty()) {
       for (Value *side : operation.sides()) types.push_back(declaredTypeOf(*baseOf(side)));
     }
-    // The collector's own function takes references wherever they are.
     if (contents.kind == Contents::kTyped) types.push_back(contents.place.type);
     for (Type *type : types) {
+      // The collector's own function takes references wherever they are.
       if (!type || !holdsReferences(type) || plan == Plan::kAbstract) continue;
       std::string problem = findSlotProblem(type, layout);
+      // More values of the type may follow it.
+      if (problem.empty() && layout.getTypeAllocSize(type) % kWordSize != 0)
+        problem = "is not a whole number of words; do not pack it";
       if (!problem.empty()) return "the type that this moves " + problem;
     }
     if (plan == Plan::kImpossible) return impossibleCopyMessage(strategy_);

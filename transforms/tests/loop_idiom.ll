@@ -86,7 +86,7 @@ exit:
 ; CHECK-LABEL: @no_barriers(
 ; CHECK: call void @llvm.memcpy.p1.p1.i64(ptr addrspace(1) align 8 %d, ptr addrspace(1) align 8 %s
 ; CHECK-NOT: store
-define void @no_barriers(ptr addrspace(1) noalias %d, ptr addrspace(1) noalias %s, i64 %n) gc "statepoint-example" {
+define void @no_barriers(ptr addrspace(1) noalias %d, ptr addrspace(1) noalias %s, i64 %n) gc "tenure-boehm" {
 entry:
   br label %loop
 loop:

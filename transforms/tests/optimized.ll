@@ -123,7 +123,7 @@ define void @stays_native() {
 ; These fields have no record type, since the vector's size is not its stride.
 ; CHECK-LABEL: define {{.*}} @copies_odd_fields(
 ; CHECK-NOT: @llvm.mem
-; CHECK: store {{.*}}ptr addrspace(1) %reference
+; CHECK: call void @tenure_copy(
 ; CHECK: ret void
 define void @copies_odd_fields(ptr addrspace(1) noalias %to, ptr addrspace(1) noalias %from, i64 %count) gc "tenure" {
 entry:
