@@ -13,14 +13,14 @@
 extern "C" {
 #endif
 
-#define TENURE_ABI_VERSION 1
+#define TENURE_ABI_VERSION 2
 
-#define TENURE_FRAMES_SECTION "tenure_frames_v1"
-#define TENURE_ROOTS_SECTION "tenure_roots_v1"
-#define TENURE_THUNKS_SECTION "tenure_thunks_v1"
+#define TENURE_FRAMES_SECTION "tenure_frames_v2"
+#define TENURE_ROOTS_SECTION "tenure_roots_v2"
+#define TENURE_THUNKS_SECTION "tenure_thunks_v2"
 
 // Each runtime library defines this prefix followed by its name, with '_' for '-'.
-#define TENURE_LINK_SYMBOL_PREFIX "tenure_abi_v1_for_"
+#define TENURE_LINK_SYMBOL_PREFIX "tenure_abi_v2_for_"
 
 // Objects ----------------------------------------------------------------------------------------
 //
@@ -35,26 +35,51 @@ enum {
   TENURE_MAX_OBJECT_ALIGNMENT = 4096,
 };
 
-// `count` reference slots, `stride` bytes apart, from `offset`.
+// `count` slots of one kind, `stride` bytes apart, from `offset`.
 typedef struct TenureRun {
   uint32_t offset;
   uint32_t stride;
   uint32_t count;
-  uint32_t interior;  // Whether the slots may point into the middle of an object.
+  // 0 for references, and 1 if they may point into the middle of an object. A layout with the flag
+  // TENURE_LAYOUT_WORDS also has the kinds below.
+  uint32_t interior;
 } TenureRun;
+
+enum {
+  // Any bits. What the low 48 point into stays alive and in place.
+  TENURE_RUN_AMBIGUOUS = 2,
+  // Plus the index of a guard. While that holds, the low 48 bits may point into an object.
+  TENURE_RUN_GUARDED = 3,
+};
+
+// It holds if (word & mask) == value, for the word that is `distance` bytes from the slot. For a
+// NaN box that is the slot itself, and for a variant it is the word that has the tag.
+typedef struct TenureGuard {
+  uint64_t mask;
+  uint64_t value;
+  int32_t distance;
+  uint32_t flags;
+} TenureGuard;
+
+enum {
+  TENURE_GUARD_AND_NEXT = 1,    // The next guard must hold too.
+  TENURE_GUARD_IMMEDIATES = 2,  // The slot may hold an immediate, which is no address.
+};
 
 enum {
   TENURE_LAYOUT_TAIL = 1,         // Objects have a count, and that many elements.
   TENURE_LAYOUT_OVERALIGNED = 2,  // `alignment` is above 8.
   TENURE_LAYOUT_INTERIOR = 4,     // Some run is interior.
   TENURE_LAYOUT_WIDE = 8,         // The fixed part has a slot that `fixed_mask` cannot name.
+  TENURE_LAYOUT_WORDS = 16,       // Some run is ambiguous or guarded.
 };
 
 // A fixed part and a repeated tail. `fixed_runs` and then `tail_runs` TenureRuns follow it in
-// memory, the latter with offsets from the start of an element.
+// memory, the latter with offsets from the start of an element. Its TenureGuards follow those.
 typedef struct __attribute__((aligned(TENURE_LAYOUT_ALIGNMENT))) TenureLayout {
   const void *word;     // The language's.
-  uint64_t fixed_mask;  // Bit i is set if word i is a reference. Unused if the layout is wide.
+  uint64_t fixed_mask;  // Bit i is set if word i is a reference. Unused if the layout is wide, or
+                        // has words.
   uint32_t empty_size;  // Count, header and fixed part: the size of an object with no elements.
   uint32_t flags;
   uint32_t fixed_size;  // Where the tail starts. Without a tail, a multiple of 8.
@@ -104,7 +129,18 @@ typedef struct TenureStackBlock {
 
 // Global roots -----------------------------------------------------------------------------------
 
-// An entry of TENURE_ROOTS_SECTION.
+// What a module's code needs of the collector. A program has the traits of all its modules.
+enum {
+  // A reference may be held as an integer. Every root then pins, by its low 48 bits.
+  TENURE_TRAIT_WORDS = 1,
+  TENURE_TRAIT_AMBIGUOUS = 2,      // Heap objects have ambiguous runs.
+  TENURE_TRAIT_TORN_VARIANTS = 4,  // A tag may disagree with its payload, which is then ambiguous.
+  TENURE_TRAIT_INTERIOR = 8,       // Any heap slot may point into an object, and is ambiguous.
+  TENURE_TRAIT_RECOVERS = 16,      // It calls tenure_recover.
+  TENURE_KNOWN_TRAITS = 31,
+};
+
+// An entry of TENURE_ROOTS_SECTION. One with no address has a module's traits in `stride`.
 typedef struct TenureGlobalRoot {
   void *address;  // For a thread-local, a function that returns the calling thread's address.
   uint32_t stride;
@@ -151,6 +187,9 @@ typedef struct TenureThread {
   uintptr_t exit_frame;
   uintptr_t stop_requested;
   TenureEntry *entry;  // The innermost.
+  // The words that managed code last returned to native code. They pin, so that they are still good
+  // if that code is the thunk of a managed caller.
+  uintptr_t returned[4];
 } TenureThread;
 
 extern __thread TenureThread tenure_thread __attribute__((tls_model("initial-exec")));
@@ -205,17 +244,29 @@ void *tenure_allocate(const TenureLayout *layout, uint64_t count);
 void tenure_copy(void *to, const void *from, uint64_t size);
 void tenure_clear(void *to, uint64_t size);
 
-// The young generation of `tenure`, and its barrier's slow path.
 typedef struct TenureRange {
   uintptr_t start;
   uintptr_t size;
 } TenureRange;
-extern TenureRange tenure_young;
+
+// The address of the object that `number` points into has left as a number, and must not change.
+// Compiled code calls this and the next only if the low 48 bits are in `tenure_heap`.
+void tenure_expose(uintptr_t number);
+// Ends the program unless `number` is such an address, and its object lives. `location` is text.
+void tenure_recover(uintptr_t number, const char *location);
+extern TenureRange tenure_heap;
+
+// The barrier of `tenure` has its slow path for a slot outside the first range, where all is young,
+// and a value inside the second, where some is. The last function is for a word that may be a
+// reference, in a slot that may be plain data.
+extern TenureRange tenure_young[2];
 void tenure_remember(void *slot, void *value);
+void tenure_remember_word(void *slot, uintptr_t word);
 
 // The barriers of `tenure-checked`.
 void *tenure_checked_load(void *slot, void *stored);
 void *tenure_checked_encode(void *slot, void *value);
+void *tenure_checked_encode_word(void *slot, void *word);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -59,6 +59,10 @@ Description generationalDescription() {
   description.allocation.inlineBump = true;
   description.barriers.afterStore = "tenure_remember";
   description.barriers.youngRange = "tenure_young";
+  description.services = {.words = true,
+                          .exposure = true,
+                          .hasValueRange = true,
+                          .afterWordStore = "tenure_remember_word"};
   description.elisions = {.valuesOutsideHeap = true, .youngObjectsUpTo = 8192};
   return description;
 }
@@ -67,6 +71,8 @@ Description checkedDescription() {
   Description description = builtInDescription("tenure-checked");
   description.barriers.load = "tenure_checked_load";
   description.barriers.encode = "tenure_checked_encode";
+  description.services = {
+      .words = true, .exposure = true, .encodeWord = "tenure_checked_encode_word"};
   return description;
 }
 
@@ -77,6 +83,7 @@ Description boehmDescription() {
   description.stops = Description::Stops::kAnywhere;
   description.images = Description::Images::kPerModule;
   description.interiorPointersInHeap = true;
+  description.services.words = true;
   return description;
 }
 

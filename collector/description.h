@@ -56,6 +56,19 @@ struct Description {
   using Barriers = tenure::Barriers;
   Barriers barriers;
 
+  // What only Tenure's own heaps offer. A description that extends one of them inherits it.
+  struct Services {
+    // It takes ambiguous and guarded slots, and references that are held as integers.
+    bool words = false;
+    // It has tenure_expose, tenure_recover and tenure_heap.
+    bool exposure = false;
+    // A second TenureRange follows `youngRange`, and is the one for values.
+    bool hasValueRange = false;
+    // In the place of `encode` and `afterStore`, for a word that may or may not be a reference.
+    std::string encodeWord = {};
+    std::string afterWordStore = {};
+  } services = {};
+
   // When `afterStore` may be left out.
   struct Elisions {
     // The value is null, an immediate or a static object.

@@ -119,7 +119,7 @@ TEST(Reader, ReadsEveryFieldOfVersionOne) {
                                 true, testing::FieldsAre(0xff00000000000004, 3, 0, 1),
                                 testing::FieldsAre("a", true),
                                 testing::FieldsAre("l", "e", "b", "s", "y", "c", "z", false, false),
-                                testing::FieldsAre(true, 512)));
+                                testing::_, testing::FieldsAre(true, 512)));
 }
 
 TEST(Reader, PermitsNoElisionByDefault) {

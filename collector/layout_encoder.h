@@ -35,7 +35,11 @@ inline TenureLayout encodeLayout(const LayoutPlan &plan) {
 
   if (plan.hasTail) layout.flags |= TENURE_LAYOUT_TAIL;
   if (layout.alignment > kWord) layout.flags |= TENURE_LAYOUT_OVERALIGNED;
-  if (std::ranges::any_of(plan.runs, &TenureRun::interior)) layout.flags |= TENURE_LAYOUT_INTERIOR;
+  for (const TenureRun &run : plan.runs) {
+    if (run.interior == 0) continue;
+    layout.flags |=
+        run.interior >= TENURE_RUN_AMBIGUOUS ? TENURE_LAYOUT_WORDS : TENURE_LAYOUT_INTERIOR;
+  }
   for (const TenureRun &run : plan.runs.first(plan.fixedRunCount)) {
     uint64_t last = run.offset + uint64_t{run.count - 1} * run.stride;
     if (last >= 64 * kWordSize) {

@@ -108,6 +108,11 @@ typedef struct TenureStatistics {
   uint64_t heap_bytes;
   uint64_t live_bytes;  // As of the last major collection.
   uint64_t limit_bytes;
+  // What has kept objects from moving. The first two are summed over the minor collections.
+  uint64_t pinned_objects;
+  uint64_t ambiguous_words;  // Those in the heap that pointed to a young object.
+  uint64_t exposed_objects;  // Their addresses left as numbers.
+  uint64_t promoted_in_place_bytes;
 } TenureStatistics;
 
 // `size` is sizeof *statistics.

@@ -67,6 +67,10 @@ void exercise(Choices &choices, size_t limit, size_t stress, const Misuse *misus
   std::optional<std::mt19937_64> random;
   HeapModel::Options options = {
       .rootCount = choices.pick({4U, 16U, 200U}),
+      .traits = choices.pick<uint32_t>({0, 0, TENURE_TRAIT_WORDS,
+                                        TENURE_TRAIT_WORDS | TENURE_TRAIT_AMBIGUOUS,
+                                        TENURE_TRAIT_WORDS | TENURE_TRAIT_TORN_VARIANTS,
+                                        TENURE_TRAIT_INTERIOR, TENURE_TRAIT_RECOVERS}),
       .liveLimit = std::min(limit / 4, stress ? kMiB / 2 : 4 * kMiB),
       .below = [&](size_t most) { return random ? (*random)() % most : choices.below(most); }};
   if (isVerbose()) options.log = [](const std::string &line) { puts(line.c_str()); };

@@ -121,7 +121,7 @@ class Services {
     TenureHandle *handle = tenure_new_handle(node(handled));
     for (int number = 0; number < kNodeCount; ++number) {
       bool isOld =
-          !HeapModel::isChecked() && held(number) - tenure_young.start >= tenure_young.size;
+          !HeapModel::isChecked() && held(number) - tenure_young[0].start >= tenure_young[0].size;
       rootsAndOld[number] = roots[number] || isOld;
       held(number) = 0;
     }

@@ -295,7 +295,7 @@ TEST_F(Jit, ReportsWhatItCannotCompileAndGoesOn) {
   EXPECT_THAT(errorOf(R"(
     @once = global i64 0
     !llvm.module.flags = !{!0}
-    !0 = !{i32 1, !"tenure.lowered", i32 1})"),
+    !0 = !{i32 1, !"tenure.lowered", i32 2})"),
               HasSubstr("entry: error: this is lowered already"));
   EXPECT_EQ(runOnce(holdAcrossCollection(2)), 3);
 }

@@ -3,6 +3,7 @@
 #ifndef TENURE_RUNTIME_HEAP_BITMAP_H_
 #define TENURE_RUNTIME_HEAP_BITMAP_H_
 
+#include <algorithm>
 #include <bit>
 
 #include "runtime/heap/side_table.h"
@@ -29,6 +30,21 @@ class Bitmap {
     if (range.size == 0) return;
     clearTable(
         Range::between(addressOf(&groupOf(range.start)), addressOf(&groupOf(range.end() - 1) + 1)));
+  }
+
+  // Clears just the bits of `range`.
+  void clear(Range range) const {
+    forEachGroup(range, [](Word &group, Word bits) { group &= ~bits; });
+  }
+
+  // Calls visit(Word &group, Word bits) for each group, with the bits that lie in `range`.
+  template <typename Visit>
+  void forEachGroup(Range range, Visit &&visit) const {
+    for (Word word = range.start; word < range.end();) {
+      Word next = std::min(alignDown(word, kGroupSize) + kGroupSize, range.end());
+      visit(groupOf(word), 2 * bitOf(next - kWordSize) - bitOf(word));
+      word = next;
+    }
   }
 
   // The highest set word in [floor, address], or 0.

@@ -39,6 +39,11 @@ constexpr Figure kFigures[] = {
     {"heap_bytes", &TenureStatistics::heap_bytes},
     {"live_bytes", &TenureStatistics::live_bytes},
     {"limit_bytes", &TenureStatistics::limit_bytes},
+    {"pinned_objects", &TenureStatistics::pinned_objects, "objects pinned"},
+    {"ambiguous_words", &TenureStatistics::ambiguous_words, "ambiguous words followed"},
+    {"exposed_objects", &TenureStatistics::exposed_objects, "objects fixed by their addresses"},
+    {"promoted_in_place_bytes", &TenureStatistics::promoted_in_place_bytes,
+     "bytes promoted in place"},
 };
 
 constinit ReportFile statisticsFile("TENURE_STATS_FILE");

@@ -38,7 +38,7 @@ class SnapshotWriter final : Tracer {
     for (size_t index = 0; const TenureRoot &root : roots.roots()) {
       size_t position = &root - roots.roots().data();
       while (index + 1 < origins.size() && origins[index + 1].first <= position) ++index;
-      Object object = findObject(untagged(tagging_, root.value));
+      Object object = findObject(addressIn(tagging_, root));
       if (isNew(object)) add(object, rootNumber(origins[index].kind, origins[index].symbol), -1);
     }
     origins.release();
@@ -62,8 +62,8 @@ class SnapshotWriter final : Tracer {
       Object holder = unscanned_[next++];
       Word number = *objects_.find(holder.address());
       holder.forEachSlot([&](Word *slot, SlotKind kind) {
-        bool interior = kind == SlotKind::kInterior;
-        Word value = loadSlot(slot), address = untagged(tagging_, value);
+        bool interior = kind != SlotKind::kReference || hasTrait(TENURE_TRAIT_INTERIOR);
+        Word value = loadSlot(slot), address = addressIn(tagging_, value, kind);
         if (!condemned_.contains(address) || (!interior && isImmediate(tagging_, value))) return;
         Object object = interior ? findObject(address) : Object(address);
         if (isNew(object)) add(object, number, slot - wordsAt(holder.address()));

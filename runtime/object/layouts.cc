@@ -22,10 +22,20 @@ Record layOut(const char *name, const char *letters, Vector<TenureRun> &runs) {
     fatal("the layout '%s' has over %zu members", name, kMaxMembers);
   Record record;
   for (; *letters; ++letters) {
-    if (!strchr("ri1248", *letters)) {
-      fatal("the layout '%s' has the letter '%c'; use r, i, 1, 2, 4 or 8", name, *letters);
+    if (!strchr("ria1248", *letters)) {
+      fatal("the layout '%s' has the letter '%c'; use r, i, a, 1, 2, 4 or 8", name, *letters);
     }
-    bool isReference = *letters > '9', isInterior = *letters == 'i';
+    if (*letters == 'a') {
+      if (!hasTrait(TENURE_TRAIT_WORDS)) {
+        fatal(
+            "the layout '%s' has ambiguous words, and no code has barriers for those; access them "
+            "as a TenureWord, or through the marked type",
+            name);
+      }
+      addTraits(TENURE_TRAIT_AMBIGUOUS);
+    }
+    bool isReference = *letters > '9';
+    uint32_t kind = *letters == 'a' ? uint32_t{TENURE_RUN_AMBIGUOUS} : *letters == 'i';
     uint32_t size = isReference ? kWordSize : *letters - '0';
     uint32_t offset = alignUp(record.size, size);
     record.size = offset + size;
@@ -34,7 +44,7 @@ Record layOut(const char *name, const char *letters, Vector<TenureRun> &runs) {
     if (record.runCount != 0 && letters[-1] == *letters) {
       ++runs.back().count;
     } else {
-      runs.push({offset, kWordSize, 1, isInterior});
+      runs.push({offset, kWordSize, 1, kind});
       ++record.runCount;
     }
   }

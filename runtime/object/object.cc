@@ -6,20 +6,6 @@
 #include "runtime/platform/memory.h"
 
 namespace tenure {
-namespace {
-
-SlotKind kindInRuns(std::span<const TenureRun> runs, size_t offset) {
-  for (const TenureRun &run : runs) {
-    if (offset < run.offset) continue;
-    size_t distance = offset - run.offset;
-    if (distance % run.stride == 0 && distance / run.stride < run.count) {
-      return kindOfSlots(run);
-    }
-  }
-  return SlotKind::kData;
-}
-
-}  // namespace
 
 void reportUnknownFlags(const TenureLayout &layout) {
   fatal("the layout '%s' has flags that this runtime does not know (%#" PRIx32
@@ -46,11 +32,44 @@ size_t checkedCellSize(const TenureLayout &layout, uint64_t count) {
         layout.name, count, layout.element_size);
 }
 
-SlotKind Object::kindOf(Word slot) const {
+SlotKind evaluateGuard(const TenureLayout &layout, const TenureRun &run, Word slot) {
+  const TenureRun *end = tailRuns(layout).data() + layout.tail_runs;
+  const auto *guard =
+      reinterpret_cast<const TenureGuard *>(end) + run.interior - TENURE_RUN_GUARDED;
+  for (;; ++guard) {
+    if (guard->distance != 0 && hasTrait(TENURE_TRAIT_TORN_VARIANTS)) return SlotKind::kAmbiguous;
+    if ((*wordsAt(slot + guard->distance) & guard->mask) != guard->value) return SlotKind::kData;
+    if (!(guard->flags & TENURE_GUARD_AND_NEXT)) break;
+  }
+  bool isNumber =
+      (guard->flags & TENURE_GUARD_IMMEDIATES) && isImmediate(tagging(), *wordsAt(slot));
+  if (!isNumber) return SlotKind::kGuarded;
+  return hasTrait(TENURE_TRAIT_INTERIOR) ? SlotKind::kAmbiguous : SlotKind::kData;
+}
+
+// The cases of a variant may each have a run for one slot.
+template <typename KindInRun>
+SlotKind Object::findKind(Word slot, KindInRun kindInRun) const {
   const TenureLayout &shape = layout();
-  if (slot < tail()) return kindInRuns(fixedRuns(shape), slot - address_);
-  if (slot - tail() >= count() * shape.element_size) return SlotKind::kData;
-  return kindInRuns(tailRuns(shape), (slot - tail()) % shape.element_size);
+  bool isFixed = slot < tail();
+  if (!isFixed && slot - tail() >= count() * shape.element_size) return SlotKind::kData;
+  size_t offset = isFixed ? slot - address_ : (slot - tail()) % shape.element_size;
+  for (const TenureRun &run : isFixed ? fixedRuns(shape) : tailRuns(shape)) {
+    if (offset < run.offset) continue;
+    size_t distance = offset - run.offset;
+    if (distance % run.stride != 0 || distance / run.stride >= run.count) continue;
+    if (SlotKind kind = kindInRun(run); kind != SlotKind::kData) return kind;
+  }
+  return SlotKind::kData;
+}
+
+SlotKind Object::kindOf(Word slot) const { return findKind(slot, kindOfSlots); }
+
+SlotKind Object::currentKindOf(Word slot) const {
+  return findKind(slot, [&](const TenureRun &run) {
+    SlotKind kind = kindOfSlots(run);
+    return kind == SlotKind::kGuarded ? evaluateGuard(layout(), run, slot) : kind;
+  });
 }
 
 }  // namespace tenure

@@ -12,17 +12,19 @@
 #include "collector/slot_kind.h"
 #include "runtime/base/address.h"
 #include "runtime/base/assertions.h"
+#include "runtime/object/traits.h"
 
 namespace tenure {
 
 // Header flags. The first two are set only during a collection.
 inline constexpr Word kForwarded = 1;  // The other bits are the object's new address.
 inline constexpr Word kPinned = 4;
-inline constexpr Word kFixed = 8;  // It never moves, and was never young.
+inline constexpr Word kFixed = 8;  // It never moves.
 inline constexpr Word kHeaderFlags = (1 << TENURE_HEADER_FLAG_BITS) - 1;
 
-inline constexpr uint32_t kKnownLayoutFlags =
-    TENURE_LAYOUT_TAIL | TENURE_LAYOUT_OVERALIGNED | TENURE_LAYOUT_INTERIOR | TENURE_LAYOUT_WIDE;
+inline constexpr uint32_t kKnownLayoutFlags = TENURE_LAYOUT_TAIL | TENURE_LAYOUT_OVERALIGNED |
+                                              TENURE_LAYOUT_INTERIOR | TENURE_LAYOUT_WIDE |
+                                              TENURE_LAYOUT_WORDS;
 
 [[noreturn]] void reportUnknownFlags(const TenureLayout &layout);
 
@@ -66,16 +68,25 @@ size_t paddedCellSize(const TenureLayout &layout, uint64_t count);
 size_t checkedCellSize(const TenureLayout &layout, uint64_t count);
 
 inline SlotKind kindOfSlots(const TenureRun &run) {
+  if (run.interior >= TENURE_RUN_GUARDED) return SlotKind::kGuarded;
+  if (run.interior == TENURE_RUN_AMBIGUOUS) return SlotKind::kAmbiguous;
   return run.interior ? SlotKind::kInterior : SlotKind::kReference;
 }
 
-// Calls visit(Word *slot, SlotKind) for each slot of `runs` in the record at `base`.
+// What a slot of a guarded run is now: kGuarded, kAmbiguous or kData.
+SlotKind evaluateGuard(const TenureLayout &layout, const TenureRun &run, Word slot);
+
+// Calls visit(Word *slot, SlotKind) for each slot of `runs` in the record at `base`. It passes over
+// those whose guards fail.
 template <typename Visit>
-void forEachSlotOfRuns(Word base, std::span<const TenureRun> runs, Visit &&visit) {
+void forEachSlotOfRuns(const TenureLayout &layout, Word base, std::span<const TenureRun> runs,
+                       Visit &&visit) {
   for (const TenureRun &run : runs) {
     Word slot = base + run.offset;
     for (uint32_t i = 0; i < run.count; ++i, slot += run.stride) {
-      visit(wordsAt(slot), kindOfSlots(run));
+      SlotKind kind = kindOfSlots(run);
+      if (kind == SlotKind::kGuarded) kind = evaluateGuard(layout, run, slot);
+      if (kind != SlotKind::kData) visit(wordsAt(slot), kind);
     }
   }
 }
@@ -100,7 +111,7 @@ void forEachSlotOfElements(const TenureLayout &layout, Word first, uint64_t coun
     return;
   }
   for (uint64_t i = 0; i < count; ++i) {
-    forEachSlotOfRuns(first + i * layout.element_size, tailRuns(layout), visit);
+    forEachSlotOfRuns(layout, first + i * layout.element_size, tailRuns(layout), visit);
   }
 }
 
@@ -184,7 +195,7 @@ class Object {
     const TenureLayout &shape = layout();
     if (shape.flags & ~(TENURE_LAYOUT_TAIL | TENURE_LAYOUT_OVERALIGNED)) [[unlikely]] {
       requireKnownFlags(shape);
-      forEachSlotOfRuns(address_, fixedRuns(shape), visit);
+      forEachSlotOfRuns(shape, address_, fixedRuns(shape), visit);
       return;
     }
     for (uint64_t mask = shape.fixed_mask; mask != 0; mask &= mask - 1) {
@@ -195,7 +206,13 @@ class Object {
   // What the layout says of the word at `slot`, which is at or after the payload's start.
   SlotKind kindOf(Word slot) const;
 
+  // The same, with its guards evaluated.
+  SlotKind currentKindOf(Word slot) const;
+
  private:
+  template <typename KindInRun>
+  SlotKind findKind(Word slot, KindInRun kindInRun) const;
+
   Word &countWord() const { return wordsAt(address_)[-2]; }
 
   Word address_ = 0;
@@ -203,6 +220,11 @@ class Object {
 
 // The address in a slot's value: the value without its tag bits.
 inline Word untagged(const TenureTagging &tagging, Word value) { return value & ~tagging.tag_mask; }
+
+// The same, for a slot of any kind. A word may have the language's own bits above its address.
+inline Word addressIn(const TenureTagging &tagging, Word value, SlotKind kind) {
+  return isWord(kind) ? value & kWordAddressBits : untagged(tagging, value);
+}
 
 inline bool isImmediate(const TenureTagging &tagging, Word value) {
   return ((value & tagging.immediate_mask) == tagging.immediate_value) !=

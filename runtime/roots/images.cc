@@ -17,7 +17,6 @@ constinit Vector<const TenureImage *> allImages;
 size_t removals = 0;
 constinit std::atomic<bool> isStarted;
 const char *programCollector = nullptr;
-TenureTagging programTagging;
 
 }  // namespace
 
@@ -28,7 +27,6 @@ const Vector<const TenureImage *> &images() {
 size_t imageRemovals() { return removals; }
 bool hasStarted() { return isStarted.load(std::memory_order_relaxed); }
 const char *collectorName() { return programCollector; }
-const TenureTagging &tagging() { return programTagging; }
 
 }  // namespace tenure
 
@@ -47,14 +45,23 @@ void tenure_register_image(const TenureImage *image) {
   watchForJumps();
   claimSignalActions();
   WorldLock lock(nullptr);
+  for (const TenureGlobalRoot &root : globalRoots(*image)) {
+    if (root.address) continue;
+    if (root.stride & ~TENURE_KNOWN_TRAITS) {
+      fatal(
+          "a module needs something that this runtime does not know; rebuild the program with "
+          "this release of Tenure, or link a newer runtime");
+    }
+    addTraits(root.stride);
+  }
   if (!hasStarted()) {
     programCollector = image->collector;
-    programTagging = image->tagging;
+    setTagging(image->tagging);
     startCollector();
   } else if (strcmp(programCollector, image->collector) != 0) {
     fatal("this program mixes the collectors '%s' and '%s'; build all of it for one",
           programCollector, image->collector);
-  } else if (memcmp(&programTagging, &image->tagging, sizeof programTagging) != 0) {
+  } else if (memcmp(&tagging(), &image->tagging, sizeof image->tagging) != 0) {
     fatal("this program mixes two descriptions of the collector '%s'; build all of it with one",
           programCollector);
   }

@@ -6,6 +6,7 @@
 #include "collector/abi.h"
 #include "runtime/base/vector.h"
 #include "runtime/object/globals.h"
+#include "runtime/object/traits.h"
 
 namespace tenure {
 
@@ -16,9 +17,8 @@ size_t imageRemovals();
 // Whether there has ever been an image.
 bool hasStarted();
 
-// The name and tagging of the program's collector, on which all images agree.
+// The name of the program's collector, on which all images agree.
 const char *collectorName();
-const TenureTagging &tagging();
 
 // Each runtime library defines this. It runs once, under the lock, before any managed code.
 void startCollector();

@@ -3,6 +3,7 @@
 #include "runtime/base/assertions.h"
 #include "runtime/base/fatal.h"
 #include "runtime/base/keep_errno.h"
+#include "runtime/object/object.h"
 #include "runtime/tenure.h"
 
 namespace tenure {
@@ -15,6 +16,18 @@ constinit AddressMap counts;
 const AddressMap &pinCounts() {
   TENURE_ASSERT(pinMutex.isHeld());
   return counts;
+}
+
+void checkUnexposed(Word number, const char *location) {
+  if (isImmediate(tagging(), number)) return;
+  {
+    MutexLock lock(pinMutex);
+    if (counts.find(number)) return;
+  }
+  fatal(
+      "%s: the number %p becomes a reference, and no live object has that address; an address as "
+      "a number does not keep its object alive, so keep a reference or a handle too",
+      location, static_cast<void *>(wordsAt(number)));
 }
 
 }  // namespace tenure

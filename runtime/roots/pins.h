@@ -18,17 +18,22 @@
 //    usual tagging that is an odd value, which may be a tagged integer or a pointer to an odd byte.
 //    The collector must not change the first, and must not lose the second.
 //
+// 4. Every root, in a program that holds references as integers (TENURE_TRAIT_WORDS). There a value
+//    of a reference's type may be a union that holds a number. tenure-pin-words adds the integers.
+//
 // A collector applies all pins before it moves anything:
 //
-//   tenure           MinorCollector::pin leaves a young object in the nursery, as a resident.
+//   tenure           MinorCollector::pin leaves a young object in the nursery, as a resident. If
+//                    there are many, InPlaceCollector takes over and moves nothing.
 //                    MajorCollector::collect marks an old one where it lies.
 //   tenure-checked   CheckedHeap::moveRoots.
 //   tenure-roots     The user's collector, which gets TenureRoot::pins.
 //   tenure-boehm     Nothing moves there. boehm/roots.cc only keeps the objects of cause 1 alive.
 //
 // Some objects stay in place with no pin, and unlike pinned ones are not kept alive by that: those
-// from tenure_new_fixed (kFixed, in the header), and old ones in the large space of `tenure`.
-// Static objects and blocks are outside the heap.
+// from tenure_new_fixed or whose address has left as a number (kFixed, in the header), and old ones
+// in the large space of `tenure`. An ambiguous slot of a live object keeps its target alive and in
+// place. Static objects and blocks are outside the heap.
 
 #ifndef TENURE_RUNTIME_ROOTS_PINS_H_
 #define TENURE_RUNTIME_ROOTS_PINS_H_
@@ -40,6 +45,10 @@ namespace tenure {
 
 // The pins that tenure_pin holds, by address. It needs `pinMutex`.
 const AddressMap &pinCounts();
+
+// For tenure_recover, when no live object has exposed `number`. It ends the program, unless that
+// may be an immediate or tenure_pin holds it.
+void checkUnexposed(Word number, const char *location);
 
 }  // namespace tenure
 

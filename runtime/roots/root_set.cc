@@ -38,6 +38,8 @@ void RootSet::gather(const FrozenRoots & /*frozen*/, Range heap, Vector<Origin> 
   derived_.clear();
   heap_ = heap;
   tagging_ = tagging();
+  pinsAll_ = hasTrait(TENURE_TRAIT_WORDS);
+  addressBits_ = ~tagging_.tag_mask & (pinsAll_ ? kWordAddressBits : ~Word{0});
   work_ = 0;
 
   updateIndex();
@@ -52,6 +54,10 @@ void RootSet::gather(const FrozenRoots & /*frozen*/, Range heap, Vector<Origin> 
     for (HeldRoot &root : mutator->held) {
       noteOrigin("an argument of the runtime");
       add(&root.value, RootKind::kExact);
+    }
+    if (pinsAll_) {
+      noteOrigin("a result for native code");
+      for (Word &word : mutator->thread->returned) add(&word, RootKind::kPin);
     }
     addStack(mutator->stopped.exitFrame, mutator->stopped.entry);
   }
@@ -175,9 +181,9 @@ void RootSet::addRun(Word *first, size_t strideInWords, size_t count, RootKind k
 void RootSet::add(Word *slot, RootKind kind) {
   ++work_;
   Word value = *slot;
-  if (!heap_.contains(untagged(tagging_, value))) return;
+  if (!heap_.contains(value & addressBits_)) return;
   // What looks like an immediate may be a pointer to an odd byte. A pin is right for both.
-  roots_.push({slot, value, kind == RootKind::kPin || isImmediate(tagging_, value)});
+  roots_.push({slot, value, kind == RootKind::kPin || pinsAll_ || isImmediate(tagging_, value)});
 }
 
 void RootSet::noteOrigin(const char *kind, const void *symbol) {

@@ -24,6 +24,11 @@ class FrozenRoots {
   StoppedWorld world_;
 };
 
+// The address in a root. One that pins may be a word, with the language's own bits above that.
+inline Word addressIn(const TenureTagging &tagging, const TenureRoot &root) {
+  return untagged(tagging, root.value) & kWordAddressBits;
+}
+
 // Roots are gathered before anything moves, with their values. A collector can then honour every
 // pin first, and a slot that is listed twice comes out right.
 class RootSet {
@@ -78,6 +83,8 @@ class RootSet {
   size_t removalsSeen_ = 0;
   Range heap_;
   TenureTagging tagging_ = {};
+  Word addressBits_ = 0;
+  bool pinsAll_ = false;
   size_t work_ = 0;
 };
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <unordered_set>
 #include <utility>
 
 #include "runtime/tenure.h"
@@ -10,7 +9,9 @@
 // Only one of the two moving collectors is linked.
 #pragma weak tenure_checked_load
 #pragma weak tenure_checked_encode
+#pragma weak tenure_checked_encode_word
 #pragma weak tenure_remember
+#pragma weak tenure_remember_word
 #pragma weak tenure_young
 
 namespace tenure {
@@ -19,6 +20,7 @@ namespace {
 struct Layout {
   TenureLayout layout;
   TenureRun run;
+  TenureGuard guard = {};
 };
 
 constexpr Layout fixedLayout(uint32_t slots) {
@@ -49,6 +51,34 @@ constexpr Layout kArray = arrayLayout(0, 8);
 constexpr Layout kAlignedArray = arrayLayout(TENURE_LAYOUT_OVERALIGNED, 64);
 constexpr Layout kInteriorArray = arrayLayout(TENURE_LAYOUT_INTERIOR, 8);
 
+constexpr Word kBoxMask = Word{0xfffc} << 48, kBoxPattern = Word{0xfff8} << 48;
+
+constexpr Layout wordLayout(Layout layout, uint32_t kind, TenureGuard guard = {}) {
+  layout.layout.flags |= TENURE_LAYOUT_WORDS;
+  layout.run.interior = kind;
+  layout.guard = guard;
+  return layout;
+}
+
+// Its first slot is a tag, and the second is a reference if that is 1.
+constexpr Layout variantLayout() {
+  Layout layout = wordLayout(kNode, TENURE_RUN_GUARDED, {0xff, 1, -8, TENURE_GUARD_IMMEDIATES});
+  layout.run.offset += 8;
+  layout.run.count = 1;
+  return layout;
+}
+
+constexpr Layout kAmbiguousArray = wordLayout(kArray, TENURE_RUN_AMBIGUOUS);
+constexpr Layout kBoxArray = wordLayout(kArray, TENURE_RUN_GUARDED, {kBoxMask, kBoxPattern, 0, 0});
+constexpr Layout kVariant = variantLayout();
+
+bool hasWords(const TenureLayout &layout) { return layout.flags & TENURE_LAYOUT_WORDS; }
+
+bool takesSlowPath(Word *slot, Word address) {
+  return !HeapModel::isChecked() && address - tenure_young[1].start < tenure_young[1].size &&
+         addressOf(slot) - tenure_young[0].start >= tenure_young[0].size;
+}
+
 constexpr Word kHighTag = Word{0xff} << 56;
 
 size_t sizeOf(const TenureLayout &layout, size_t slots) {
@@ -65,21 +95,24 @@ Word HeapModel::load(Word *slot) {
 
 void HeapModel::store(Word *slot, Word value) {
   *slot = isChecked() ? addressOf(tenure_checked_encode(slot, wordsAt(value))) : value;
-  if (!isChecked() && (value & ~kHighTag) - tenure_young.start < tenure_young.size &&
-      addressOf(slot) - tenure_young.start >= tenure_young.size) {
-    tenure_remember(slot, wordsAt(value));
-  }
+  if (takesSlowPath(slot, value & ~kHighTag)) tenure_remember(slot, wordsAt(value));
+}
+
+void HeapModel::storeWord(Word *slot, Word word) {
+  *slot = isChecked() ? addressOf(tenure_checked_encode_word(slot, wordsAt(word))) : word;
+  if (takesSlowPath(slot, word & kWordAddressBits)) tenure_remember_word(slot, word);
 }
 
 HeapModel::HeapModel(Options options)
     : options_(std::move(options)),
       roots_(options_.rootCount),
       modelRoots_(options_.rootCount),
-      rootRun_{roots_.data(), kWordSize, static_cast<uint32_t>(roots_.size()), 0},
+      rootRuns_{{roots_.data(), kWordSize, static_cast<uint32_t>(roots_.size()), 0},
+                {nullptr, options_.traits, 0, 0}},
       image_{.collector = "model",
              .tagging = {.tag_mask = kHighTag, .immediate_mask = 1, .immediate_value = 1},
-             .roots_begin = &rootRun_,
-             .roots_end = &rootRun_ + 1} {
+             .roots_begin = rootRuns_,
+             .roots_end = std::end(rootRuns_)} {
   tenure_register_image(&image_);
   TenureEntry entry;  // The thread joins, so that collections take its buffer back.
   tenure_enter(&entry, 0);
@@ -101,7 +134,8 @@ void HeapModel::step() {
   if (choice < 214) return follow(a, b);
   if (choice < 238) return copy(a, b);
   if (choice < 241) return clear(a);
-  if (choice < 252) return aim(a);
+  if (choice < 251) return aim(a);
+  if (choice < 252) return options_.traits ? expose(a) : aim(a);
   choice < 254 ? replaceBlock(a) : pin(a);
 }
 
@@ -127,6 +161,8 @@ std::string HeapModel::verify() {
     bool isNew = seen.insert(pointer.number).second;
     if (addressOf(words) % node.layout->alignment != 0 || words[0] != pointer.number) {
       blame(" is not where a reference to it points");
+    } else if (node.fixedAt != 0 && node.fixedAt != addressOf(words)) {
+      blame(" has moved since its address was exposed");
     } else if (addresses.insert(addressOf(words)).second != isNew) {
       blame(" was duplicated");
     } else if (isNew) {
@@ -163,8 +199,13 @@ Word *HeapModel::create(size_t root, const TenureLayout &layout, size_t count) {
 void HeapModel::allocate(size_t root) {
   const Layout *layouts[] = {&kNode, &kNode, &kNode, &kArray, &kAlignedArray, &kInteriorArray};
   size_t size = below(256);
-  const Layout &layout = size == 254 ? kWideNode : *layouts[below(std::size(layouts))];
-  size_t count = layout.layout.tail_runs == 0 ? layout.run.count
+  const Layout *chosen = size == 254 ? &kWideNode : layouts[below(std::size(layouts))];
+  if ((options_.traits & TENURE_TRAIT_WORDS) && below(2) == 0) {
+    const Layout *withWords[] = {&kBoxArray, &kVariant, &kAmbiguousArray};
+    chosen = withWords[below(options_.traits & TENURE_TRAIT_AMBIGUOUS ? 3 : 2)];
+  }
+  const Layout &layout = *chosen;
+  size_t count = layout.layout.tail_runs == 0 ? layout.layout.fixed_size / kWordSize - 1
                                               : 1 + below(size == 255  ? 40000
                                                           : size > 248 ? 1500
                                                                        : 40);
@@ -177,9 +218,11 @@ void HeapModel::allocate(size_t root) {
 
 void HeapModel::link(size_t from, size_t to) {
   Node &node = nodeAt(from);
+  if (hasWords(*node.layout)) return linkWord(from, to);
   size_t index = below(node.slots.size());
   Pointer pointer = {modelRoots_[to].number, 0};
-  if (node.layout == &kInteriorArray.layout) {
+  if (node.layout == &kInteriorArray.layout ||
+      ((options_.traits & TENURE_TRAIT_INTERIOR) && below(2) == 0)) {
     pointer.offset = offsetInto(to);
   } else if (size_t form = below(8); form == 7) {
     pointer.offset = Word{below(256)} << 56;
@@ -189,6 +232,30 @@ void HeapModel::link(size_t from, size_t to) {
   log("root[%zu].slot[%zu] = root[%zu], offset, tagged or made an immediate", from, index, to);
   node.slots[index] = pointer;
   store(wordsOf(from) + 1 + index, (pointer.number ? addressOf(wordsOf(to)) : 0) + pointer.offset);
+}
+
+// A word that is no reference looks like one, and must not change.
+void HeapModel::linkWord(size_t from, size_t to) {
+  Node &node = nodeAt(from);
+  size_t index = below(node.slots.size());
+  bool isNumber = below(4) == 0;
+  Word address = addressOf(wordsOf(to)), offset = 0;
+  if (node.layout == &kVariant.layout) {
+    bool isTorn = (options_.traits & TENURE_TRAIT_TORN_VARIANTS) && below(2) == 0;
+    node.slots[0] = {0, Word{below(4)} << 8 | (isNumber == isTorn)};
+    wordsOf(from)[1] = node.slots[0].offset;
+    index = 1;
+  } else if (node.layout == &kBoxArray.layout) {
+    offset = (isNumber ? Word{below(2)} * kBoxMask : kBoxPattern) + offsetInto(to);
+  } else {
+    offset = (Word{below(1 << 16)} << 48) + offsetInto(to);
+  }
+  log(isNumber ? "root[%zu].word[%zu] = a number like root[%zu]"
+               : "root[%zu].word[%zu] = root[%zu]",
+      from, index, to);
+  node.slots[index] =
+      isNumber ? Pointer{0, address + offset} : Pointer{modelRoots_[to].number, offset};
+  storeWord(wordsOf(from) + 1 + index, address + offset);
 }
 
 void HeapModel::follow(size_t root, size_t from) {
@@ -201,12 +268,16 @@ void HeapModel::follow(size_t root, size_t from) {
 
 // An interior slot holds no immediate, and any other no interior pointer.
 void HeapModel::copy(size_t to, size_t from) {
-  if (below(4) == 0 || (nodeAt(from).layout == &kInteriorArray.layout) !=
-                           (nodeAt(to).layout == &kInteriorArray.layout)) {
+  auto isSpecial = [&](size_t root) {
+    return nodeAt(root).layout == &kInteriorArray.layout || hasWords(*nodeAt(root).layout);
+  };
+  if (below(4) == 0 ||
+      ((isSpecial(from) || isSpecial(to)) && nodeAt(from).layout != nodeAt(to).layout)) {
     from = to;
   }
   std::vector<Pointer> &target = nodeAt(to).slots, &source = nodeAt(from).slots;
   size_t at = below(target.size()), start = below(source.size());
+  if (nodeAt(to).layout == &kVariant.layout) at = start = 0;
   size_t count = std::min(target.size() - at, source.size() - start);
   log("copy %zu slots from root[%zu] to root[%zu]", count, from, to);
   memmove(&target[at], &source[start], count * sizeof(Pointer));
@@ -216,6 +287,7 @@ void HeapModel::copy(size_t to, size_t from) {
 void HeapModel::clear(size_t root) {
   std::vector<Pointer> &slots = nodeAt(root).slots;
   size_t at = below(slots.size()), count = below(slots.size() - at + 1);
+  if (nodeAt(root).layout == &kVariant.layout) count = slots.size() - at;
   log("clear %zu slots of root[%zu], from %zu", count, root, at);
   std::fill_n(&slots[at], count, Pointer());
   tenure_clear(wordsOf(root) + 1 + at, 8 * count);
@@ -235,6 +307,16 @@ void HeapModel::pin(size_t root) {
   if (pins_.size() <= below(20)) return;
   tenure_unpin(wordsAt(pins_.front().first));
   pins_.erase(pins_.begin());
+}
+
+void HeapModel::expose(size_t root) {
+  log("expose root[%zu]", root);
+  Word address = addressOf(wordsOf(root));
+  tenure_expose(address + offsetInto(root));
+  bool isNew = std::exchange(nodeAt(root).fixedAt, address) == 0;
+  if (!(options_.traits & TENURE_TRAIT_RECOVERS)) return;
+  tenure_recover(address, "the model");
+  if (isNew && !exposed_.insert(address).second) fault_ = "an exposed address was used again";
 }
 
 void HeapModel::replaceBlock(size_t root) {

@@ -6,6 +6,7 @@
 
 #include <functional>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "runtime/object/object.h"
@@ -17,6 +18,7 @@ class HeapModel {
  public:
   struct Options {
     size_t rootCount = 512;
+    uint32_t traits = 0;                        // It uses what these allow.
     size_t liveLimit = SIZE_MAX;                // It lets go of all objects rather than pass this.
     std::function<size_t(size_t limit)> below;  // Makes each decision.
     std::function<void(const std::string &)> log;  // Optional. Gets a line for each operation.
@@ -36,6 +38,7 @@ class HeapModel {
   static bool isChecked();
   static Word load(Word *slot);
   static void store(Word *slot, Word value);
+  static void storeWord(Word *slot, Word word);
 
  private:
   // `offset` bytes from object `number`, counting a tag. With number 0, `offset` is the whole
@@ -49,6 +52,7 @@ class HeapModel {
   struct Node {
     const TenureLayout *layout;
     std::vector<Pointer> slots;
+    Word fixedAt = 0;  // Its address, once that has been exposed.
   };
 
   size_t below(size_t limit) const { return options_.below(limit); }
@@ -60,21 +64,24 @@ class HeapModel {
   Word *create(size_t root, const TenureLayout &layout, size_t count);
   void allocate(size_t root);
   void link(size_t from, size_t to);
+  void linkWord(size_t from, size_t to);
   void follow(size_t root, size_t from);
   void copy(size_t to, size_t from);
   void clear(size_t root);
   void aim(size_t root);
   void pin(size_t root);
+  void expose(size_t root);
   void replaceBlock(size_t root);
   void dropAll();
 
   Options options_;
   std::vector<Word> roots_;
   std::vector<Pointer> modelRoots_;
-  TenureGlobalRoot rootRun_;
+  TenureGlobalRoot rootRuns_[2];
   TenureImage image_;
   std::vector<Node> nodes_{1};
   std::vector<std::pair<Word, Pointer>> pins_;
+  std::unordered_set<Word> exposed_;
   Word *block_ = nullptr;
   Pointer modelBlock_;
   size_t mayBeLive_ = 0;

@@ -2,6 +2,7 @@
 
 #include "runtime/testing/heap_model.h"
 
+#include <cstdlib>
 #include <random>
 
 #include "gtest/gtest.h"
@@ -12,7 +13,10 @@ namespace {
 
 TEST(Heap, AgreesWithTheModel) {
   std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed): failures must repeat.
-  HeapModel model({.liveLimit = 2 * kMiB, .below = [&](size_t limit) { return random() % limit; }});
+  const char *traits = getenv("MODEL_TRAITS");
+  HeapModel model({.traits = traits ? static_cast<uint32_t>(strtoul(traits, nullptr, 10)) : 0,
+                   .liveLimit = 2 * kMiB,
+                   .below = [&](size_t limit) { return random() % limit; }});
   for (int round = 0; round < 200; ++round) {
     for (int i = 0; i < 2000; ++i) model.step();
     if (round % 50 == 49) tenure_collect();

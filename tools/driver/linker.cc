@@ -74,7 +74,8 @@ absl::StatusOr<ObjectFacts> inspectObject(const Input &input) {
     if (!name.consume_front(TENURE_LINK_SYMBOL_PREFIX)) {
       return failureIn(input.path, "this object is for version ",
                        name.drop_until(llvm::isDigit).take_while(llvm::isDigit).str(),
-                       " of Tenure's ABI, not ", TENURE_ABI_VERSION, "; compile it again");
+                       " of Tenure's ABI, not ", TENURE_ABI_VERSION,
+                       "; rebuild it from its source");
     }
     auto [runtime, rest] = name.split('.');
     facts.runtime = absl::StrReplaceAll(runtime, {{"_", "-"}});

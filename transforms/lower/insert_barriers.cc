@@ -122,10 +122,16 @@ void filterOldToYoung(IRBuilderBase &builder, Value *slot, Value *value,
   Type *word = builder.getInt64Ty();
   Value *range =
       runtimeVariable(*builder.GetInsertBlock()->getModule(), collector.barriers.youngRange);
-  Value *start = builder.CreateLoad(word, range);
-  Value *size = builder.CreateLoad(word, builder.CreateConstGEP1_64(word, range, 1));
+  auto load = [&](uint64_t index) {
+    return builder.CreateLoad(word, builder.CreateConstGEP1_64(word, range, index));
+  };
+  Value *start = load(0), *size = load(1);
   beginUnlikely(builder, builder.CreateICmpUGE(
                              builder.CreateSub(builder.CreatePtrToInt(slot, word), start), size));
+  if (collector.services.hasValueRange) {
+    start = load(2);
+    size = load(3);
+  }
   Value *address =
       builder.CreateAnd(builder.CreatePtrToInt(value, word), ~collector.tagging.tag_mask);
   beginUnlikely(builder, builder.CreateICmpULT(builder.CreateSub(address, start), size));

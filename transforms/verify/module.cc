@@ -148,7 +148,7 @@ void checkLoweredVersion(const Module &module, Reporter &reporter) {
     reporter.error(nullptr, "this module was lowered for version " +
                                 (version ? toString(version->getValue(), 10, false) : "?") +
                                 " of Tenure's ABI, not " + Twine(TENURE_ABI_VERSION) +
-                                "; compile it again from its source");
+                                "; rebuild it from its source");
   }
 }
 

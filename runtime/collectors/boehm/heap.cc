@@ -25,7 +25,7 @@
 #include "runtime/roots/blocks.h"
 #include "runtime/roots/images.h"
 
-extern "C" const char tenure_abi_v1_for_tenure_boehm = 0;
+extern "C" const char tenure_abi_v2_for_tenure_boehm = 0;
 
 namespace tenure {
 namespace boehm {
@@ -163,7 +163,7 @@ void startLibrary() {
 }
 
 Word candidateIn(Word value) {
-  Word address = untagged(tagging(), value);
+  Word address = untagged(tagging(), value) & kWordAddressBits;
   bool isNear = address >= addressOf(GC_least_plausible_heap_addr) &&
                 address <= addressOf(GC_greatest_plausible_heap_addr);
   return isNear ? address : 0;

@@ -14,8 +14,8 @@ namespace {
 }
 
 bool pointsInto(Range range, SlotKind kind, Word value) {
-  return range.contains(untagged(tagging(), value)) &&
-         (kind == SlotKind::kInterior || !isImmediate(tagging(), value));
+  return range.contains(addressIn(tagging(), value, kind)) &&
+         (kind != SlotKind::kReference || !isImmediate(tagging(), value));
 }
 
 // The object that holds the `size` bytes at `address`. There is none if they are outside the heap.
@@ -42,9 +42,14 @@ HeapSlot referenceSlot(Object holder, Word address) {
 
 }  // namespace
 
+bool isUnchecked(SlotKind kind) {
+  return isWord(kind) || (kind == SlotKind::kReference && hasTrait(TENURE_TRAIT_INTERIOR));
+}
+
 Word decode(const CheckedSpace &space, const HeapSlot &slot, Word stored) {
+  if (isWord(slot.kind)) return stored;
   if (pointsInto(space.mirror(), slot.kind, stored)) return stored - space.range().size;
-  if (pointsInto(space.range(), slot.kind, stored)) {
+  if (!isUnchecked(slot.kind) && pointsInto(space.range(), slot.kind, stored)) {
     reportSlot("missing store barrier", slot,
                "was written without one, as plain bytes or by native code");
   }
@@ -52,6 +57,7 @@ Word decode(const CheckedSpace &space, const HeapSlot &slot, Word stored) {
 }
 
 Word encode(const CheckedSpace &space, const HeapSlot &slot, Word value) {
+  if (isUnchecked(slot.kind)) return value;
   if (pointsInto(space.mirror(), slot.kind, value)) {
     reportSlot("missing load barrier", slot, "is given a reference that was read without one");
   }
@@ -83,6 +89,12 @@ Word storeBarrier(const CheckedSpace &space, Word slot, Word value) {
   return encode(space, referenceSlot(holder, slot), value);
 }
 
+Word wordBarrier(const CheckedSpace &space, Word slot, Word word) {
+  Object holder = holderOf(space, slot, kWordSize);
+  SlotKind kind = holder ? holder.kindOf(slot) : SlotKind::kData;
+  return kind == SlotKind::kData ? word : encode(space, {holder, slot, kind}, word);
+}
+
 void checkedCopy(const CheckedSpace &space, Word to, Word from, size_t size) {
   if (size == 0) return;
   Object target = holderOf(space, to, size);
@@ -102,8 +114,9 @@ void checkedCopy(const CheckedSpace &space, Word to, Word from, size_t size) {
     Word value = loadWord(from + offset);
     SlotKind kind = source ? source.kindOf(from + offset) : SlotKind::kData;
     if (kind != SlotKind::kData) value = decode(space, {source, from + offset, kind}, value);
-    if (target && (target.kindOf(to + offset) != SlotKind::kData ||
-                   (kind != SlotKind::kData && pointsInto(space.range(), kind, value)))) {
+    if (target &&
+        (target.kindOf(to + offset) != SlotKind::kData ||
+         (kind != SlotKind::kData && !isWord(kind) && pointsInto(space.range(), kind, value)))) {
       value = encode(space, referenceSlot(target, to + offset), value);
     }
     storeWord(to + offset, value);

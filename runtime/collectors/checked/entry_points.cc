@@ -5,8 +5,10 @@
 #include "runtime/collectors/checked/heap.h"
 #include "runtime/inspect/reports.h"
 #include "runtime/roots/images.h"
+#include "runtime/roots/pins.h"
 
-extern "C" const char tenure_abi_v1_for_tenure_checked = 0;
+extern "C" const char tenure_abi_v2_for_tenure_checked = 0;
+TenureRange tenure_heap;
 
 namespace tenure {
 namespace {
@@ -45,6 +47,17 @@ void *tenure_checked_load(void *slot, void *stored) {
 
 void *tenure_checked_encode(void *slot, void *value) {
   return wordsAt(storeBarrier(heap.space(), addressOf(slot), addressOf(value)));
+}
+
+void *tenure_checked_encode_word(void *slot, void *word) {
+  return wordsAt(wordBarrier(heap.space(), addressOf(slot), addressOf(word)));
+}
+
+void tenure_expose(uintptr_t number) { heap.expose(number & kWordAddressBits); }
+
+// No address is used twice, so an object that has this one had it all along.
+void tenure_recover(uintptr_t number, const char *location) {
+  if (!heap.space().find(number & kWordAddressBits)) checkUnexposed(number, location);
 }
 
 void tenure_copy(void *to, const void *from, uint64_t size) {

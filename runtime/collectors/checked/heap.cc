@@ -21,6 +21,7 @@ void CheckedHeap::init() {
   settings_ = Settings::fromEnvironment();
   space_.init(settings_);
   threshold_ = std::min(kMinGrowth, settings_.heapLimit);
+  tenure_heap = {space_.range().start, space_.range().size};
   catchFaultsIn(space_);
 }
 
@@ -45,13 +46,16 @@ void CheckedHeap::collect(const WorldLock &lock) {
   FrozenRoots frozen(lock);
   roots_.gather(frozen, space_.range());
   space_.beginCollection();
+  if (hasAmbiguousSlots()) findAmbiguousTargets();
   begin(space_.range(), space_.range(), false);  // No object is ever old.
   pinnedScanned_ = survivorsScanned_ = 0;
   moveRoots();
   finishTrace(*this);
   statistics_.moved_bytes += space_.used();
   for (Object object : pinned_) object.header() &= ~kPinned;
+  statistics_.pinned_objects += pinned_.size();
   space_.endCollection(pinned_);
+  ambiguousTargets_.release();
 
   ++statistics_.major_collections;
   statistics_.live_bytes = space_.used();
@@ -59,10 +63,31 @@ void CheckedHeap::collect(const WorldLock &lock) {
   threshold_ = std::min(space_.used() + growth, settings_.heapLimit);
 }
 
+// An ambiguous word must be seen before its target moves. So this reads them all first, also in
+// objects that will turn out to be dead.
+void CheckedHeap::findAmbiguousTargets() {
+  space_.forEachObject([this](Object holder) {
+    holder.forEachSlot([this](Word *slot, SlotKind kind) {
+      if (kind == SlotKind::kGuarded || !isUnchecked(kind)) return;
+      Object target = space_.find(addressIn(tagging(), *slot, kind));
+      if (!target) return;
+      ambiguousTargets_[target.address()] = 1;
+      ++statistics_.ambiguous_words;
+    });
+  });
+}
+
+void CheckedHeap::expose(Word address) {
+  Object object = space_.find(address);
+  if (object &&
+      !(std::atomic_ref(object.header()).fetch_or(kFixed, std::memory_order_relaxed) & kFixed))
+    exposedObjects_.fetch_add(1, std::memory_order_relaxed);
+}
+
 void CheckedHeap::moveRoots() {
   for (const TenureRoot &root : roots_.roots()) {
     if (!root.pins) continue;
-    Object object = space_.find(untagged(tagging(), root.value));
+    Object object = space_.find(addressIn(tagging(), root));
     if (object && !(object.header() & kPinned)) pin(object);
   }
   // A root that is already stale may never be read again. It faults if it is.
@@ -84,7 +109,7 @@ void CheckedHeap::pin(Object object) {
 Object CheckedHeap::evacuate(Object object) {
   if (Object now = survivor(object)) return now;
   noteLive(object);
-  if (object.header() & kFixed) {
+  if ((object.header() & kFixed) || ambiguousTargets_.find(object.address())) {
     pin(object);
     return object;
   }
@@ -96,8 +121,10 @@ Object CheckedHeap::evacuate(Object object) {
 void CheckedHeap::scan(Object holder) {
   holder.forEachSlot([&](Word *slot, SlotKind kind) {
     Word value = decode(space_, {holder, addressOf(slot), kind}, *slot);
-    if (value == *slot) return;
-    Object object = space_.find(untagged(tagging(), value));
+    bool isAddress = value != *slot;
+    if (!isAddress && !isUnchecked(kind)) return;
+    Object object = space_.find(addressIn(tagging(), value, kind));
+    if (!object && !isAddress) return;
     if (!object) {
       reportFault(
           "stale reference: offset %zu of a %s was copied as plain bytes across a collection",
@@ -123,6 +150,7 @@ Object CheckedHeap::keepObject(Object object, Cause /*cause*/) { return evacuate
 TenureStatistics CheckedHeap::statistics() const {
   TenureStatistics now = statistics_;
   now.heap_bytes = space_.used();
+  now.exposed_objects = exposedObjects_.load(std::memory_order_relaxed);
   now.limit_bytes = settings_.heapLimit;
   return now;
 }

@@ -23,7 +23,11 @@ class CheckedHeap final : Tracer {
                   Placement placement);
   void collect(const WorldLock &lock);
 
+  // Any thread may call this.
+  void expose(Word address);
+
  private:
+  void findAmbiguousTargets();
   void moveRoots();
   Object evacuate(Object object);
   void pin(Object object);
@@ -37,6 +41,8 @@ class CheckedHeap final : Tracer {
   TenureStatistics statistics_ = {};
   CheckedSpace space_;
   RootSet roots_;
+  AddressMap ambiguousTargets_;
+  std::atomic<uint64_t> exposedObjects_ = 0;
   Vector<Object> pinned_;
   size_t pinnedScanned_ = 0;
   size_t survivorsScanned_ = 0;

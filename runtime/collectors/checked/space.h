@@ -37,6 +37,13 @@ class CheckedSpace {
   // collection it finds the objects from before.
   Object find(Word address) const;
 
+  // Visits the objects that `find` knows.
+  template <typename Visit>
+  void forEachObject(Visit &&visit) const {
+    std::ranges::for_each(current_.all(), visit);
+    std::ranges::for_each(residents_, visit);
+  }
+
   // Objects added between these two are the survivors, along with `pinned`, which ends up empty.
   void beginCollection();
   void endCollection(Vector<Object> &pinned);

@@ -44,7 +44,7 @@ void rememberYoungSlots(Spaces &spaces, Range written) {
       layout.fixed_size == 0 && layout.element_size == kWordSize && layout.tail_runs != 0;
   const TenureTagging &tags = tagging();
   for (Word slot = alignDown(written.start, kWordSize); slot < written.end(); slot += kWordSize) {
-    if (spaces.nursery.range().contains(untagged(tags, loadWord(slot))) &&
+    if (spaces.isYoung(untagged(tags, loadWord(slot)) & kWordAddressBits) &&
         (isArrayOfReferences || holder.kindOf(slot) != SlotKind::kData)) {
       spaces.remembered.add(slot);
     }
@@ -54,14 +54,16 @@ void rememberYoungSlots(Spaces &spaces, Range written) {
 }  // namespace
 
 void copyWithBarrier(Spaces &spaces, Word to, Word from, size_t size) {
-  if (!spaces.old().contains(to) || size == 0) return moveBytes(to, from, size);
-  if ((to | size) % kWordSize != 0) {
+  if (!spaces.old().contains(to) || spaces.youngLines.contains(to) || size == 0)
+    return moveBytes(to, from, size);
+  // Only the nursery has a quick test.
+  if ((to | size) % kWordSize != 0 || tenure_young[1].size != tenure_young[0].size) {
     moveBytes(to, from, size);
     return rememberYoungSlots(spaces, {to, size});
   }
 
   Range young = spaces.nursery.range();
-  YoungTest test = {~tagging().tag_mask, young.start, ~(young.size - 1)};
+  YoungTest test = {~tagging().tag_mask & kWordAddressBits, young.start, ~(young.size - 1)};
   bool isWide = hasWideVectors();
   bool backwards = to - from < size;
   for (size_t done = 0; done < size; done += kPieceSize) {

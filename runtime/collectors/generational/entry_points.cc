@@ -5,11 +5,13 @@
 #include "runtime/collectors/generational/heap.h"
 #include "runtime/inspect/reports.h"
 #include "runtime/roots/images.h"
+#include "runtime/roots/pins.h"
 
-extern "C" const char tenure_abi_v1_for_tenure = 0;
+extern "C" const char tenure_abi_v2_for_tenure = 0;
 
 // Every barrier reads this, so nothing that threads write shares its cache line.
-alignas(64) TenureRange tenure_young;
+alignas(64) TenureRange tenure_young[2];
+TenureRange tenure_heap;
 
 namespace tenure {
 namespace {
@@ -22,8 +24,6 @@ constinit const StopProtocol &stopProtocol = kSafepoints;
 
 void startCollector() {
   heap.init();
-  Range young = heap.spaces().nursery.range();
-  tenure_young = {young.start, young.size};
   startReports(heap.settings());
 }
 
@@ -58,8 +58,24 @@ Word loadSlot(Word *slot) { return *slot; }
 
 using namespace tenure;
 
-void tenure_remember(void *slot, void * /*value*/) {
-  heap.spaces().remembered.add(addressOf(slot));
+void tenure_remember(void *slot, void *value) {
+  Spaces &spaces = heap.spaces();
+  if (spaces.needsRemembering(addressOf(slot), untagged(tagging(), addressOf(value))))
+    spaces.remembered.add(addressOf(slot));
+}
+
+void tenure_remember_word(void *slot, uintptr_t word) {
+  Spaces &spaces = heap.spaces();
+  if (!spaces.needsRemembering(addressOf(slot), word & kWordAddressBits)) return;
+  Object holder = spaces.holderOf(addressOf(slot));
+  if (holder && holder.kindOf(addressOf(slot)) != SlotKind::kData)
+    spaces.remembered.add(addressOf(slot));
+}
+
+void tenure_expose(uintptr_t number) { heap.exposures().add(number & kWordAddressBits); }
+
+void tenure_recover(uintptr_t number, const char *location) {
+  if (!heap.exposures().isValid(number & kWordAddressBits)) checkUnexposed(number, location);
 }
 
 void tenure_copy(void *to, const void *from, uint64_t size) {

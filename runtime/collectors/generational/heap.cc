@@ -12,8 +12,9 @@ namespace {
 // A buffer is zeroed just before it is filled, and this much stays in the first-level cache.
 constexpr size_t kBufferSize = 32 * kKiB;
 
-// Larger objects are born old. The `tenure` description promises a smaller size than any of these.
-size_t maxYoungSize(size_t heapLimit) { return std::clamp(heapLimit / 64, 16 * kKiB, 256 * kKiB); }
+// With more pinned young objects than this, they are promoted in place until there are half as
+// many.
+constexpr size_t kMaxResidents = 1024;
 
 }  // namespace
 
@@ -21,6 +22,25 @@ void GenerationalHeap::init() {
   settings_ = Settings::fromEnvironment();
   spaces_.init(settings_);
   majorThreshold_ = std::min(sizing_.oldGrowth(), settings_.heapLimit / 2);
+  tenure_heap = {spaces_.all().start, spaces_.all().size};
+  promoteInPlace(hasAmbiguousSlots());
+}
+
+// No object is young but the residents, and no thread is in a barrier.
+void GenerationalHeap::promoteInPlace(bool isInPlace) {
+  isInPlace_ = isInPlace;
+  isInPlace ? spaces_.youngLines.prepare() : spaces_.youngLines.dropSpareLines();
+  Range nursery = spaces_.nursery.range(), values = isInPlace ? spaces_.mayBeYoung() : nursery;
+  tenure_young[0] = {nursery.start, nursery.size};
+  tenure_young[1] = {values.start, values.size};
+}
+
+// The `tenure` description promises a smaller size than any of these. A longer object that does not
+// fit before the next resident is born old, or it would waste that room.
+bool GenerationalHeap::isBornYoung(size_t size) const {
+  constexpr size_t kAlwaysYoung = RegionSpace::kMaxYoungCellSize;
+  return size <= kAlwaysYoung || (size <= std::min(settings_.heapLimit / 64, 256 * kKiB) &&
+                                  !isInPlace_ && !spaces_.nursery.wouldSkip(size));
 }
 
 size_t GenerationalHeap::freeBytes() const {
@@ -38,18 +58,19 @@ size_t GenerationalHeap::largePagesToKeep() const {
 }
 
 Range GenerationalHeap::takeYoung(size_t size) {
-  size_t used = spaces_.nursery.used();
+  size_t used = spaces_.youngBytes();
   if (used + size > nurseryBudget()) return {};
   // Under stress a thread gets no more than it asks for, so that each allocation comes here.
   size_t most = settings_.stressInterval ? size : std::min(kBufferSize, nurseryBudget() - used);
-  return spaces_.nursery.take(size, std::max(size, most));
+  most = std::max(size, most);
+  return isInPlace_ ? spaces_.youngLines.take(size, most) : spaces_.nursery.take(size, most);
 }
 
 // The memory is zeroed.
 Word GenerationalHeap::takeOld(size_t size, const TenureLayout &layout, bool mayGrow) {
   bool isLarge = size > RegionSpace::kMaxCellSize;
   size_t growth = isLarge ? alignUp(size, LargeSpace::kPageSize) : RegionSpace::kRegionSize;
-  if (growth + 2 * spaces_.nursery.used() > freeBytes()) return 0;
+  if (growth + 2 * spaces_.youngBytes() > freeBytes()) return 0;
   if (!mayGrow && spaces_.oldFootprint() + growth > majorThreshold_) return 0;
   if (isLarge) return spaces_.large.allocate(growth, layout);
   return addressOf(memset(wordsAt(spaces_.regions.allocate(size)), 0, size));
@@ -59,13 +80,16 @@ GenerationalHeap::Grant GenerationalHeap::allocate(const WorldLock &lock,
                                                    const TenureLayout &layout, uint64_t count,
                                                    size_t size, Placement placement) {
   TENURE_ASSERT(currentMutator.holdsLock);
-  bool isYoung = placement == Placement::kMovable && size <= maxYoungSize(settings_.heapLimit);
-  // A young object will start the thread's next buffer.
-  if (isYoung) statistics_.allocated_bytes -= retireBuffer(tenure_thread);
   if (settings_.stressInterval) stress(lock);
+  bool isYoung = false;
   auto attempt = [&](bool hasCollected) -> Range {
     if (hasCollected && freeBytes() < settings_.minFreeBytes()) return {};
-    if (isYoung) return takeYoung(size);
+    isYoung = placement == Placement::kMovable && isBornYoung(size);
+    if (isYoung) {
+      // The object will start the thread's next buffer.
+      statistics_.allocated_bytes -= retireBuffer(tenure_thread);
+      return takeYoung(size);
+    }
     Word start = takeOld(size, layout, hasCollected);
     return {start, start ? size : 0};
   };
@@ -92,7 +116,7 @@ GenerationalHeap::Grant GenerationalHeap::allocate(const WorldLock &lock,
     if (placement == Placement::kFixed) object.header() |= kFixed;
     if (spaces_.regions.range().contains(memory.start)) spaces_.regions.add(object);
     spaces_.noteOld(object);
-    notePeak(spaces_.nursery.used());
+    notePeak(spaces_.youngBytes());
     releaseBeyondLimit();
   }
   return {memory, isYoung};
@@ -120,7 +144,9 @@ void GenerationalHeap::collect(const WorldLock &lock, Effort effort) {
     collectMajor(frozen, settings_.stressInterval ? 1.0 : 0.9);
   } else if (effort == Effort::kMajor || isMajorDue()) {
     // Moving fuller regions pays only when the limit is near.
-    collectMajor(frozen, freeBytes() < settings_.heapLimit / 4 ? 0.9 : 0.5);
+    // With ambiguous words, moving any takes another pass over the heap.
+    bool isNearLimit = freeBytes() < settings_.heapLimit / 4;
+    collectMajor(frozen, isNearLimit ? 0.9 : hasAmbiguousSlots() ? 0 : 0.5);
   } else {
     ++statistics_.minor_collections;
   }
@@ -136,20 +162,39 @@ bool GenerationalHeap::isMajorDue() const {
 }
 
 void GenerationalHeap::collectMinor(const FrozenRoots &frozen) {
-  size_t used = spaces_.nursery.used();
+  size_t used = spaces_.youngBytes();
   if (mayHaveLostBarrier()) spaces_.rebuildRemembered();
-  roots_.gather(frozen, spaces_.nursery.range());
-  size_t moved = minor_.collect(roots_);
-  statistics_.moved_bytes += moved;
-  notePeak(used);
+  statistics_.exposed_objects += exposures_.apply();
+  size_t pinned, work;
+  if (isInPlace_ || hasAmbiguousSlots()) {
+    roots_.gather(frozen, spaces_.mayBeYoung());
+    notePeak(used);
+    InPlaceCollector::Result result = inPlace_.collect(roots_);
+    lastPromoted_ = result.promotedBytes;
+    statistics_.promoted_in_place_bytes += lastPromoted_;
+    statistics_.ambiguous_words += result.ambiguousWords;
+    pinned = result.pinnedObjects;
+    work = inPlace_.work();
+  } else {
+    roots_.gather(frozen, spaces_.nursery.range());
+    lastPromoted_ = minor_.collect(roots_);
+    statistics_.moved_bytes += lastPromoted_;
+    notePeak(used);
+    pinned = spaces_.nursery.residents().size();
+    work = minor_.work();
+  }
+  statistics_.pinned_objects += pinned;
+  // In a small heap, fewer residents may leave no room between them.
+  size_t most = std::min(kMaxResidents, settings_.heapLimit / RegionSpace::kMaxYoungCellSize / 4);
+  promoteInPlace(hasAmbiguousSlots() || exposures_.hasRetired() ||
+                 pinned > (isInPlace_ ? most / 2 : most));
 
-  lastPromoted_ = moved;
   constexpr size_t kRootsPerResident = 16;  // Sorting one, and allocating around it.
   size_t residents = spaces_.nursery.residents().size();
   sizing_.afterMinor({.usedBytes = used,
-                      .movedBytes = moved,
+                      .movedBytes = lastPromoted_,
                       .threads = mutators().size(),
-                      .rootWork = roots_.work() + minor_.work() + kRootsPerResident * residents});
+                      .rootWork = roots_.work() + work + kRootsPerResident * residents});
 }
 
 void GenerationalHeap::collectMajor(const FrozenRoots &frozen, double occupancy) {
@@ -193,7 +238,7 @@ void GenerationalHeap::notePeak(size_t youngBytes) {
 TenureStatistics GenerationalHeap::statistics() const {
   TenureStatistics now = statistics_;
   now.allocated_bytes -= tenure_thread.limit - tenure_thread.cursor;
-  now.heap_bytes = spaces_.oldFootprint() + spaces_.nursery.used();
+  now.heap_bytes = spaces_.oldFootprint() + spaces_.youngBytes();
   now.peak_heap_bytes = std::max(now.peak_heap_bytes, now.heap_bytes);
   now.limit_bytes = settings_.heapLimit;
   return now;

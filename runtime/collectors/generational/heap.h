@@ -40,9 +40,18 @@
 //    system, and let the threads go. If the allocation still does not fit, compact again for as
 //    long as that frees more. After that the heap is full, and heap/allocation.cc takes over.
 //
+// Promotion in place
+//
+// Copying pays only if few objects must stay. Each resident is traced again by every minor
+// collection, and an ambiguous word in the heap may be found only after its target has moved. So
+// while many young objects are pinned, and in a program that has such words, the nursery rests.
+// Threads get free lines of the old generation instead (young_lines.h), and step 3 marks the
+// survivors where they lie (in_place_collector.h). The barrier then takes its slow path for every
+// store of a reference. Each minor collection chooses the way for the next.
+//
 // Invariants
 //
-// - At a safepoint, each slot of an old object that points into the nursery is remembered. A signal
+// - At a safepoint, each slot of an old object that points to a young one is remembered. A signal
 //   handler that jumps away between a store and its barrier breaks this, so the next collection
 //   then rebuilds the set from the old objects.
 // - A minor collection never runs out of room. The limit covers the old generation and twice the
@@ -57,6 +66,8 @@
 #ifndef TENURE_RUNTIME_COLLECTORS_GENERATIONAL_HEAP_H_
 #define TENURE_RUNTIME_COLLECTORS_GENERATIONAL_HEAP_H_
 
+#include "runtime/collectors/generational/exposures.h"
+#include "runtime/collectors/generational/in_place_collector.h"
 #include "runtime/collectors/generational/major_collector.h"
 #include "runtime/collectors/generational/minor_collector.h"
 #include "runtime/collectors/generational/sizing.h"
@@ -69,6 +80,7 @@ class GenerationalHeap {
   void init();
 
   Spaces &spaces() { return spaces_; }
+  Exposures &exposures() { return exposures_; }
   const Settings &settings() const { return settings_; }
 
   // Memory for a new object. The caller zeroes it after it has released the lock.
@@ -86,6 +98,8 @@ class GenerationalHeap {
  private:
   enum class Effort { kMinor, kMajor, kCompact };
 
+  bool isBornYoung(size_t size) const;
+  void promoteInPlace(bool isInPlace);
   Range takeYoung(size_t size);
   Word takeOld(size_t size, const TenureLayout &layout, bool mayGrow);
   void stress(const WorldLock &lock);
@@ -104,7 +118,10 @@ class GenerationalHeap {
   Spaces spaces_;
   RootSet roots_;
   MinorCollector minor_{spaces_};
+  InPlaceCollector inPlace_{spaces_};
   MajorCollector major_{spaces_};
+  Exposures exposures_{spaces_};
+  bool isInPlace_ = false;
   Sizing sizing_;
   size_t lastPromoted_ = 0;
   size_t largeAfterMajor_ = 0;    // The large objects' footprint after the last major collection.

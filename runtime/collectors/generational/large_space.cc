@@ -69,7 +69,13 @@ void LargeSpace::sweep() {
   Allocation *kept = allocations_.begin();
   for (Allocation allocation : allocations_) {
     Range pages = allocation.pages;
-    if (std::exchange(firstPageOf(allocation.object).marked, false)) {
+    Page &first = firstPageOf(allocation.object);
+    if (first.isRetired && first.object && !first.marked) {
+      std::fill_n(&pageOf(pages.start), pages.size / kPageSize, Page{.isRetired = true});
+      discardPages(pages);
+      footprint_ -= pages.size;
+    }
+    if (std::exchange(first.marked, false) || first.isRetired) {
       if (pages.start != gapStart) gaps_.push(Range::between(gapStart, pages.start));
       gapStart = pages.end();
       *kept++ = allocation;

@@ -28,7 +28,9 @@ class LargeSpace {
 
   template <typename Visit>
   void forEachObject(Visit &&visit) const {
-    for (const Allocation &each : allocations_) visit(each.object);
+    for (const Allocation &each : allocations_) {
+      if (firstPageOf(each.object).object) visit(each.object);
+    }
   }
 
   bool isMarked(Object object) const { return firstPageOf(object).marked; }
@@ -39,6 +41,9 @@ class LargeSpace {
     return !std::exchange(firstPageOf(object).marked, true);
   }
 
+  // No other object ever gets its addresses. Its memory still goes back when it dies.
+  void retire(Object object) { firstPageOf(object).isRetired = true; }
+
   // Frees the pages of unmarked objects. They stay resident, since clearing a page takes less time
   // than getting a new one.
   void sweep();
@@ -48,9 +53,10 @@ class LargeSpace {
 
  private:
   struct Page {
-    Object object;  // The one that lies on this page, if any.
-    bool marked;    // On the page of the object's header.
-    bool isDirty;   // Whether it is free and still holds an object's bytes.
+    Object object;   // The one that lies on this page, if any.
+    bool marked;     // On the page of the object's header.
+    bool isRetired;  // On that page too.
+    bool isDirty;    // Whether it is free and still holds an object's bytes.
   };
 
   Page &pageOf(Word address) const { return pages_[(address - range_.start) / kPageSize]; }

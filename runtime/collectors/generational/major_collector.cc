@@ -20,7 +20,7 @@ Object MajorCollector::mark(Object object, bool mayMove) {
   Object before = object;
   if (mayMove && tables.isEvacuating(object)) {
     if (object.isForwarded()) return object.forwardee();
-    if (!(object.header() & kFixed)) object = evacuate(object);
+    if (!(object.header() & (kFixed | kPinned))) object = evacuate(object);
   }
   noteLive(before);
   tables.mark(object);
@@ -39,12 +39,13 @@ Object MajorCollector::evacuate(Object object) {
 
 [[gnu::noinline]] void MajorCollector::visitUnusual(Word *slot, SlotKind kind) {
   Word value = *slot;
-  Word address = untagged(tagging_, value);
+  Word address = addressIn(tagging_, value, kind);
   if (!spaces_.all().contains(address)) return;
   if (spaces_.nursery.range().contains(address)) return spaces_.remembered.add(addressOf(slot));
-  Object object = kind == SlotKind::kInterior ? spaces_.findOld(address) : Object(address);
+  Object object = kind == SlotKind::kReference ? Object(address) : spaces_.findOld(address);
   if (!object) return;
   Object copy = mark(object, true);
+  TENURE_ASSERT(kind != SlotKind::kAmbiguous || copy == object);
   if (copy != object) *slot = relocated(value, object, copy);
 }
 
@@ -53,7 +54,7 @@ Object MajorCollector::evacuate(Object object) {
                                                          SlotKind kind) {
   Word value = *slot;
   if (value == 0) return;
-  if (kind == SlotKind::kInterior) return visitUnusual(slot, kind);
+  if (kind != SlotKind::kReference) return visitUnusual(slot, kind);
   if (isImmediate(context.tagging, value)) return;
   Object object(untagged(context.tagging, value));
   if (!context.regions.contains(object.headerAddress())) [[unlikely]] {
@@ -104,7 +105,37 @@ void MajorCollector::scan(Slice slice) {
                             __attribute__((always_inline)) { visit(context_, slot, kind); });
 }
 
+// An ambiguous word must be seen before its target moves. So this reads them all first, also in
+// objects that will turn out to be dead.
+void MajorCollector::holdAmbiguousTargets() {
+  auto hold = [this](Object holder) {
+    if (!(holder.layout().flags & TENURE_LAYOUT_WORDS)) return;
+    holder.forEachSlot([this](Word *slot, SlotKind kind) {
+      Word address = addressIn(tagging_, *slot, kind);
+      Object target = kind == SlotKind::kAmbiguous ? spaces_.regions.find(address) : Object();
+      if (!target || (target.header() & kPinned)) return;
+      target.header() |= kPinned;
+      held_.push(target);
+    });
+  };
+  spaces_.regions.forEachObject(hold);
+  spaces_.large.forEachObject(hold);
+  std::ranges::for_each(spaces_.nursery.residents(), hold);
+}
+
 void MajorCollector::drain() {
+  // Nothing is evacuated then, so a slot that only looks like a pointer is not changed.
+  if (hasTrait(TENURE_TRAIT_INTERIOR)) {
+    unscanned_.drain([](Object object) { return object.headerAddress(); },
+                     [this](Object object) {
+                       if (context_.regions.contains(object.headerAddress()))
+                         context_.tables.retain(object.cell());
+                       object.forEachSlot([this](Word *slot, SlotKind kind) {
+                         visitUnusual(slot,
+                                      kind == SlotKind::kReference ? SlotKind::kInterior : kind);
+                       });
+                     });
+  }
   for (const Context context = context_;; scan(slices_.pop())) {
     unscanned_.drain([](Object object) { return object.headerAddress(); },
                      [&](Object object) __attribute__((always_inline)) { scan(context, object); });
@@ -126,18 +157,21 @@ Object MajorCollector::keepObject(Object object, Cause /*cause*/) { return mark(
 
 MajorCollector::Result MajorCollector::collect(const RootSet &roots, double occupancy,
                                                size_t headroom) {
-  TENURE_ASSERT(spaces_.nursery.used() == 0);  // A minor collection has just emptied it.
+  TENURE_ASSERT(spaces_.youngBytes() == 0);  // A minor collection has just emptied it.
   begin(spaces_.old(), spaces_.nursery.range(), true);
   context_ = {tagging_, spaces_.regions.range(), spaces_.regions.tables()};
   moved_ = 0;
   // The objects that hold remembered slots may die or move. Marking finds the slots again.
   spaces_.remembered.drain([](Word *) {});
+  spaces_.youngLines.dropSpareLines();
+  if (hasTrait(TENURE_TRAIT_INTERIOR)) occupancy = 0;
+  if (occupancy != 0 && hasAmbiguousSlots()) holdAmbiguousTargets();
   spaces_.regions.beginMarking(occupancy, headroom);
 
   for (bool pins : {true, false}) {
     for (const TenureRoot &root : roots.roots()) {
       if ((root.pins != 0) != pins) continue;
-      Object object = spaces_.findOld(untagged(tagging_, root.value));
+      Object object = spaces_.findOld(addressIn(tagging_, root));
       if (!object) continue;
       Object copy = mark(object, !pins);
       if (!pins) *root.slot = relocated(root.value, object, copy);
@@ -148,6 +182,7 @@ MajorCollector::Result MajorCollector::collect(const RootSet &roots, double occu
   finishTrace(*this);
   TENURE_ASSERT(unscanned_.empty() && slices_.empty());
 
+  while (!held_.empty()) held_.pop().header() &= ~kPinned;
   spaces_.large.sweep();
   return {spaces_.regions.sweep() + spaces_.large.footprint(), moved_};
 }

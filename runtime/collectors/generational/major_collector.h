@@ -40,6 +40,7 @@ class MajorCollector final : public Tracer {
   };
 
   void visit(const Context &context, Word *slot, SlotKind kind);
+  void holdAmbiguousTargets();
   void visitUnusual(Word *slot, SlotKind kind);
   Object mark(Object object, bool mayMove);
   Object evacuate(Object object);
@@ -56,6 +57,7 @@ class MajorCollector final : public Tracer {
   size_t moved_ = 0;
   WorkList<Object> unscanned_;
   Vector<Slice> slices_;
+  Vector<Object> held_;  // Flagged as pinned, though they may be dead.
 };
 
 }  // namespace tenure

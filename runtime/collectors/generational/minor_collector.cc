@@ -5,7 +5,8 @@
 namespace tenure {
 namespace {
 
-constexpr Word kInteriorSlot = 1;  // Added to a slot's address in the work list.
+// Added to a slot's address in the work list, if it need not point to an object's start.
+constexpr Word kInteriorSlot = 1;
 constexpr size_t kPairSize = 2 * kWordSize;
 
 // Objects are a few words long, and a call to memcpy would take longer than this. `size` is at
@@ -28,8 +29,9 @@ constexpr size_t kPairSize = 2 * kWordSize;
 }  // namespace
 
 [[gnu::always_inline]] inline void MinorCollector::schedule(Word *slot, SlotKind kind) {
-  if (condemned_.contains(untagged(tagging_, *slot))) {
-    slots_.push(addressOf(slot) + (kind == SlotKind::kInterior ? kInteriorSlot : 0));
+  TENURE_ASSERT(kind != SlotKind::kAmbiguous);
+  if (condemned_.contains(addressIn(tagging_, *slot, kind))) {
+    slots_.push(addressOf(slot) + (kind == SlotKind::kReference ? 0 : kInteriorSlot));
   }
 }
 
@@ -41,7 +43,11 @@ void MinorCollector::scheduleSlotsOf(Object object) {
 // Returns where the object is from now on.
 [[gnu::always_inline]] inline Object MinorCollector::evacuate(Object object) {
   Word header = object.header();
-  if (header & (kForwarded | kPinned)) return header & kForwarded ? object.forwardee() : object;
+  if (header & (kForwarded | kPinned | kFixed)) {
+    if (header & kForwarded) return object.forwardee();
+    pin(object);
+    return object;
+  }
 
   TENURE_ASSERT(condemned_.contains(object.address()) && (header & kHeaderFlags) == 0);
   noteLive(object);
@@ -94,12 +100,12 @@ Object MinorCollector::promoteUnusual(Object object) {
 [[gnu::always_inline]] inline void MinorCollector::visit(Word *slot, SlotKind kind) {
   Word value = *slot;
   Word address = untagged(tagging_, value);
-  if (!condemned_.contains(address)) return;
   Object object(address);
   if (kind == SlotKind::kInterior) [[unlikely]] {
-    object = spaces_.nursery.find(address);
+    address &= kWordAddressBits;
+    object = condemned_.contains(address) ? spaces_.nursery.find(address) : Object();
     if (!object) return;
-  } else if (isImmediate(tagging_, value)) {
+  } else if (!condemned_.contains(address) || isImmediate(tagging_, value)) {
     return;
   }
   Object copy = evacuate(object);
@@ -117,6 +123,7 @@ void MinorCollector::pin(Object object) {
   TENURE_ASSERT(!object.isForwarded());  // Pins come before anything moves.
   object.header() |= kPinned;
   pinned_.push(object);
+  noteLive(object);
   scheduleSlotsOf(object);
 }
 
@@ -137,7 +144,8 @@ void MinorCollector::visitRemembered() {
     while (count != 0) {
       Word *slot = batch[--count];
       TENURE_ASSERT(spaces_.holderOf(addressOf(slot)));
-      schedule(slot, spaces_.kindOfOldSlot(addressOf(slot)));
+      SlotKind kind = spaces_.kindOfOldSlot(addressOf(slot));
+      if (kind != SlotKind::kData) schedule(slot, kind);
     }
     drain();
   };
@@ -161,7 +169,7 @@ size_t MinorCollector::collect(const RootSet &roots) {
   moved_ = 0;
 
   for (const TenureRoot &root : roots.roots()) {
-    if (root.pins) pin(nursery.find(untagged(tagging_, root.value)));
+    if (root.pins) pin(nursery.find(addressIn(tagging_, root)));
   }
   for (const TenureRoot &root : roots.roots()) {
     if (root.pins) continue;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include "runtime/base/assertions.h"
+#include "runtime/collectors/generational/buffer_walk.h"
 #include "runtime/platform/memory.h"
 
 namespace tenure {
@@ -24,6 +25,7 @@ Range Nursery::take(size_t least, size_t most) {
       Range buffer = {cursor_, std::min(most, gapEnd - cursor_)};
       buffers_.push({buffer, buffer.start});
       cursor_ = buffer.end();
+      handedOut_.store(cursor_, std::memory_order_relaxed);
       touched_ = std::max(touched_, cursor_);
       used_ += buffer.size;
       return buffer;
@@ -32,9 +34,13 @@ Range Nursery::take(size_t least, size_t most) {
   }
 }
 
+Object Nursery::findResident(Word address) const {
+  Object *after = std::ranges::upper_bound(residents_, Object(address));
+  return after != residents_.begin() && after[-1].encloses(address) ? after[-1] : Object();
+}
+
 Object Nursery::find(Word address) {
-  Object *resident = std::ranges::upper_bound(residents_, Object(address));
-  if (resident != residents_.begin() && resident[-1].encloses(address)) return resident[-1];
+  if (Object resident = findResident(address)) return resident;
 
   Word inside = address - kWordSize;  // In the object's cell, even for a pointer one past it.
   auto startOf = [](const Buffer &buffer) { return buffer.range.start; };
@@ -48,28 +54,9 @@ Object Nursery::find(Word address) {
 }
 
 void Nursery::walk(Buffer &buffer, Word until) {
-  if (buffer.walked == buffer.range.start) {
-    for (Word word = buffer.range.start; word < buffer.range.end();) {
-      // Only the buffer's own bits: its neighbours may share a group with it.
-      Word next =
-          std::min(alignDown(word, Bitmap::kGroupSize) + Bitmap::kGroupSize, buffer.range.end());
-      headers_.groupOf(word) &= ~(2 * Bitmap::bitOf(next - kWordSize) - Bitmap::bitOf(word));
-      word = next;
-    }
-  }
-  Word position = buffer.walked;
-  while (position <= until) {
-    // Zeros are padding or unallocated. A header follows each count.
-    Word word = *wordsAt(position);
-    if (word == 0 || (word & TENURE_COUNT_TAG)) {
-      position += kWordSize;
-      continue;
-    }
-    headers_.set(position);
-    position = Object(position + kWordSize).cell().end();
-    TENURE_ASSERT(position <= buffer.range.end());
-  }
-  buffer.walked = position;
+  if (buffer.walked == buffer.range.start) headers_.clear(buffer.range);
+  buffer.walked = markHeaders(headers_, buffer.walked, until);
+  TENURE_ASSERT(buffer.walked <= buffer.range.end());
 }
 
 void Nursery::reset(Vector<Object> &pinned) {
@@ -78,12 +65,14 @@ void Nursery::reset(Vector<Object> &pinned) {
   std::ranges::sort(residents_);
   residentFootprint_ = 0;
   for (Object resident : residents_) {
-    TENURE_ASSERT(range_.contains(resident.address()) && (resident.header() & kHeaderFlags) == 0);
+    TENURE_ASSERT(range_.contains(resident.address()) &&
+                  (resident.header() & (kForwarded | kPinned)) == 0);
     residentFootprint_ += resident.cell().size;
   }
   nextResident_ = 0;
   buffers_.clear();
   cursor_ = range_.start;
+  handedOut_.store(0, std::memory_order_relaxed);
   used_ = 0;
 }
 

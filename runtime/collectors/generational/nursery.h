@@ -3,6 +3,8 @@
 #ifndef TENURE_RUNTIME_COLLECTORS_GENERATIONAL_NURSERY_H_
 #define TENURE_RUNTIME_COLLECTORS_GENERATIONAL_NURSERY_H_
 
+#include <atomic>
+
 #include "runtime/base/vector.h"
 #include "runtime/heap/bitmap.h"
 #include "runtime/object/object.h"
@@ -28,6 +30,18 @@ class Nursery {
   // end of the range.
   Range take(size_t least, size_t most);
 
+  // Whether taking `size` bytes would pass over the room before a resident.
+  bool wouldSkip(size_t size) const {
+    return nextResident_ != residents_.size() &&
+           residents_[nextResident_].cell().start - cursor_ < size;
+  }
+
+  // Any thread may call these two.
+  Object findResident(Word address) const;
+  bool isHandedOut(Word address) const {
+    return address <= handedOut_.load(std::memory_order_relaxed);
+  }
+
   // The object that `address` points into or one past, if any. Allocation records nothing, so this
   // walks the one buffer that holds the address, each part at most once in a collection.
   Object find(Word address);
@@ -48,7 +62,8 @@ class Nursery {
 
   Range range_;
   Word cursor_ = 0;
-  Word touched_ = 0;  // The end of the memory that has been in use.
+  std::atomic<Word> handedOut_ = 0;  // The end of the last buffer.
+  Word touched_ = 0;                 // The end of the memory that has been in use.
   size_t used_ = 0;
   Vector<Buffer> buffers_;    // By address.
   Vector<Object> residents_;  // By address.

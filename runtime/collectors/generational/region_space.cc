@@ -57,6 +57,28 @@ RegionSpace::Hole RegionSpace::takeFreeRegion() {
   return {start, start + kRegionSize};
 }
 
+Range RegionSpace::takeHole(bool mayBePartial) {
+  TENURE_ASSERT(!marking_);
+  Hole hole = mayBePartial ? nextHole() : takeFreeRegion();
+  return Range::between(hole.cursor, hole.limit);
+}
+
+void RegionSpace::retire(Object object) {
+  if (!std::exchange(hasRetiredLines_, true)) retiredLines_.cover(range_);
+  Range cell = object.cell();
+  std::fill(&retiredLines_[cell.start], &retiredLines_[cell.end() - 1] + 1, true);
+  std::fill(&lineOf(cell.start), &lineOf(cell.end() - 1) + 1, 1);
+  regionOf(cell.start).hasRetiredLines = true;
+}
+
+void RegionSpace::keepRetiredLines(Word region) {
+  for (Word line = region; line != region + kRegionSize; line += kLineSize)
+    lineOf(line) |= retiredLines_[line];
+  if (regionOf(region).liveBytes != 0 || markedLines(region) != kRegionSize / kLineSize) return;
+  ++retiredRegions_;
+  if (std::exchange(regionOf(region).resident, false)) discardPages({region, kRegionSize});
+}
+
 Object RegionSpace::find(Word address) const {
   Word inside = address - kWordSize;
   if (!usedRange().contains(inside)) return {};
@@ -108,12 +130,14 @@ size_t RegionSpace::sweep() {
 
   size_t live = 0;
   freeRegions_.clear();
+  retiredRegions_ = 0;
   for (size_t index = regionCount_; index-- != 0;) {
     Word start = range_.start + index * kRegionSize;
     TENURE_ASSERT(regionOf(start).liveBytes <= kLineSize * markedLines(start));
     TENURE_ASSERT(regionOf(start).liveBytes != 0 || markedLines(start) == 0);
     live += regionOf(start).liveBytes;
-    if (regionOf(start).liveBytes == 0) {
+    if (regionOf(start).hasRetiredLines) keepRetiredLines(start);
+    if (regionOf(start).liveBytes == 0 && !regionOf(start).hasRetiredLines) {
       freeRegions_.push(start);
     } else if (memchr(&lineOf(start), 0, kRegionSize / kLineSize)) {
       regionsWithHoles_.push(start);

@@ -19,17 +19,21 @@ class RegionSpace {
   static constexpr size_t kRegionSize = RegionTables::kRegionSize;
   static constexpr size_t kLineSize = RegionTables::kLineSize;
   static constexpr size_t kMaxCellSize = 8 * kKiB;
+  // An object that was born in young lines may be larger.
+  static constexpr size_t kMaxYoungCellSize = 16 * kKiB;
 
   void init(Range range);
 
   const Range &range() const { return range_; }
 
   // The size of the regions that are in use.
-  size_t footprint() const { return (regionCount_ - freeRegions_.size()) * kRegionSize; }
+  size_t footprint() const {
+    return (regionCount_ - freeRegions_.size() - retiredRegions_) * kRegionSize;
+  }
 
   // Gives memory that is not zeroed. It needs the world's lock.
   Word allocate(size_t size) {
-    TENURE_ASSERT(size <= kMaxCellSize && size % kWordSize == 0);
+    TENURE_ASSERT(size <= kMaxYoungCellSize && size % kWordSize == 0);
     if (size > hole_.limit - hole_.cursor) [[unlikely]] {
       return allocateSlowly(size);
     }
@@ -41,6 +45,25 @@ class RegionSpace {
     TENURE_ASSERT(!marking_ && !headers_.test(object.headerAddress()));
     headers_.set(object.headerAddress());
   }
+
+  bool has(Object object) const { return headers_.test(object.headerAddress()); }
+
+  // For YoungLines: a run of free lines, or else a whole region. What it does not use comes back.
+  Range takeHole(bool mayBePartial);
+  void giveBack(Range lines) { regionOf(lines.start).liveBytes -= lines.size; }
+
+  // Makes an object in such a hole old, and marks its lines. Returns its size.
+  size_t adopt(Object object) {
+    add(object);
+    Range cell = object.cell();
+    std::fill(&lineOf(cell.start), &lineOf(cell.end() - 1) + 1, 1);
+    return cell.size;
+  }
+  bool isLineInUse(Word address) const { return lineOf(address); }
+
+  // No other object ever gets the lines of this one. A region that has only such lines left goes
+  // back to the system.
+  void retire(Object object);
 
   // The object that `address` points into or one past, if any.
   Object find(Word address) const;
@@ -81,6 +104,7 @@ class RegionSpace {
   Range usedRange() const { return {range_.start, regionCount_ * kRegionSize}; }
 
   size_t markedLines(Word region) const;
+  void keepRetiredLines(Word region);
   Word allocateSlowly(size_t size);
   Hole nextHole();
   Hole takeFreeRegion();
@@ -90,7 +114,10 @@ class RegionSpace {
   Range unsearched_;  // The rest of the region that `hole_` is in.
   Range range_;
   size_t regionCount_ = 0;  // Later regions have never been used.
+  size_t retiredRegions_ = 0;
   bool marking_ = false;
+  bool hasRetiredLines_ = false;
+  SideTable<bool, kLineSize> retiredLines_;
   RegionTables tables_;
   Bitmap headers_;
   Vector<Word> freeRegions_;  // Both with the lowest address last.

@@ -17,6 +17,7 @@ struct RegionTables {
   struct Region {
     uint32_t liveBytes;  // As of the last marking, plus what was offered for allocation since.
     bool evacuating;
+    bool hasRetiredLines;
     bool resident;  // Whether it takes memory while it is free.
   };
 

@@ -50,6 +50,15 @@ class RememberedSet {
     }
   }
 
+  // Any thread may call this too.
+  bool hasAnyIn(Range range) const {
+    bool found = false;
+    slots_.forEachGroup(range, [&](Word &group, Word bits) {
+      found |= (std::atomic_ref(group).load(std::memory_order_relaxed) & bits) != 0;
+    });
+    return found;
+  }
+
   // Empties the set, calling visit(Word *slot) for each slot. `visit` may add slots. Each of
   // those either stays in the set, or is visited later in the same call.
   template <typename Visit>

@@ -16,14 +16,14 @@ void Spaces::init(Settings &settings) {
   regions.init({nursery.range().end(), alignUp(limit + limit / 2, kHugePageSize) + kSlack});
   large.init(Range::between(regions.range().end(), all.end()));
   remembered.init(old());
-  nearInteriorSlots_ = reserveArray<bool>(old().size / RegionSpace::kRegionSize);
+  nearUnusualSlots_ = reserveArray<bool>(old().size / RegionSpace::kRegionSize);
 }
 
 void Spaces::rebuildRemembered() {
   remembered.clear();
   auto scan = [this](Object object) {
-    object.forEachSlot([this](Word *slot, SlotKind /*kind*/) {
-      if (nursery.range().contains(untagged(tagging(), *slot))) remembered.add(addressOf(slot));
+    object.forEachSlot([this](Word *slot, SlotKind kind) {
+      if (isYoung(addressIn(tagging(), *slot, kind))) remembered.add(addressOf(slot));
     });
   };
   regions.forEachObject(scan);
@@ -31,9 +31,9 @@ void Spaces::rebuildRemembered() {
 }
 
 void Spaces::noteOld(Object object) {
-  if (!(object.layout().flags & TENURE_LAYOUT_INTERIOR)) return;
+  if (!(object.layout().flags & (TENURE_LAYOUT_INTERIOR | TENURE_LAYOUT_WORDS))) return;
   Range cell = object.cell();
-  std::fill(&nearInteriorSlots(cell.start), &nearInteriorSlots(cell.end() - 1) + 1, true);
+  std::fill(&nearUnusualSlots(cell.start), &nearUnusualSlots(cell.end() - 1) + 1, true);
 }
 
 }  // namespace tenure

@@ -7,6 +7,7 @@
 #include "runtime/collectors/generational/nursery.h"
 #include "runtime/collectors/generational/region_space.h"
 #include "runtime/collectors/generational/remembered_set.h"
+#include "runtime/collectors/generational/young_lines.h"
 #include "runtime/heap/settings.h"
 
 namespace tenure {
@@ -17,7 +18,24 @@ class Spaces {
 
   Range old() const { return Range::between(regions.range().start, large.range().end()); }
   Range all() const { return Range::between(nursery.range().start, old().end()); }
-  size_t oldFootprint() const { return regions.footprint() + large.footprint(); }
+  size_t oldFootprint() const {
+    return regions.footprint() - youngLines.footprint() + large.footprint();
+  }
+
+  // New objects are in the nursery or in young lines, never in both.
+  size_t youngBytes() const { return nursery.used() + youngLines.used(); }
+  Range mayBeYoung() const { return Range::between(nursery.range().start, regions.range().end()); }
+
+  // Whether an object that `address` points into or one past would be young.
+  bool isYoung(Word address) const {
+    return nursery.range().contains(address) || youngLines.contains(address - kWordSize);
+  }
+  bool needsRemembering(Word slot, Word target) const {
+    return !youngLines.contains(slot) && isYoung(target);
+  }
+  Object findYoung(Word address) {
+    return nursery.range().contains(address) ? nursery.find(address) : youngLines.find(address);
+  }
 
   // The old object that `address` points into or one past, if any.
   Object findOld(Word address) const {
@@ -35,24 +53,24 @@ class Spaces {
   // Makes the remembered set again from the old objects themselves.
   void rebuildRemembered();
 
-  // The kind of an old object's reference slot. That takes a search only near an object that has
-  // interior slots.
+  // The kind that a remembered slot has now. That takes a search only near an object that has other
+  // slots than plain references.
   SlotKind kindOfOldSlot(Word slot) const {
-    bool isInterior = nearInteriorSlots(slot) && holderOf(slot).kindOf(slot) == SlotKind::kInterior;
-    return isInterior ? SlotKind::kInterior : SlotKind::kReference;
+    return nearUnusualSlots(slot) ? holderOf(slot).currentKindOf(slot) : SlotKind::kReference;
   }
 
   Nursery nursery;
   RegionSpace regions;
+  YoungLines youngLines{regions};
   LargeSpace large;
   RememberedSet remembered;
 
  private:
-  bool &nearInteriorSlots(Word address) const {
-    return nearInteriorSlots_[(address - old().start) / RegionSpace::kRegionSize];
+  bool &nearUnusualSlots(Word address) const {
+    return nearUnusualSlots_[(address - old().start) / RegionSpace::kRegionSize];
   }
 
-  bool *nearInteriorSlots_ = nullptr;
+  bool *nearUnusualSlots_ = nullptr;
 };
 
 }  // namespace tenure
