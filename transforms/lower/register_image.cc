@@ -17,6 +17,7 @@
 #include "transforms/ir/managed_ir.h"
 #include "transforms/ir/non_integral.h"
 #include "transforms/ir/runtime_calls.h"
+#include "transforms/ir/traits.h"
 #include "transforms/lower/replaced_layouts.h"
 #include "transforms/passes.h"
 #include "transforms/target/target.h"
@@ -35,6 +36,28 @@ GlobalVariable *createRoots(Module &module, const Entries &entries, Comdat *grou
   GlobalVariable *table = createTable(module, entries, "tenure.roots");
   table->setComdat(group);
   return table;
+}
+
+Entries traitsEntry(Module &module) {
+  IRBuilder<> builder(module.getContext());
+  uint32_t traits = traitsOf(module);
+  if (traits == 0) return {};
+  return {
+      ConstantStruct::getAnon({Constant::getNullValue(builder.getPtrTy()), builder.getInt32(traits),
+                               builder.getInt32(0), builder.getInt64(0)})};
+}
+
+// Like every table it is linked to a global, here one that no linker drops.
+void listTraits(Module &module) {
+  Entries entry = traitsEntry(module);
+  if (entry.empty()) return;
+  Type *byte = Type::getInt8Ty(module.getContext());
+  auto *owner = new GlobalVariable(module, byte, false, GlobalValue::InternalLinkage,
+                                   Constant::getNullValue(byte), "tenure.traits");
+  GlobalVariable *table = createRoots(module, entry, nullptr);
+  attachTable(*table, TENURE_ROOTS_SECTION, *owner);
+  appendToUsed(module, {owner});
+  appendToCompilerUsed(module, {table});
 }
 
 Constant *taggingOf(Module &module, const Description &collector) {
@@ -101,7 +124,7 @@ void registerSections(Module &module, const Description &collector) {
 // The globals of a comdat are an image by themselves, since the linker may drop them.
 void registerModule(Module &module, const Description &collector) {
   MapVector<Comdat *, Entries> groups;
-  groups[nullptr] = {};
+  groups[nullptr] = traitsEntry(module);
   for (GlobalVariable *global : to_vector(make_pointer_range(module.globals()))) {
     Entries entries = globalRootsOf(*global);
     if (!entries.empty()) append_range(groups[global->getComdat()], entries);
@@ -128,6 +151,10 @@ void RegisterImagePass::transform(Module &module, const Description &collector) 
                                                         : registerSections(module, collector);
     checkLayoutsOnLoad(module, kConstructorPriority);
     avoidCopyRelocations(module);
+  }
+  if (module.getModuleFlag(kRegisteredByHostFlag) ||
+      collector.images == Description::Images::kLinked) {
+    listTraits(module);
   }
   // A function's areas and its test on entry are its own: they would be wrong in a caller's frame.
   for (Function *function : managedFunctions(module)) {
