@@ -32,25 +32,41 @@ def peers(folder: Path, options: argparse.Namespace) -> None:
         report.write(results, options.output)
 
 
-def binary_trees(folder: Path, options: argparse.Namespace) -> None:
-    boehm = systems.build_boehm("binary_trees", suite.new_folder(folder)).program
-    programs = {"Tenure": build("examples/binary_trees.mlir", folder), "Boehm": boehm}
+def compare_with_boehm(title: str, programs: dict[str, Path], argument: int, count: int) -> None:
     runs: dict[str, list[Run]] = {name: [] for name in programs}
-    for _ in range(options.runs):
+    for _ in range(count):
         for name, program in programs.items():
-            runs[name].append(run(program, str(options.depth)))
+            runs[name].append(run(program, str(argument)))
     if len({each.output for results in runs.values() for each in results}) != 1:
         sys.exit("benchmarks: the programs print different results")
 
-    print(f"binary-trees at depth {options.depth}: median of {options.runs} interleaved runs")
-    medians = {}
+    print(f"{title}: median of {count} interleaved runs")
+    peer = statistics.median(each.cpu_seconds for each in runs["Boehm"])
     for name, results in runs.items():
         times = [each.cpu_seconds for each in results]
-        medians[name] = statistics.median(times)
+        median = statistics.median(times)
         memory = statistics.median(each.peak_megabytes for each in results)
         spread = f"{min(times):.2f} to {max(times):.2f}"
-        print(f"  {name:8}{medians[name]:7.2f} s of CPU ({spread}), peak {memory:.0f} MB")
-    print(f"  ratio   {medians['Tenure'] / medians['Boehm']:7.2f}")
+        figures = f"{median:7.2f} s of CPU ({spread}), peak {memory:.0f} MB"
+        print(f"  {name:11}{figures}, ratio {median / peer:.2f}")
+
+
+def binary_trees(folder: Path, options: argparse.Namespace) -> None:
+    boehm = systems.build_boehm("binary_trees", suite.new_folder(folder)).program
+    programs = {"Tenure": build("examples/binary_trees.mlir", folder), "Boehm": boehm}
+    title = f"binary-trees at depth {options.depth}"
+    compare_with_boehm(title, programs, options.depth, options.runs)
+
+
+def tagged_unions(folder: Path, options: argparse.Namespace) -> None:
+    source = systems.SOURCES / "c/tagged_unions.c"
+    programs = {
+        "declared": build(source, suite.new_folder(folder)),
+        "undeclared": build(source, suite.new_folder(folder), "-DUNDECLARED"),
+        "Boehm": systems.build_boehm(source.stem, suite.new_folder(folder)).program,
+    }
+    rounds = 500 if options.quick else 8000
+    compare_with_boehm("an interpreter on tagged unions", programs, rounds, options.runs)
 
 
 def take_turns(source: str, folder: Path, title: str, names: tuple[str, str]) -> list[float]:

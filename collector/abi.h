@@ -266,7 +266,6 @@ void tenure_remember_word(void *slot, uintptr_t word);
 // The barriers of `tenure-checked`.
 void *tenure_checked_load(void *slot, void *stored);
 void *tenure_checked_encode(void *slot, void *value);
-void *tenure_checked_encode_word(void *slot, void *word);
 
 #ifdef __cplusplus
 }  // extern "C"

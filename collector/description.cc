@@ -71,8 +71,7 @@ Description checkedDescription() {
   Description description = builtInDescription("tenure-checked");
   description.barriers.load = "tenure_checked_load";
   description.barriers.encode = "tenure_checked_encode";
-  description.services = {
-      .words = true, .exposure = true, .encodeWord = "tenure_checked_encode_word"};
+  description.services = {.words = true, .exposure = true};
   return description;
 }
 

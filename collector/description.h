@@ -64,8 +64,7 @@ struct Description {
     bool exposure = false;
     // A second TenureRange follows `youngRange`, and is the one for values.
     bool hasValueRange = false;
-    // In the place of `encode` and `afterStore`, for a word that may or may not be a reference.
-    std::string encodeWord = {};
+    // In the place of `afterStore`, for a word that may or may not be a reference.
     std::string afterWordStore = {};
   } services = {};
 

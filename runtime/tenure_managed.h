@@ -39,6 +39,15 @@
     TENURE_REF(__VA_ARGS__) at;                                \
   }
 
+// After a member of a union: it is the one in use while the field `tag` of the struct around the
+// union has one of these values. Give it to each member that holds references, or to none.
+#define TENURE_WHEN(tag, ...) __attribute__((annotate("tenure.when:" #tag, __VA_ARGS__)))
+
+// Unsigned 64-bit types, each for a typedef. A value of the first is a reference, in its low 48
+// bits, if (value & mask) == pattern. A value of the second may be one, whatever its other bits.
+#define TENURE_BOXED(mask, pattern) TENURE_WORD_TYPE_(__COUNTER__, "tenure.boxed", mask, pattern)
+#define TENURE_AMBIGUOUS TENURE_WORD_TYPE_(__COUNTER__, "tenure.ambiguous")
+
 // Objects. All are zeroed ------------------------------------------------------------------------
 
 #define TENURE_NEW(...) ((TENURE_REF(__VA_ARGS__))tenure_alloc_(TENURE_LAYOUT_(__VA_ARGS__), 0))
@@ -131,6 +140,11 @@ void *tenure_pin_(void **, TENURE_ANY_) TENURE_OPERATION_("tenure.pin");
 void tenure_unpin_(void **) TENURE_OPERATION_("tenure.unpin");
 
 void tenure_sort_(void *, __SIZE_TYPE__, __SIZE_TYPE__, int (*)(const void *, const void *));
+
+// An enumeration stays a type of its own in templates and under typeof.
+#define TENURE_WORD_TYPE_(number, ...) TENURE_NUMBERED_WORD_TYPE_(number, __VA_ARGS__)
+#define TENURE_NUMBERED_WORD_TYPE_(number, ...) \
+  enum __attribute__((annotate(__VA_ARGS__))) : __UINT64_TYPE__ { tenure_no_word_##number##_ }
 
 // The plugin replaces a variable of either name by the layout of what it points to. Its value is
 // the layout's word.

@@ -79,7 +79,8 @@ class Checker : public DynamicRecursiveASTVisitor {
   SourceLocation firstUse() const { return firstUse_; }
 
   void noteType(QualType type, SourceLocation location) {
-    if (firstUse_.isInvalid() && types_.holdsReferences(type)) firstUse_ = location;
+    bool holds = types_.holdsWords(type) || types_.holdsReferences(type);
+    if (firstUse_.isInvalid() && holds) firstUse_ = location;
   }
 
   void refuseUntraced(SourceLocation location, QualType type) {
@@ -114,6 +115,13 @@ class Checker : public DynamicRecursiveASTVisitor {
   }
 
   bool VisitExpr(Expr *expression) override {
+    // A member of a union may be a reference under another name.
+    if (const auto *member = dyn_cast<MemberExpr>(expression)) {
+      QualType owner = member->getBase()->getType();
+      types_.holdsWords(member->isArrow() ? owner->getPointeeType() : owner);
+    } else if (expression->getType()->isPointerType()) {
+      types_.holdsWords(expression->getType()->getPointeeType());
+    }
     if (expression->isPRValue()) {
       noteType(expression->getType(), expression->getExprLoc());
     } else if (firstUse_.isInvalid() && isInManagedMemory(expression->getType())) {

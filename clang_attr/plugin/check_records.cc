@@ -1,12 +1,10 @@
 // A layout is the same for all objects of a type, and has references only in whole, aligned words.
 
-#include <map>
-
 #include "clang/AST/RecordLayout.h"
 #include "clang_attr/declarations.h"
 #include "clang_attr/plugin/checks.h"
+#include "clang_attr/plugin/word_types.h"
 #include "collector/word_size.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 
 namespace tenure {
 namespace {
@@ -27,59 +25,41 @@ void checkAlignment(const RecordDecl &record, ManagedTypes &types) {
   }
 }
 
-// Whether clang's LLVM type for it may be a packed struct, however the C type is aligned.
-bool mayBePacked(QualType type, ManagedTypes &types) {
-  const RecordDecl *record = types.context().getBaseElementType(type)->getAsRecordDecl();
-  if (record) record = record->getDefinition();
-  if (!record) return false;
-  const ASTRecordLayout &layout = types.context().getASTRecordLayout(record);
-  return record->hasAttr<PackedAttr>() || record->hasAttr<MaxFieldAlignmentAttr>() ||
-         layout.getDataSize() != layout.getSize() ||
-         llvm::any_of(types.membersOf(*record), [&](const Member &member) {
-           return member.decl->hasAttr<PackedAttr>() || mayBePacked(member.type, types);
-         });
+// A layout has one tail, which cannot be a reference for one member and data for another.
+void checkTails(const RecordDecl &record, ManagedTypes &types) {
+  for (const Member &member : types.membersOf(record)) {
+    if (!member.type->isIncompleteArrayType() && !types.hasTail(member.type)) continue;
+    report(types.context(), member.decl->getLocation(),
+           "%0 has no fixed size, in a union that overlays a reference with other data; make them "
+           "fields of a struct")
+        << member.decl;
+    return;
+  }
 }
 
-// clang's type for a union, which a stack slot has, is that of the member whose own is most
-// aligned.
-bool mayHide(const Member &shorter, const Member &holder, ManagedTypes &types) {
-  llvm::Align alignment = types.context().getTypeAlignInChars(shorter.type).getAsAlign();
-  return alignment > kWordSize || (alignment > 1 && mayBePacked(holder.type, types));
-}
-
-void checkUnion(const RecordDecl &record, ManagedTypes &types) {
+void checkVariant(const Variant &variant, ManagedTypes &types) {
   ASTContext &context = types.context();
-  llvm::SmallVector<Member> members = types.membersOf(record);
-  auto slots = llvm::map_to_vector(members, [&](const Member &member) {
-    std::map<uint64_t, SlotKind> found;
-    types.forEachSlot(member.type, 0,
-                      [&](uint64_t offset, SlotKind kind) { found[offset] = kind; });
-    return found;
-  });
-  for (auto [holder, held] : llvm::zip(members, slots)) {
-    for (auto [other, others] : llvm::zip(members, slots)) {
-      for (auto [offset, kind] : held) {
-        auto there = others.find(offset);
-        if (there != others.end() && there->second == kind) continue;
-        bool isOverlaid = offset < other.size || other.type->isIncompleteArrayType();
-        if (!isOverlaid && !mayHide(other, holder, types)) continue;
-        if (isOverlaid) {
-          report(
-              context, holder.decl->getLocation(),
-              "this union overlays a reference in %0 with %select{plain data|another kind of "
-              "slot}1 in %2; "
-              "make them fields of a struct, or keep an integer in the reference with TENURE_TAG")
-              << holder.decl << (there != others.end()) << other.decl;
-        } else {
-          report(context, holder.decl->getLocation(),
-                 "the alignment of %1 may hide the reference in %0 from the collector; make them "
-                 "fields of a struct")
-              << holder.decl << other.decl;
-        }
-        note(context, other.decl->getLocation(), "%0 is declared here") << other.decl;
-        return;
-      }
+  for (const FieldDecl *member : variant.payload->getType()->getAsRecordDecl()->fields()) {
+    std::optional<Condition> condition = conditionOf(*member);
+    if (!condition && types.holdsReferences(member->getType())) {
+      report(
+          context, member->getLocation(),
+          "%0 holds references, and other members of its union have TENURE_WHEN; give it one too")
+          << member;
+    } else if (condition && (!variant.tag || variant.tag->getName() != condition->tag)) {
+      report(context, condition->location,
+             "'%0' is not the tag of this union; all its members name one integer field of the "
+             "struct around it, which is no bit-field")
+          << condition->tag;
+    } else if (condition && condition->values.empty()) {
+      report(context, condition->location, "TENURE_WHEN takes a tag and its integer values");
     }
+  }
+  if (!variant.tag) return;
+  uint64_t bits = context.getFieldOffset(variant.tag);
+  if (bits % 64 + context.getTypeSize(variant.tag->getType()) > 64) {
+    report(context, variant.tag->getLocation(), "the tag %0 must lie within one aligned word")
+        << variant.tag;
   }
 }
 
@@ -88,7 +68,20 @@ void checkUnion(const RecordDecl &record, ManagedTypes &types) {
 void checkRecord(const RecordDecl &record, ManagedTypes &types) {
   if (record.isInvalidDecl() || record.isDependentType() || !types.holdsReferences(record)) return;
   checkAlignment(record, types);
-  if (record.isUnion()) checkUnion(record, types);
+  if (types.isAmbiguousUnion(record)) checkTails(record, types);
+  for (const Variant &variant : variantsOf(record)) checkVariant(variant, types);
+}
+
+void checkWordType(const EnumDecl &type) {
+  std::optional<WordType> word =
+      wordTypeOf(type.getASTContext().getTypeDeclType(static_cast<const TypeDecl *>(&type)));
+  if (!word || !word->isBoxed) return;
+  if ((word->mask & kWordAddressBits & ~(kWordSize - 1)) || (word->pattern & ~word->mask)) {
+    report(
+        type.getASTContext(), type.getLocation(),
+        "a box's mask can have only the high 16 and the low 3 bits, and its pattern only bits of "
+        "the mask; the others are the address");
+  }
 }
 
 }  // namespace tenure

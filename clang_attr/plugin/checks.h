@@ -18,6 +18,12 @@ clang::SourceLocation checkBody(clang::FunctionDecl &function, ManagedTypes &typ
 // references.
 bool checkInitializer(clang::VarDecl &variable, ManagedTypes &types);
 
+// The masks of a TENURE_BOXED type.
+void checkWordType(const clang::EnumDecl &type);
+
+// Where the function may write a variant's tag after its payload, if it may.
+clang::SourceLocation findTornVariant(clang::FunctionDecl &function);
+
 }  // namespace tenure
 
 #endif  // TENURE_CLANG_ATTR_PLUGIN_CHECKS_H_

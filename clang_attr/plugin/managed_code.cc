@@ -66,16 +66,26 @@ class Consumer : public DeclarationConsumer {
   void HandleTagDeclDefinition(TagDecl *tag) override {
     auto *record = dyn_cast<RecordDecl>(tag);
     if (record) uncheckedRecords_.push_back(record);
+    if (auto *enumeration = dyn_cast<EnumDecl>(tag)) checkWordType(*enumeration);
     if (isManaged()) catchUp();
   }
 
   void handle(FunctionDecl &function) override {
     symbols_.push_back(&function);
     inheritIfLambda(function);
+    if (isManaged() && takesWords(function)) {
+      annotate(function, IrAttribute::collector(collectorName()).encode(true),
+               function.getLocation());
+    }
     std::optional<WrittenAttribute> collector = collectorOf(function);
     if (collector) noteCollector(*collector);
     if (!isManaged() || !function.doesThisDeclarationHaveABody() || !function.getBody()) return;
     SourceLocation use = checkBody(function, types_);
+    if (SourceLocation torn = use.isValid() ? findTornVariant(function) : SourceLocation();
+        torn.isValid()) {
+      unsigned line = context_.getSourceManager().getPresumedLineNumber(torn);
+      annotate(function, kTornAnnotation.str() + std::to_string(line), torn);
+    }
     bool isInMarkedFile = markedFiles_.contains(fileOf(function));
     if (!collector && isInMarkedFile) {
       annotate(function, IrAttribute::collector(collectorName()).encode(true),
@@ -104,6 +114,7 @@ class Consumer : public DeclarationConsumer {
                type->isIncompleteType()) {
       return;
     } else if (isInManagedMemory(type) || types_.holdsUnionOfReferences(type) ||
+               types_.holdsWords(type) ||
                (variable.hasInit() && types_.holdsReferences(type) && !type->isScalarType() &&
                 !type->isReferenceType())) {
       describeVariable(variable);
@@ -193,7 +204,23 @@ class Consumer : public DeclarationConsumer {
     return location.isValid() ? location.getFilename() : "";
   }
 
+  // In IR its signature may show no reference, and a call of it would be taken for a native one.
+  bool takesWords(const FunctionDecl &function) {
+    auto hasWords = [&](const ParmVarDecl *parameter) {
+      return types_.holdsWords(parameter->getType());
+    };
+    return !function.isDependentContext() && !function.doesThisDeclarationHaveABody() &&
+           llvm::none_of(attributesOf(function),
+                         [](const IrAttribute &each) {
+                           return each.isCollector || each.key == kNativeAttribute ||
+                                  each.key == kLeafAttribute;
+                         }) &&
+           (types_.holdsWords(function.getReturnType()) ||
+            llvm::any_of(function.parameters(), hasWords));
+  }
+
   void markManaged(Decl &decl) {
+    if (types_.hasMetWords()) annotate(decl, kWordsAnnotation, decl.getLocation());
     annotate(decl, kManagedAnnotation, decl.getLocation());
     if (firstManaged_.isInvalid()) firstManaged_ = decl.getLocation();
   }

@@ -1,9 +1,14 @@
 #include "clang_attr/plugin/managed_types.h"
 
+#include <map>
+#include <set>
+
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/RecordLayout.h"
+#include "clang_attr/plugin/word_types.h"
 #include "collector/word_size.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 namespace tenure {
 namespace {
@@ -42,6 +47,38 @@ const ArrayType *flexibleArrayOf(QualType type, const ASTContext &context) {
                                                                                        : nullptr;
 }
 
+// Whether clang's LLVM type for it may be a packed struct, however the C type is aligned.
+bool mayBePacked(QualType type, ManagedTypes &types) {
+  const RecordDecl *record = types.context().getBaseElementType(type)->getAsRecordDecl();
+  if (record) record = record->getDefinition();
+  if (!record) return false;
+  const ASTRecordLayout &layout = types.context().getASTRecordLayout(record);
+  return record->hasAttr<PackedAttr>() || record->hasAttr<MaxFieldAlignmentAttr>() ||
+         layout.getDataSize() != layout.getSize() ||
+         llvm::any_of(types.membersOf(*record), [&](const ManagedTypes::Member &member) {
+           return member.decl->hasAttr<PackedAttr>() || mayBePacked(member.type, types);
+         });
+}
+
+// clang's type for a union, which a stack slot has, is that of the member whose own is most
+// aligned.
+bool mayHide(const ManagedTypes::Member &shorter, const ManagedTypes::Member &holder,
+             ManagedTypes &types) {
+  llvm::Align alignment = types.context().getTypeAlignInChars(shorter.type).getAsAlign();
+  return alignment > kWordSize || (alignment > 1 && mayBePacked(holder.type, types));
+}
+
+// Every marked type starts with this.
+constexpr const char *kMark = "[0 x ptr addrspace(1)], ";
+
+std::string spellNumber(uint64_t number) { return "[" + std::to_string(number) + " x {}]"; }
+
+std::string spellWord(const WordType &word) {
+  std::string guard =
+      "[0 x [" + std::to_string(word.mask) + " x " + spellNumber(word.pattern) + "]], ";
+  return "{" + (kMark + (word.isBoxed ? guard : "")) + "i64}";
+}
+
 // Plain data. Words can hold the addresses in a static object's initializer.
 void spellFiller(uint64_t size, bool hasWords, std::string &out) {
   uint64_t words = hasWords ? size / kWordSize : 0;
@@ -73,7 +110,7 @@ bool ManagedTypes::holdsReferences(QualType type) {
   if (type.isNull()) return false;
   type = coreOf(type, context_);
   const RecordDecl *record = definitionOf(type);
-  return record ? holdsReferences(*record) : isManagedReference(type);
+  return record ? holdsReferences(*record) : isManagedReference(type) || wordTypeOf(type);
 }
 
 bool ManagedTypes::holdsReferences(const RecordDecl &record) {
@@ -91,6 +128,49 @@ bool ManagedTypes::holdsUnionOfReferences(QualType type) {
   return record->isUnion() || llvm::any_of(membersOf(*record), [&](const Member &member) {
            return holdsUnionOfReferences(member.type);
          });
+}
+
+bool ManagedTypes::isAmbiguousUnion(const RecordDecl &record) {
+  if (!record.isUnion() || !holdsReferences(record)) return false;
+  if (auto known = ambiguousUnions_.find(&record); known != ambiguousUnions_.end())
+    return known->second;
+  llvm::SmallVector<Member> members = membersOf(record);
+  auto slots = llvm::map_to_vector(members, [&](const Member &member) {
+    std::map<uint64_t, SlotKind> found;
+    forEachSlot(member.type, 0, [&](uint64_t offset, SlotKind kind) { found[offset] = kind; });
+    return found;
+  });
+  bool result =
+      llvm::any_of(record.fields(), [](const FieldDecl *field) { return conditionOf(*field); });
+  for (auto [holder, held] : llvm::zip(members, slots)) {
+    for (auto [other, others] : llvm::zip(members, slots)) {
+      for (auto [offset, kind] : held) {
+        auto there = others.find(offset);
+        if (there != others.end() && there->second == kind &&
+            (kind != SlotKind::kGuarded || &holder == &other))
+          continue;
+        result |= offset < other.size || other.type->isIncompleteArrayType() ||
+                  mayHide(other, holder, *this);
+      }
+    }
+  }
+  return ambiguousUnions_[&record] = result;
+}
+
+bool ManagedTypes::holdsWords(QualType type) {
+  if (!holdsReferences(type)) return false;
+  type = coreOf(type, context_);
+  const RecordDecl *record = definitionOf(type);
+  if (!record) {
+    hasMetWords_ |= wordTypeOf(type).has_value();
+    return wordTypeOf(type).has_value();
+  }
+  if (auto known = wordHolders_.find(record); known != wordHolders_.end()) return known->second;
+  bool result = isAmbiguousUnion(*record) ||
+                llvm::any_of(membersOf(*record),
+                             [&](const Member &member) { return holdsWords(member.type); });
+  hasMetWords_ |= result;
+  return wordHolders_[record] = result;
 }
 
 llvm::SmallVector<ManagedTypes::Member> ManagedTypes::membersOf(const RecordDecl &record,
@@ -121,14 +201,14 @@ llvm::SmallVector<ManagedTypes::Member> ManagedTypes::membersOf(const RecordDecl
 }
 
 // The members that hold references and do not overlap, with those of base classes in their place.
-// The members of a union agree on their references, so the longest has them all.
+// The longest member of a union has them all, unless it is an ambiguous one.
 void ManagedTypes::collectHolders(const RecordDecl &record, uint64_t offset, bool withVirtualBases,
                                   llvm::SmallVectorImpl<Member> &holders) {
   llvm::SmallVector<Member> members = membersOf(record, withVirtualBases);
   llvm::erase_if(members, [&](const Member &member) {
     return member.size == 0 || !holdsReferences(member.type);
   });
-  if (record.isUnion() && !members.empty()) {
+  if (record.isUnion() && !members.empty() && !isAmbiguousUnion(record)) {
     members = {Member(*llvm::max_element(
         members, [](const Member &a, const Member &b) { return a.size < b.size; }))};
   }
@@ -137,7 +217,8 @@ void ManagedTypes::collectHolders(const RecordDecl &record, uint64_t offset, boo
     if (const auto *base = dyn_cast<CXXRecordDecl>(member.decl)) {
       collectHolders(*base->getDefinition(), member.offset, false, holders);
     } else if (const RecordDecl *shared = definitionOf(member.type);
-               shared && member.decl->hasAttr<NoUniqueAddressAttr>() && !isInteriorSlot(*shared)) {
+               shared && member.decl->hasAttr<NoUniqueAddressAttr>() && !isInteriorSlot(*shared) &&
+               !isAmbiguousUnion(*shared)) {
       collectHolders(*shared, member.offset, true, holders);
     } else {
       holders.push_back(member);
@@ -154,11 +235,18 @@ void ManagedTypes::forEachSlot(QualType type, uint64_t offset,
   if (record) collectHolders(*record, 0, true, holders);
   uint64_t step = sizeOf(core);
   for (uint64_t at = offset; step != 0 && at < offset + sizeOf(type); at += step) {
-    if (!record || isInteriorSlot(*record)) {
+    if (std::optional<WordType> word = wordTypeOf(core)) {
+      use(at, word->isBoxed ? SlotKind::kGuarded : SlotKind::kAmbiguous);
+    } else if (!record || isInteriorSlot(*record)) {
       use(at, record ? SlotKind::kInterior : SlotKind::kReference);
-      continue;
+    } else {
+      bool isAmbiguous = isAmbiguousUnion(*record);
+      for (const Member &holder : holders) {
+        forEachSlot(holder.type, at + holder.offset, [&](uint64_t slot, SlotKind kind) {
+          use(slot, isAmbiguous ? SlotKind::kAmbiguous : kind);
+        });
+      }
     }
-    for (const Member &holder : holders) forEachSlot(holder.type, at + holder.offset, use);
   }
 }
 
@@ -176,6 +264,53 @@ void ManagedTypes::spellMembers(llvm::ArrayRef<Member> members, uint64_t size, b
   spellFiller(size - std::min(end, size), hasWords, out);
 }
 
+// Each word is ambiguous in which some member has a slot.
+void ManagedTypes::spellAmbiguous(const RecordDecl &record, std::string &out) {
+  std::set<uint64_t> slots;
+  for (const Member &member : membersOf(record))
+    forEachSlot(member.type, 0, [&](uint64_t offset, SlotKind) { slots.insert(offset); });
+  uint64_t end = 0;
+  for (auto next = slots.begin(); next != slots.end();) {
+    uint64_t start = *next;
+    spellFiller(start - end, true, out);
+    for (end = start; next != slots.end() && *next == end; ++next) end += kWordSize;
+    out += "{" + (kMark + ("[" + std::to_string((end - start) / kWordSize))) + " x i64]}, ";
+  }
+  spellFiller(context_.getASTRecordLayout(&record).getSize().getQuantity() - end, true, out);
+}
+
+// The members that a struct with variants starts with.
+void ManagedTypes::spellVariants(const RecordDecl &record, std::string &out) {
+  llvm::SmallVector<Variant, 1> variants = variantsOf(record);
+  if (!variants.empty()) out += kMark;
+  for (const Variant &variant : variants) {
+    if (!variant.tag) continue;
+    auto skipTo = [&](const FieldDecl *field) {
+      return "[" + std::to_string(context_.getFieldOffset(field) / 8) + " x i8], ";
+    };
+    uint64_t width = context_.getTypeSize(variant.tag->getType());
+    out += "[0 x {<{" + skipTo(variant.tag) + "i" + std::to_string(width) + "}>";
+    for (const FieldDecl *member : variant.payload->getType()->getAsRecordDecl()->fields()) {
+      for (uint64_t value : conditionOf(*member).value_or(Condition()).values) {
+        out += ", {" + spellNumber(value & llvm::maskTrailingOnes<uint64_t>(width)) + ", {" +
+               skipTo(variant.payload);
+        spell(member->getType(), out);
+        out += "}}";
+      }
+    }
+    out += "}], ";
+  }
+}
+
+llvm::SmallVector<ManagedTypes::Member> ManagedTypes::holdersBesideVariants(
+    const RecordDecl &record) {
+  llvm::SmallVector<Member> holders;
+  collectHolders(record, 0, true, holders);
+  for (const Variant &variant : variantsOf(record))
+    llvm::erase_if(holders, [&](const Member &holder) { return holder.decl == variant.payload; });
+  return holders;
+}
+
 void ManagedTypes::spell(QualType type, std::string &out) {
   QualType core = coreOf(type, context_);
   const RecordDecl *record = definitionOf(core);
@@ -185,7 +320,12 @@ void ManagedTypes::spell(QualType type, std::string &out) {
     spell(core, out);
     out += "]";
   } else if (holds && !record) {
-    out += "ptr addrspace(1)";
+    std::optional<WordType> word = wordTypeOf(core);
+    out += word ? spellWord(*word) : "ptr addrspace(1)";
+  } else if (holds && isAmbiguousUnion(*record)) {
+    out += "{";
+    spellAmbiguous(*record, out);
+    closeStruct(out);
   } else if (holds && isInteriorSlot(*record)) {
     out += "{ [0 x ptr addrspace(1)], ptr addrspace(1) }";
   } else if (!holds && type->isScalarType() && sizeOf(type) <= kWordSize &&
@@ -193,8 +333,11 @@ void ManagedTypes::spell(QualType type, std::string &out) {
     out += "i" + std::to_string(context_.getTypeSize(type));
   } else {
     llvm::SmallVector<Member> holders;
-    if (holds) collectHolders(*record, 0, true, holders);
     out += "{";
+    if (holds) {
+      holders = holdersBesideVariants(*record);
+      spellVariants(*record, out);
+    }
     spellMembers(holders, sizeOf(type),
                  context_.getTypeAlignInChars(type).getAsAlign() >= kWordSize, out);
     closeStruct(out);
@@ -223,13 +366,14 @@ std::string ManagedTypes::describe(QualType type, uint64_t count) {
     tail = flexibleArrayOf(last.type, context_);
     fixedSize = last.offset;
   }
+  if (record && holdsReferences(*record)) spellVariants(*record, out);
   // A vector is aligned to its size.
   if (alignment > kWordSize && (tail || fixedSize != 0))
     out += "[0 x <" + std::to_string(alignment) + " x i8>], ";
 
   llvm::SmallVector<Member> holders;
-  if (record && !isInteriorSlot(*record)) {
-    collectHolders(*record, 0, true, holders);
+  if (record && !isInteriorSlot(*record) && !isAmbiguousUnion(*record)) {
+    holders = holdersBesideVariants(*record);
   } else if (fixedSize != 0 && holdsReferences(type)) {
     holders.push_back({type, 0, fixedSize, nullptr});
   }

@@ -37,6 +37,15 @@ class ManagedTypes {
   // Whether some reference in it lies in a union, where clang's type for it may hide that.
   bool holdsUnionOfReferences(clang::QualType type);
 
+  // Whether it is a union whose members disagree on where the references are.
+  bool isAmbiguousUnion(const clang::RecordDecl &record);
+
+  // Whether it has such a union, or a word type.
+  bool holdsWords(clang::QualType type);
+
+  // Whether `holdsWords` has been true of any type so far.
+  bool hasMetWords() const { return hasMetWords_; }
+
   // By offset. `record` is complete.
   llvm::SmallVector<Member> membersOf(const clang::RecordDecl &record,
                                       bool withVirtualBases = true);
@@ -56,12 +65,18 @@ class ManagedTypes {
 
  private:
   void spell(clang::QualType type, std::string &out);
+  void spellAmbiguous(const clang::RecordDecl &record, std::string &out);
+  void spellVariants(const clang::RecordDecl &record, std::string &out);
+  llvm::SmallVector<Member> holdersBesideVariants(const clang::RecordDecl &record);
   void spellMembers(llvm::ArrayRef<Member> members, uint64_t size, bool hasWords, std::string &out);
   void collectHolders(const clang::RecordDecl &record, uint64_t offset, bool withVirtualBases,
                       llvm::SmallVectorImpl<Member> &holders);
 
   clang::ASTContext &context_;
   llvm::DenseMap<const clang::RecordDecl *, bool> records_;
+  llvm::DenseMap<const clang::RecordDecl *, bool> ambiguousUnions_;
+  llvm::DenseMap<const clang::RecordDecl *, bool> wordHolders_;
+  bool hasMetWords_ = false;
 };
 
 }  // namespace tenure

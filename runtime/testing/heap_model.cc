@@ -9,7 +9,6 @@
 // Only one of the two moving collectors is linked.
 #pragma weak tenure_checked_load
 #pragma weak tenure_checked_encode
-#pragma weak tenure_checked_encode_word
 #pragma weak tenure_remember
 #pragma weak tenure_remember_word
 #pragma weak tenure_young
@@ -99,7 +98,7 @@ void HeapModel::store(Word *slot, Word value) {
 }
 
 void HeapModel::storeWord(Word *slot, Word word) {
-  *slot = isChecked() ? addressOf(tenure_checked_encode_word(slot, wordsAt(word))) : word;
+  *slot = word;
   if (takesSlowPath(slot, word & kWordAddressBits)) tenure_remember_word(slot, word);
 }
 

@@ -3,10 +3,12 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "transforms/analysis/untyped_slots.h"
+#include "transforms/analysis/words.h"
 #include "transforms/ir/diagnostics.h"
 #include "transforms/ir/managed_ir.h"
 #include "transforms/ir/operations.h"
 #include "transforms/ir/runtime_calls.h"
+#include "transforms/ir/traits.h"
 
 namespace tenure {
 namespace {
@@ -43,6 +45,27 @@ Value *filledValue(IRBuilderBase &builder, Value *byte, Type *type) {
   return builder.CreateBitOrPointerCast(
       builder.CreateBitCast(builder.CreateVectorSplat(bytes, byte), builder.getIntNTy(8 * bytes)),
       type);
+}
+
+// A module that uses words pins and remembers whatever may be one, so it may copy a reference as a
+// word too. Only a collector that encodes its slots must see each reference as such.
+bool canMoveAsWords(const BulkOperation &operation, const Description &collector) {
+  const Function &function = *operation.call->getFunction();
+  return usesWords(*function.getParent()) && function.hasGC() && operation.from &&
+         !(operation.touchesHeap() && collector.requiresLoadBarriers()) &&
+         alignmentAt(operation, 0, 0) >= kWordSize && alignmentAt(operation, 1, 0) >= kWordSize;
+}
+
+// protect/protect_words.cc says why that may be a pointer.
+Type *typeOfWords(const BulkOperation &operation) {
+  LLVMContext &context = operation.call->getContext();
+  bool mayBeCut = usesWords(*operation.call->getModule()) && operation.from &&
+                  none_of(operation.sides(), [](Value *side) {
+                    auto *slot = dyn_cast<AllocaInst>(baseOf(side));
+                    return slot && !mayBeUnion(slot->getAllocatedType());
+                  });
+  return mayBeCut ? static_cast<Type *>(PointerType::getUnqual(context))
+                  : Type::getInt64Ty(context);
 }
 
 // The type that repeats from `place` on, or null.
@@ -158,6 +181,8 @@ std::optional<Place> ContentAnalysis::credibleDeclaredPlace(const Value *pointer
     return std::nullopt;
   }
   if (!place || !isa<AllocaInst, Argument>(base)) return place;
+  if (usesWords(*function_.getParent()) && (hasRoomForWord(place->type) || mayBeUnion(place->type)))
+    return std::nullopt;
   const auto *argument = dyn_cast<Argument>(base);
   bool isDoubtful = argument && !argument->hasByValAttr() ? isRawStorage(place->type)
                                                           : untypedSlots().contains(base);
@@ -189,6 +214,8 @@ Contents ContentAnalysis::of(const BulkOperation &operation) {
   if (any_of(sides, [&](Value *side) { return isPlain(side, operation.size); })) {
     return {Contents::kPlain};
   }
+  // In a module that uses words, a type that shows some references may hide others.
+  if (usesWords(*function_.getParent())) return {Contents::kUnknown};
   for (Value *side : sides) {
     std::optional<Place> place = addressedPlace(side, layout);
     if (place && bytes && !isRawStorage(place->type) && describes(*place, *bytes, layout) &&
@@ -227,7 +254,7 @@ Plan planFor(const BulkOperation &operation, const Contents &contents,
       return Plan::kKeep;
   }
   std::optional<uint64_t> bytes = constantSize(operation.size);
-  if (isTyped && isShort(operation)) return Plan::kInline;
+  if (isShort(operation) && (isTyped || canMoveAsWords(operation, collector))) return Plan::kInline;
   bool hasFunction = operation.from ? !barriers.copy.empty() : isClear && !barriers.clear.empty();
   if (!needsBarriers || hasFunction) return Plan::kAbstract;
   const DataLayout &layout = operation.call->getDataLayout();
@@ -311,6 +338,7 @@ void expandInline(const BulkOperation &operation, const Place &place) {
     Value *value;
   };
   SmallVector<Piece> pieces;
+  Type *word = typeOfWords(operation);
   auto addressIn = [&](Value *side, uint64_t offset) {
     return builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), side, offset);
   };
@@ -318,9 +346,11 @@ void expandInline(const BulkOperation &operation, const Place &place) {
   for (uint64_t offset = 0, width; offset < bytes; offset += width) {
     uint64_t misalignment = (place.offset + offset) % kWordSize;
     width = bit_floor(std::min(bytes - offset, kWordSize - misalignment));
-    bool isSlot = width == kWordSize && place.kindAt(offset, layout) != SlotKind::kData;
-    Type *type = isSlot ? static_cast<Type *>(referenceType(builder.getContext()))
-                        : builder.getIntNTy(8 * width);
+    Type *type = builder.getIntNTy(8 * width);
+    if (width == kWordSize) {
+      SlotKind kind = place.type ? place.kindAt(offset, layout) : SlotKind::kData;
+      type = kind == SlotKind::kData || isWord(kind) ? word : referenceType(builder.getContext());
+    }
     Value *value =
         operation.from
             ? orderLike(operation,

@@ -87,7 +87,8 @@ bool isShort(const BulkOperation &operation);
 // Replaces the operation by a plain memmove or memset.
 void replaceByIntrinsic(const BulkOperation &operation);
 
-// Replaces an operation of constant size by loads and stores that keep each reference typed.
+// Replaces an operation of constant size by loads and stores that keep each reference typed. With
+// no type in `place`, they move words.
 void expandInline(const BulkOperation &operation, const Place &place);
 
 }  // namespace tenure

@@ -5,7 +5,9 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
 #include "transforms/ir/managed_ir.h"
+#include "transforms/ir/marks.h"
 #include "transforms/ir/operations.h"
+#include "transforms/ir/traits.h"
 
 namespace tenure {
 namespace {
@@ -105,8 +107,11 @@ Type *declaredTypeOf(const Value &base) {
   }
   if (const auto *global = dyn_cast<GlobalVariable>(&base)) {
     // A front end may declare another module's global with any type.
-    bool isCredible = !global->isDeclaration() || holdsReferences(global->getValueType());
-    return isCredible ? global->getValueType() : nullptr;
+    // clang's type for it does not show its words.
+    Type *type = global->getValueType();
+    bool isCredible = !global->isDeclaration() ||
+                      (usesWords(*global->getParent()) ? holdsWords(type) : holdsReferences(type));
+    return isCredible ? type : nullptr;
   }
   if (!isAllocation(operationOf(base))) return nullptr;
   return objectTypeOfLayout(*cast<CallBase>(base).getArgOperand(0));

@@ -4,6 +4,7 @@
 #include "transforms/analysis/places.h"
 #include "transforms/analysis/slot_pointers.h"
 #include "transforms/ir/managed_ir.h"
+#include "transforms/ir/marks.h"
 
 namespace tenure {
 namespace {
@@ -23,6 +24,12 @@ bool holdsUnion(Type *type, SmallPtrSetImpl<Type *> &seen) {
   if (record && record->hasName() && record->getName().starts_with("union.")) return true;
   return type->isAggregateType() && seen.insert(type).second &&
          any_of(type->subtypes(), [&](Type *part) { return holdsUnion(part, seen); });
+}
+
+bool holdsPayload(Type *type, SmallPtrSetImpl<Type *> &seen) {
+  if (type->isArrayTy() && type->getArrayElementType()->isIntegerTy(64)) return true;
+  return type->isAggregateType() && seen.insert(type).second &&
+         any_of(type->subtypes(), [&](Type *part) { return holdsPayload(part, seen); });
 }
 
 bool isSlot(const Value &value) {
@@ -76,7 +83,10 @@ class Finder {
       if (!pointer->getType()->isPointerTy()) continue;
       for (Use &use : pointer->uses()) {
         std::optional<BulkOperation> copy = BulkOperation::of(*cast<Instruction>(use.getUser()));
-        if (isUndeclared(slot, use, accessedType(use)) ||
+        bool becomesReference = isa<AddrSpaceCastInst>(use.getUser()) &&
+                                isReference(use.getUser()->getType()) &&
+                                isRawStorage(declaredTypeOf(slot));
+        if (becomesReference || isUndeclared(slot, use, accessedType(use)) ||
             (copy && copy->from && isUndeclaredCopy(slot, use, *copy))) {
           return true;
         }
@@ -124,6 +134,11 @@ bool isRawStorage(Type *type) {
     isArray |= type->isArrayTy();
   }
   return isArray ? type->isIntegerTy() : type->isIntegerTy(8);
+}
+
+bool mayBeUnion(Type *type) {
+  SmallPtrSet<Type *, 8> seen;
+  return isRawStorage(type) || holdsWords(type) || holdsPayload(type, seen);
 }
 
 SmallSetVector<Value *, 8> findUntypedSlots(Function &function) { return Finder(function).untyped; }

@@ -12,10 +12,14 @@ namespace tenure {
 // declare all stack slots, or something with a C union in it.
 bool isRawStorage(llvm::Type *type);
 
+// In a module that uses words, whether `type` may have one beside a shorter or another member.
+bool mayBeUnion(llvm::Type *type);
+
 // The allocas and byval arguments that
 // - are accessed as references where their type has none,
 // - are copied to or from references, or from another such slot,
-// - are raw storage, and are copied to or from memory of unknown type, or
+// - are raw storage, and are copied to or from memory of unknown type,
+// - are raw storage, and are cast to a reference, or
 // - have been marked.
 llvm::SmallSetVector<llvm::Value *, 8> findUntypedSlots(llvm::Function &function);
 

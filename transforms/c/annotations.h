@@ -41,6 +41,14 @@ inline constexpr llvm::StringLiteral kLayoutAnnotation = "tenure.layout:";  // I
 inline constexpr llvm::StringLiteral kRetypeAnnotation = "tenure.retype:";  // It is to be a TYPE.
 // The same, for a static object whose last array is a tail.
 inline constexpr llvm::StringLiteral kFlexibleAnnotation = "tenure.flexible:";
+// Its file has types in which a reference may be held as an integer.
+inline constexpr llvm::StringLiteral kWordsAnnotation = "tenure.words";
+// The function may write a variant's tag after its payload, on the line that follows.
+inline constexpr llvm::StringLiteral kTornAnnotation = "tenure.torn:";
+// <tenure.h> writes these three. The first is followed by the name of a tag.
+inline constexpr llvm::StringLiteral kWhenAnnotation = "tenure.when:";
+inline constexpr llvm::StringLiteral kBoxedAnnotation = "tenure.boxed";
+inline constexpr llvm::StringLiteral kAmbiguousAnnotation = "tenure.ambiguous";
 
 }  // namespace tenure
 

@@ -42,10 +42,15 @@ GlobalVariable *createLayout(Module &module, Type *type, Constant *word) {
   ObjectShape shape = shapeOf(type, false, layout);
 
   SmallVector<TenureRun> runs;
+  SmallVector<TenureGuard> guards;
   auto addRuns = [&](Type *part) {
     for (const Run &run : runsOf(part, layout)) {
+      uint32_t kind = run.kind == SlotKind::kInterior;
+      if (run.kind == SlotKind::kAmbiguous) kind = TENURE_RUN_AMBIGUOUS;
+      if (run.kind == SlotKind::kGuarded) kind = TENURE_RUN_GUARDED + guards.size();
+      append_range(guards, run.guards);
       runs.push_back({static_cast<uint32_t>(run.offset), static_cast<uint32_t>(run.stride),
-                      static_cast<uint32_t>(run.count), run.interior});
+                      static_cast<uint32_t>(run.count), kind});
     }
   };
   LayoutPlan plan = {.fixedSize = static_cast<uint32_t>(shape.fixedSize),
@@ -62,6 +67,10 @@ GlobalVariable *createLayout(Module &module, Type *type, Constant *word) {
   SmallVector<uint32_t> runWords;
   for (const TenureRun &run : runs)
     runWords.append({run.offset, run.stride, run.count, run.interior});
+  for (const TenureGuard &guard : guards) {
+    runWords.append({Lo_32(guard.mask), Hi_32(guard.mask), Lo_32(guard.value), Hi_32(guard.value),
+                     static_cast<uint32_t>(guard.distance), guard.flags});
+  }
 
   Constant *null = ConstantPointerNull::get(builder.getPtrTy());
   Constant *contents = ConstantStruct::getAnon(

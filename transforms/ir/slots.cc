@@ -2,6 +2,7 @@
 
 #include "llvm/IR/Constants.h"
 #include "transforms/ir/managed_ir.h"
+#include "transforms/ir/marks.h"
 
 namespace tenure {
 namespace {
@@ -10,20 +11,10 @@ using namespace llvm;
 
 constexpr size_t kMaxRuns = 1 << 16;
 
-// Whether `type` is `{ [0 x ptr addrspace(1)], ptr addrspace(1) }`, the mark of an interior slot.
-// The mark is structural because linking merges named types of the same shape.
-bool isInteriorSlotType(const Type *type) {
-  const auto *record = dyn_cast<StructType>(type);
-  if (!record || record->getNumElements() != 2) return false;
-  PointerType *reference = referenceType(type->getContext());
-  return record->getElementType(0) == ArrayType::get(reference, 0) &&
-         record->getElementType(1) == reference;
-}
-
 // Adds `run`, as part of the last one if it continues that.
 void append(SmallVectorImpl<Run> &runs, Run run) {
   if (run.count == 1) run.stride = kWordSize;
-  if (!runs.empty() && runs.back().interior == run.interior) {
+  if (!runs.empty() && runs.back().kind == run.kind && run.guards.empty()) {
     Run &last = runs.back();
     if ((run.count == 1 || run.stride == last.stride) &&
         run.offset == last.offset + last.count * last.stride) {
@@ -34,12 +25,45 @@ void append(SmallVectorImpl<Run> &runs, Run run) {
   runs.push_back(run);
 }
 
+bool addRuns(Type *type, uint64_t offset, const DataLayout &layout, SmallVectorImpl<Run> &runs);
+
+// Each slot is at its own distance from the tag, so it gets a run of its own.
+bool addCase(const VariantCase &each, uint64_t offset, const DataLayout &layout,
+             SmallVectorImpl<Run> &runs) {
+  SmallVector<Run> inner;
+  if (!addRuns(each.view, 0, layout, inner)) return false;
+  for (const Run &run : inner) {
+    if (runs.size() + run.count > kMaxRuns) return false;
+    for (uint64_t index : seq(run.count)) {
+      uint64_t start = run.offset + index * run.stride;
+      Run slot = {offset + start, kWordSize, 1, run.kind, run.guards};
+      if (run.kind != SlotKind::kAmbiguous) {
+        slot.kind = SlotKind::kGuarded;
+        slot.guards.insert(slot.guards.begin(), each.guardAt(start));
+        slot.guards.front().flags = run.kind == SlotKind::kGuarded     ? TENURE_GUARD_AND_NEXT
+                                    : run.kind == SlotKind::kReference ? TENURE_GUARD_IMMEDIATES
+                                                                       : 0;
+      }
+      append(runs, slot);
+    }
+  }
+  return true;
+}
+
 // Returns false once there are too many.
 bool addRuns(Type *type, uint64_t offset, const DataLayout &layout, SmallVectorImpl<Run> &runs) {
   if (!holdsReferences(type)) return true;
-  if (isInteriorSlotType(type) || isReference(type)) {
-    auto *vector = dyn_cast<FixedVectorType>(type);
-    append(runs, {offset, kWordSize, vector ? vector->getNumElements() : 1, type->isStructTy()});
+  Mark mark = markOf(type);
+  if (mark == Mark::kVariant) {
+    for (const VariantCase &each : casesOf(type, layout)) {
+      if (!addCase(each, offset, layout, runs)) return false;
+    }
+  } else if (mark != Mark::kNone || isReference(type)) {
+    Run run = {offset, kWordSize, layout.getTypeStoreSize(type).getKnownMinValue() / kWordSize};
+    if (mark == Mark::kInterior) run.kind = SlotKind::kInterior;
+    if (mark == Mark::kAmbiguous) run.kind = SlotKind::kAmbiguous;
+    if (mark == Mark::kBoxed) run = {offset, kWordSize, 1, SlotKind::kGuarded, {guardOfBox(type)}};
+    append(runs, run);
     return runs.size() <= kMaxRuns;
   }
   if (auto *record = dyn_cast<StructType>(type)) {
@@ -56,15 +80,15 @@ bool addRuns(Type *type, uint64_t offset, const DataLayout &layout, SmallVectorI
   for (const Run &run : inner) {
     uint64_t first = offset + run.offset;
     if (run.count * run.stride == size) {
-      append(runs, {first, run.stride, run.count * length, run.interior});
+      append(runs, {first, run.stride, run.count * length, run.kind, run.guards});
       continue;
     }
     // A grid of slots takes a run for each row or each column, whichever are fewer.
     if (runs.size() + std::min(run.count, length) > kMaxRuns) return false;
     for (uint64_t i = 0; i < std::min(run.count, length); ++i) {
       append(runs, run.count <= length
-                       ? Run{first + i * run.stride, size, length, run.interior}
-                       : Run{first + i * size, run.stride, run.count, run.interior});
+                       ? Run{first + i * run.stride, size, length, run.kind, run.guards}
+                       : Run{first + i * size, run.stride, run.count, run.kind, run.guards});
     }
   }
   return true;
@@ -105,37 +129,52 @@ SmallVector<Run> runsOf(Type *type, const DataLayout &layout) {
   return runs;
 }
 
-SlotKind kindAt(Type *type, uint64_t offset, const DataLayout &layout) {
-  for (;;) {
-    if (isInteriorSlotType(type)) return offset == 0 ? SlotKind::kInterior : SlotKind::kData;
-    if (auto *record = dyn_cast<StructType>(type)) {
-      if (record->getNumElements() == 0) return SlotKind::kData;
-      const StructLayout *fields = layout.getStructLayout(record);
-      unsigned index = upper_bound(fields->getMemberOffsets(), offset,
-                                   [](uint64_t wanted, TypeSize start) {
-                                     return wanted < start.getFixedValue();
-                                   }) -
-                       fields->getMemberOffsets().begin() - 1;
-      offset -= fields->getElementOffset(index);
-      type = record->getElementType(index);
-    } else if (auto *array = dyn_cast<ArrayType>(type)) {
-      type = array->getElementType();
-      uint64_t size = layout.getTypeAllocSize(type);
-      uint64_t length = array->getNumElements();
-      if (size == 0 || (length != 0 && offset / size >= length)) return SlotKind::kData;
-      offset %= size;
-    } else {
-      bool isSlot = isReference(type) && offset % kWordSize == 0 &&
-                    offset < layout.getTypeStoreSize(type).getKnownMinValue();
-      return isSlot ? SlotKind::kReference : SlotKind::kData;
-    }
+bool enterPart(Type *&type, uint64_t &offset, const DataLayout &layout) {
+  if (auto *record = dyn_cast<StructType>(type)) {
+    if (record->getNumElements() == 0) return false;
+    const StructLayout *fields = layout.getStructLayout(record);
+    unsigned index = upper_bound(fields->getMemberOffsets(), offset,
+                                 [](uint64_t wanted, TypeSize start) {
+                                   return wanted < start.getFixedValue();
+                                 }) -
+                     fields->getMemberOffsets().begin() - 1;
+    offset -= fields->getElementOffset(index);
+    type = record->getElementType(index);
+    return true;
   }
+  if (!type->isArrayTy()) return false;
+  uint64_t size = layout.getTypeAllocSize(type->getArrayElementType());
+  uint64_t length = type->getArrayNumElements();
+  if (size == 0 || (length != 0 && offset / size >= length)) return false;
+  offset %= size;
+  type = type->getArrayElementType();
+  return true;
+}
+
+SlotKind kindAt(Type *type, uint64_t offset, const DataLayout &layout) {
+  do {
+    Mark mark = markOf(type);
+    if (mark == Mark::kVariant) {
+      for (const VariantCase &each : casesOf(type, layout)) {
+        SlotKind kind = kindAt(each.view, offset, layout);
+        if (kind != SlotKind::kData) return isWord(kind) ? kind : SlotKind::kGuarded;
+      }
+    } else if (mark != Mark::kNone || isReference(type)) {
+      if (offset % kWordSize != 0 || offset >= layout.getTypeStoreSize(type).getKnownMinValue())
+        return SlotKind::kData;
+      constexpr SlotKind kKinds[] = {SlotKind::kReference, SlotKind::kInterior,
+                                     SlotKind::kAmbiguous, SlotKind::kGuarded};
+      return kKinds[static_cast<size_t>(mark)];
+    }
+  } while (enterPart(type, offset, layout));
+  return SlotKind::kData;
 }
 
 ObjectShape shapeOf(Type *type, bool anyLength, const DataLayout &layout) {
   uint64_t offset = 0;
   Type *last = type;
-  while (last->isStructTy() && last->getStructNumElements() != 0) {
+  while (last->isStructTy() && last->getStructNumElements() != 0 &&
+         markOf(last) != Mark::kAmbiguous) {
     unsigned index = last->getStructNumElements() - 1;
     offset += layout.getStructLayout(cast<StructType>(last))->getElementOffset(index);
     last = last->getStructElementType(index);

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "collector/abi.h"
 #include "collector/slot_kind.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/IR/DataLayout.h"
@@ -18,7 +19,8 @@ struct Run {
   uint64_t offset;
   uint64_t stride;
   uint64_t count;
-  bool interior;
+  SlotKind kind = SlotKind::kReference;
+  llvm::SmallVector<TenureGuard, 0> guards = {};  // All must hold.
 };
 
 // Why the slots of `type` cannot be described to the runtime, or an empty string.
@@ -29,6 +31,9 @@ llvm::SmallVector<Run> runsOf(llvm::Type *type, const llvm::DataLayout &layout);
 
 // What starts `offset` bytes into a `type`. An array of no elements at its end is taken to go on.
 SlotKind kindAt(llvm::Type *type, uint64_t offset, const llvm::DataLayout &layout);
+
+// Moves to the member or the element of an aggregate in which `offset` lies, if there is one.
+bool enterPart(llvm::Type *&type, uint64_t &offset, const llvm::DataLayout &layout);
 
 // An object's type, as a fixed part and a tail.
 struct ObjectShape {

@@ -7,15 +7,21 @@
 //   to remember. The barrier before a store is about the old value, and stays.
 // - The object is young. It is so from its allocation until the next safepoint, unless it is large
 //   enough to be born old. Young objects are traced whole, so their slots need no remembering.
+//
+// In a module that uses words, a store of what may be one gets the barrier after it too. Its slow
+// path finds out whether the slot is plain data.
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "transforms/analysis/addresses.h"
 #include "transforms/analysis/places.h"
+#include "transforms/analysis/words.h"
 #include "transforms/ir/managed_ir.h"
 #include "transforms/ir/operations.h"
 #include "transforms/ir/runtime_calls.h"
+#include "transforms/ir/traits.h"
 #include "transforms/passes.h"
 
 namespace tenure {
@@ -31,12 +37,29 @@ struct Access {
   Use *stored;    // Null for a load.
   Use *expected;  // For a compare-exchange.
   bool needsAfterStore = false;
+  bool storesWords = false;
 };
 
-std::optional<Access> asAccess(Instruction &instruction) {
+using Words = SmallSetVector<Value *, 16>;
+
+// A masked store is taken to write all its lanes. Remembering a slot that it did not does no harm.
+std::optional<Access> asMaskedStoreOfWords(Instruction &instruction, const Words &words) {
+  auto *call = dyn_cast<IntrinsicInst>(&instruction);
+  if (!call ||
+      !is_contained(
+          {Intrinsic::masked_compressstore, Intrinsic::masked_scatter, Intrinsic::masked_store},
+          call->getIntrinsicID()) ||
+      !words.contains(call->getArgOperand(0)) || !isReference(call->getArgOperand(1)->getType())) {
+    return std::nullopt;
+  }
+  return Access{call, call->getArgOperand(1), &call->getArgOperandUse(0), nullptr, false, true};
+}
+
+std::optional<Access> asAccess(Instruction &instruction, const Words &words) {
   auto operand = [&](unsigned index) { return &instruction.getOperandUse(index); };
   Access access = {&instruction, nullptr, nullptr, nullptr};
-  if (!isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction)) return std::nullopt;
+  if (!isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction))
+    return asMaskedStoreOfWords(instruction, words);
   access.slot = instruction.getOperand(isa<StoreInst>(instruction) ? 1 : 0);
   if (isa<StoreInst>(instruction)) access.stored = operand(0);
   if (isa<AtomicRMWInst>(instruction)) access.stored = operand(1);
@@ -45,7 +68,9 @@ std::optional<Access> asAccess(Instruction &instruction) {
     access.stored = operand(2);
   }
   Type *type = access.stored ? access.stored->get()->getType() : instruction.getType();
-  if (!isReference(access.slot->getType()) || !isReference(type)) return std::nullopt;
+  access.storesWords = access.stored && words.contains(access.stored->get());
+  if (!isReference(access.slot->getType()) || !(isReference(type) || access.storesWords))
+    return std::nullopt;
   return access;
 }
 
@@ -73,6 +98,9 @@ bool isBornYoung(const CallBase &allocation, const Description &collector) {
 // None is at a loop's header, where a back edge comes from a block that has not been seen.
 SmallVector<Access> planBarriers(Function &function, const Description &collector) {
   OptimizationRemarkEmitter remarks(&function, nullptr);
+  Words words;
+  if (!collector.services.afterWordStore.empty() && usesWords(*function.getParent()))
+    words = findWords(function);
   SmallVector<Access> accesses;
   DenseMap<const BasicBlock *, const Value *> youngAtEnd;
   for (BasicBlock *block : ReversePostOrderTraversal(&function)) {
@@ -86,7 +114,7 @@ SmallVector<Access> planBarriers(Function &function, const Description &collecto
         young =
             isNew && isBornYoung(cast<CallBase>(instruction), collector) ? &instruction : nullptr;
       }
-      std::optional<Access> access = asAccess(instruction);
+      std::optional<Access> access = asAccess(instruction, words);
       if (!access) continue;
       if (access->stored && !collector.barriers.afterStore.empty()) {
         const char *reason = nullptr;
@@ -133,7 +161,8 @@ void filterOldToYoung(IRBuilderBase &builder, Value *slot, Value *value,
     size = load(3);
   }
   Value *address =
-      builder.CreateAnd(builder.CreatePtrToInt(value, word), ~collector.tagging.tag_mask);
+      builder.CreateAnd(builder.CreatePtrToInt(value, word),
+                        value->getType() == word ? kWordAddressBits : ~collector.tagging.tag_mask);
   beginUnlikely(builder, builder.CreateICmpULT(builder.CreateSub(address, start), size));
 }
 
@@ -147,7 +176,25 @@ void decodeResult(IRBuilderBase &builder, const Access &access, const Descriptio
   for (Use *use : uses) use->set(decoded);
 }
 
+void insertWordBarriers(const Access &access, const Description &collector) {
+  Instruction *next = access.instruction->getNextNode();
+  IRBuilder<> builder(next);
+  builder.SetCurrentDebugLocation(access.instruction->getDebugLoc());
+  forEachWord(builder, *access.stored, [&](uint64_t offset, Value *word) {
+    Value *slot = access.slot->getType()->isVectorTy()
+                      ? builder.CreateExtractElement(access.slot, offset / kWordSize)
+                      : builder.CreateConstGEP1_64(builder.getInt8Ty(), access.slot, offset);
+    filterOldToYoung(builder, slot, word, collector);
+    callRuntime(builder, collector.services.afterWordStore, builder.getVoidTy(), {slot, word});
+    builder.SetInsertPoint(next->getIterator());
+  });
+}
+
 void insertBarriers(const Access &access, const Description &collector) {
+  if (access.storesWords) {
+    if (access.needsAfterStore) insertWordBarriers(access, collector);
+    return;
+  }
   const Description::Barriers &barriers = collector.barriers;
   IRBuilder<> builder(access.instruction);
   Value *value = access.stored ? access.stored->get() : nullptr;

@@ -20,7 +20,9 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "transforms/analysis/copies.h"
+#include "transforms/analysis/words.h"
 #include "transforms/ir/managed_ir.h"
+#include "transforms/ir/traits.h"
 #include "transforms/optimize/moved_types.h"
 #include "transforms/optimize/strided_writes.h"
 
@@ -139,9 +141,11 @@ class Recognizer {
   }
 
   // In the pipeline, only plain data is still moved by an intrinsic.
-  static bool storesReferences(const WriteGroup &group) {
-    return any_of(group.writes, [](const StridedWrite &write) {
-      return write.type && holdsReferences(write.type);
+  bool storesReferences(const WriteGroup &group) const {
+    bool copiesWords = group.first().from && usesWords(*function_.getParent());
+    return any_of(group.writes, [&](const StridedWrite &write) {
+      return write.type &&
+             (holdsReferences(write.type) || (copiesWords && hasRoomForWord(write.type)));
     });
   }
 

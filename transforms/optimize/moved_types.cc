@@ -5,7 +5,10 @@
 
 #include "transforms/optimize/moved_types.h"
 
+#include "transforms/analysis/words.h"
 #include "transforms/ir/managed_ir.h"
+#include "transforms/ir/marks.h"
+#include "transforms/ir/traits.h"
 
 namespace tenure {
 namespace {
@@ -147,6 +150,11 @@ Type *MovedTypes::of(const StridedWrite &write) {
   SmallVector<Type *, 2> stated = statedTypesOf(write);
   if (any_of(stated, [](Type *type) { return !type->isSized() || type->isScalableTy(); }))
     return nullptr;
+  // A tag would say that such a word is plain data.
+  if (write.type && write.from && usesWords(*write.writer->getModule()) &&
+      hasRoomForWord(write.type) && !holdsWords(write.type)) {
+    return nullptr;
+  }
   const auto *size = dyn_cast<SCEVConstant>(write.size);
   uint64_t bytes = size ? size->getAPInt().getLimitedValue() : 0;
   return bytes != 0 && bytes <= kMaxInspectedSize && hasUsualReferences(write, stated)

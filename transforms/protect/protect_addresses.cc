@@ -5,15 +5,18 @@
 // - A difference of two references becomes one operation. Both move together, so that is pure.
 // - An access through the raw address of a reference goes through the reference.
 // - Any other cast to an address, and back, becomes an operation with a side effect.
-// Reading tag bits stays a plain cast: no move changes those.
+// Reading tag bits stays a plain cast: no move changes those. So do boxing and unboxing in a module
+// that uses words, where a word that is live across a safepoint pins its object.
 
 #include "llvm/Transforms/Utils/Local.h"
 #include "transforms/analysis/addresses.h"
 #include "transforms/analysis/locals.h"
 #include "transforms/analysis/places.h"
 #include "transforms/analysis/raw_accesses.h"
+#include "transforms/analysis/words.h"
 #include "transforms/ir/managed_ir.h"
 #include "transforms/ir/operations.h"
+#include "transforms/ir/traits.h"
 #include "transforms/passes.h"
 
 namespace tenure {
@@ -53,15 +56,17 @@ void replaceByOperation(Instruction &original, Operation operation) {
 }
 
 void pinCasts(Function &function, const Description &collector) {
+  bool hasWords = usesWords(*function.getParent());
   // An address may also come from a caller or a callee, and meet such a cast after inlining.
   SmallVector<CastInst *> ways = collect<CastInst>(function, [&](const CastInst &conversion) {
     Value *operand = conversion.getOperand(0);
+    if (hasWords && isa<IntToPtrInst>(conversion)) return false;
     return makesReference(conversion) && !isa<Constant, AllocaInst>(baseOf(operand)) &&
            !isKnownImmediate(*operand, collector, function.getDataLayout());
   });
   for (CastInst *conversion : ways) replaceByOperation(*conversion, Operation::kReference);
   for (CastInst *conversion : collect<CastInst>(function, takesAddress)) {
-    if (!all_of(conversion->uses(), ignoresAddress)) {
+    if (!all_of(conversion->uses(), ignoresAddress) && !(hasWords && isBoxing(*conversion))) {
       replaceByOperation(*conversion, Operation::kAddress);
     }
   }

@@ -11,6 +11,7 @@
 #include "transforms/analysis/untyped_slots.h"
 #include "transforms/ir/managed_ir.h"
 #include "transforms/ir/runtime_calls.h"
+#include "transforms/ir/traits.h"
 #include "transforms/passes.h"
 
 namespace tenure {
@@ -29,7 +30,8 @@ void ProtectCopiesPass::transform(Module &module, const Description &collector) 
       }
     }
     for (Value *slot : analysis.untypedSlots()) {
-      if (auto *allocation = dyn_cast<AllocaInst>(slot)) markUntyped(*allocation);
+      if (auto *allocation = dyn_cast<AllocaInst>(slot); allocation && !usesWords(module))
+        markUntyped(*allocation);
     }
     for (const auto &[operation, contents] : reverse(operations)) {
       carryOut(planFor(operation, contents, collector), operation, contents);

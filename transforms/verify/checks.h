@@ -26,6 +26,9 @@ void checkSignalHandlers(llvm::Module &module, Reporter &reporter);
 void checkHiddenAddresses(llvm::Function &function, const AddressFlow &flow,
                           const Description &collector, Reporter &reporter);
 
+// No scoped pin's pointer is returned.
+void checkScopedPins(llvm::Function &function, Reporter &reporter);
+
 // An object or a block is given a layout, and a count only if that has a tail.
 void checkAllocation(const llvm::Instruction &allocation, Reporter &reporter);
 

@@ -3,7 +3,8 @@
 // An address goes stale where a value that carries it is live across a safepoint, and all that is
 // computed from that value is stale too. It is an error to access memory through a stale address,
 // to make a reference of one, or to hand any raw address to a call that may collect. Using one as a
-// number is not. A loop's back edge counts as a safepoint, since a poll may go there.
+// number is not, and in a module that uses words a number pins its object. A loop's back edge
+// counts as a safepoint, since a poll may go there.
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Analysis/CFG.h"
@@ -12,6 +13,8 @@
 #include "transforms/analysis/raw_accesses.h"
 #include "transforms/analysis/slot_pointers.h"
 #include "transforms/ir/managed_ir.h"
+#include "transforms/ir/operations.h"
+#include "transforms/ir/traits.h"
 #include "transforms/verify/checks.h"
 
 namespace tenure {
@@ -100,7 +103,12 @@ class Checker {
  private:
   bool isUsedAsAddress(const Use &use) const {
     const auto *user = cast<Instruction>(use.getUser());
-    if (makesReference(*user)) return !isKnownImmediate(*use, collector_, user->getDataLayout());
+    const auto *reveal = dyn_cast<CallBase>(user);
+    if (makesReference(*user) ||
+        (reveal && reveal->getCalledOperand()->getName() == "tenure_reveal")) {
+      return !isKnownImmediate(*use, collector_, user->getDataLayout()) &&
+             !(usesWords(*user->getModule()) && use->getType()->isIntOrIntVectorTy());
+    }
     if (!use->getType()->isPtrOrPtrVectorTy()) return false;
     if (const auto *call = dyn_cast<IntrinsicInst>(user)) return call->mayReadOrWriteMemory();
     return isAccessedAddress(use) || isa<CallBase, ReturnInst>(user);
@@ -193,6 +201,20 @@ class Checker {
 };
 
 }  // namespace
+
+void checkScopedPins(Function &function, Reporter &reporter) {
+  AddressFlow flow(function,
+                   [](const Value &value) { return operationOf(value) == Operation::kPin; });
+  for (const auto &[value, address] : flow.all()) {
+    for (const User *user : value->users()) {
+      if (!isa<ReturnInst>(user) || value->getType()->isIntOrIntVectorTy()) continue;
+      reporter.error(user,
+                     "this returns a pointer whose pin ends with the function; return the "
+                     "reference, and pin it in the caller",
+                     {{address.source, "the object is pinned here"}});
+    }
+  }
+}
 
 void checkHiddenAddresses(Function &function, const AddressFlow &flow, const Description &collector,
                           Reporter &reporter) {

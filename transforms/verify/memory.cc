@@ -92,6 +92,12 @@ class Checker {
       return;
     }
     auto carried = flow_.all().find(value);
+    // The object of a cast keeps its address from then on. A load that reads a reference as a
+    // number does not tell the collector.
+    if (carried != flow_.all().end() && collector_.services.exposure &&
+        !type->isPtrOrPtrVectorTy() && !isa<LoadInst>(carried->second.source)) {
+      return;
+    }
     if (carried == flow_.all().end() || !carried->second.isVerbatim || !collector_.moves ||
         isGcRoot(baseOf(address)) || isKnownImmediate(*value, collector_, layout_)) {
       return;

@@ -3,6 +3,7 @@
 //
 // - A value has no second name: no alias, and no cast, offset or choice that does nothing.
 // - The C library's copies and fills are LLVM's intrinsics.
+// - The payload of a sum type that holds a reference has a marked type.
 // - A pointer to a function with references in its signature points to managed code, since that is
 //   how a call through it is made.
 
@@ -12,6 +13,7 @@
 #include "transforms/ir/managed_ir.h"
 #include "transforms/ir/runtime_calls.h"
 #include "transforms/passes.h"
+#include "transforms/verify/find_words.h"
 #include "transforms/verify/memory_intrinsics.h"
 
 namespace tenure {
@@ -76,6 +78,7 @@ void NormalizePass::transform(Module &module, const Description &collector) {
     if (isNativeWithReferences(*function)) pointAtManagedCode(*function, collector);
   }
   for (Function &function : module) useMemoryIntrinsics(function);
+  findWordTypes(module, collector);
 }
 
 }  // namespace tenure

@@ -10,7 +10,9 @@
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 #include "transforms/ir/global_roots.h"
 #include "transforms/ir/managed_ir.h"
+#include "transforms/ir/marks.h"
 #include "transforms/ir/slots.h"
+#include "transforms/ir/traits.h"
 #include "transforms/target/target.h"
 
 namespace tenure {
@@ -156,7 +158,11 @@ class Finder {
     }
     const GlobalObject *object = isa<GlobalIFunc>(symbol) ? nullptr : symbol.getAliaseeObject();
     if (const auto *function = dyn_cast_or_null<Function>(object)) visitFunction(symbol, *function);
-    if (const auto *variable = dyn_cast<GlobalVariable>(&symbol)) visitVariable(*variable);
+    // With words, a definition's type shows other slots than clang's for a declaration does.
+    const auto *variable = dyn_cast<GlobalVariable>(&symbol);
+    if (variable && !(usesWords(*symbol.getParent()) &&
+                      (holdsWords(variable->getValueType()) || variable->isDeclaration())))
+      visitVariable(*variable);
   }
 
  private:

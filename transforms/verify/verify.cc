@@ -49,8 +49,10 @@ void checkLeaf(const Function &function, Reporter &reporter) {
   }
 }
 
-// A cast, or a load of a global's or an object's reference as something else.
+// A cast, tenure_hide, or a load of a global's or an object's reference as something else.
 bool exposesAddress(const Value &value) {
+  if (const auto *call = dyn_cast<CallBase>(&value))
+    return takesAddress(value) || call->getCalledOperand()->getName() == "tenure_hide";
   const auto *load = dyn_cast<LoadInst>(&value);
   if (!load) return takesAddress(value);
   const DataLayout &layout = load->getDataLayout();
@@ -60,7 +62,7 @@ bool exposesAddress(const Value &value) {
     return false;
   }
   std::optional<Place> place = declaredPlace(load->getPointerOperand(), layout);
-  return place && place->kindAt(0, layout) != SlotKind::kData;
+  return place && place->kindAt(0, layout) < SlotKind::kData;
 }
 
 // Unoptimized code keeps its variables in memory, so values are followed in a copy that does not.
@@ -77,6 +79,7 @@ void checkValues(Function &function, const Description &collector, Reporter &rep
   }
   AddressFlow flow(*subject, exposesAddress);
   checkHiddenAddresses(*subject, flow, collector, reporter);
+  if (collector.moves) checkScopedPins(*subject, reporter);
   checkMemory(*subject, flow, collector, reporter);
   if (subject != &function) subject->eraseFromParent();
 }

@@ -89,12 +89,6 @@ Word storeBarrier(const CheckedSpace &space, Word slot, Word value) {
   return encode(space, referenceSlot(holder, slot), value);
 }
 
-Word wordBarrier(const CheckedSpace &space, Word slot, Word word) {
-  Object holder = holderOf(space, slot, kWordSize);
-  SlotKind kind = holder ? holder.kindOf(slot) : SlotKind::kData;
-  return kind == SlotKind::kData ? word : encode(space, {holder, slot, kind}, word);
-}
-
 void checkedCopy(const CheckedSpace &space, Word to, Word from, size_t size) {
   if (size == 0) return;
   Object target = holderOf(space, to, size);

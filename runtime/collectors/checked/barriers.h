@@ -27,9 +27,6 @@ Word storeBarrier(const CheckedSpace &space, Word slot, Word value);
 // memmove, with both barriers on each reference.
 void checkedCopy(const CheckedSpace &space, Word to, Word from, size_t size);
 
-// The store barrier for a word that may be a reference, in a slot that may be plain data.
-Word wordBarrier(const CheckedSpace &space, Word slot, Word word);
-
 // Whether a slot of this kind may hold any bits. It has them as they are, and not in the mirror.
 bool isUnchecked(SlotKind kind);
 

@@ -49,10 +49,6 @@ void *tenure_checked_encode(void *slot, void *value) {
   return wordsAt(storeBarrier(heap.space(), addressOf(slot), addressOf(value)));
 }
 
-void *tenure_checked_encode_word(void *slot, void *word) {
-  return wordsAt(wordBarrier(heap.space(), addressOf(slot), addressOf(word)));
-}
-
 void tenure_expose(uintptr_t number) { heap.expose(number & kWordAddressBits); }
 
 // No address is used twice, so an object that has this one had it all along.
