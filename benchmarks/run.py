@@ -189,6 +189,7 @@ def main() -> None:
             overheads.compilation,
             overheads.stack_tables,
             binary_trees,
+            tagged_unions,
             copy_references,
             native_calls,
             polls,
