@@ -52,9 +52,9 @@ void tenure_start_finalizer_thread(void);
 typedef struct TenureLayout TenureLayout;
 
 // Makes a layout, which lasts for good. `fields` and `element` have a letter for each member, laid
-// out as in a C struct: r is a reference, i an interior one, and 1, 2, 4 and 8 are plain data of
-// that size. Objects have a tail of elements unless `element` is null or empty. `word` is the
-// language's own.
+// out as in a C struct: r is a reference, i an interior one, a an ambiguous word, and 1, 2, 4 and 8
+// are plain data of that size. Objects have a tail of elements unless `element` is null or empty.
+// `word` is the language's own.
 const TenureLayout *tenure_make_layout(const char *name, const char *fields, const char *element,
                                        const void *word);
 

@@ -32,21 +32,6 @@ size_t checkedCellSize(const TenureLayout &layout, uint64_t count) {
         layout.name, count, layout.element_size);
 }
 
-SlotKind evaluateGuard(const TenureLayout &layout, const TenureRun &run, Word slot) {
-  const TenureRun *end = tailRuns(layout).data() + layout.tail_runs;
-  const auto *guard =
-      reinterpret_cast<const TenureGuard *>(end) + run.interior - TENURE_RUN_GUARDED;
-  for (;; ++guard) {
-    if (guard->distance != 0 && hasTrait(TENURE_TRAIT_TORN_VARIANTS)) return SlotKind::kAmbiguous;
-    if ((*wordsAt(slot + guard->distance) & guard->mask) != guard->value) return SlotKind::kData;
-    if (!(guard->flags & TENURE_GUARD_AND_NEXT)) break;
-  }
-  bool isNumber =
-      (guard->flags & TENURE_GUARD_IMMEDIATES) && isImmediate(tagging(), *wordsAt(slot));
-  if (!isNumber) return SlotKind::kGuarded;
-  return hasTrait(TENURE_TRAIT_INTERIOR) ? SlotKind::kAmbiguous : SlotKind::kData;
-}
-
 // The cases of a variant may each have a run for one slot.
 template <typename KindInRun>
 SlotKind Object::findKind(Word slot, KindInRun kindInRun) const {

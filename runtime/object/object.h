@@ -73,8 +73,26 @@ inline SlotKind kindOfSlots(const TenureRun &run) {
   return run.interior ? SlotKind::kInterior : SlotKind::kReference;
 }
 
+inline bool isImmediate(const TenureTagging &tagging, Word value) {
+  return ((value & tagging.immediate_mask) == tagging.immediate_value) !=
+         (tagging.immediate_negated != 0);
+}
+
 // What a slot of a guarded run is now: kGuarded, kAmbiguous or kData.
-SlotKind evaluateGuard(const TenureLayout &layout, const TenureRun &run, Word slot);
+inline SlotKind evaluateGuard(const TenureLayout &layout, const TenureRun &run, Word slot) {
+  const TenureRun *end = tailRuns(layout).data() + layout.tail_runs;
+  const auto *guard =
+      reinterpret_cast<const TenureGuard *>(end) + run.interior - TENURE_RUN_GUARDED;
+  for (;; ++guard) {
+    if (guard->distance != 0 && hasTrait(TENURE_TRAIT_TORN_VARIANTS)) return SlotKind::kAmbiguous;
+    if ((*wordsAt(slot + guard->distance) & guard->mask) != guard->value) return SlotKind::kData;
+    if (!(guard->flags & TENURE_GUARD_AND_NEXT)) break;
+  }
+  bool isNumber =
+      (guard->flags & TENURE_GUARD_IMMEDIATES) && isImmediate(tagging(), *wordsAt(slot));
+  if (!isNumber) return SlotKind::kGuarded;
+  return hasTrait(TENURE_TRAIT_INTERIOR) ? SlotKind::kAmbiguous : SlotKind::kData;
+}
 
 // Calls visit(Word *slot, SlotKind) for each slot of `runs` in the record at `base`. It passes over
 // those whose guards fail.
@@ -224,11 +242,6 @@ inline Word untagged(const TenureTagging &tagging, Word value) { return value & 
 // The same, for a slot of any kind. A word may have the language's own bits above its address.
 inline Word addressIn(const TenureTagging &tagging, Word value, SlotKind kind) {
   return isWord(kind) ? value & kWordAddressBits : untagged(tagging, value);
-}
-
-inline bool isImmediate(const TenureTagging &tagging, Word value) {
-  return ((value & tagging.immediate_mask) == tagging.immediate_value) !=
-         (tagging.immediate_negated != 0);
 }
 
 // `value`, which points into `from`, with the same tag bits and offset into `to`.

@@ -94,12 +94,19 @@ bool isBornYoung(const CallBase &allocation, const Description &collector) {
   return collector.elisions.youngObjectsUpTo != 0 && size <= collector.elisions.youngObjectsUpTo;
 }
 
+// Its number may go to a reference's slot, whose type the function does not show.
+bool isExposure(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallInst>(&instruction);
+  return call && call->getCalledOperand()->getName() == "tenure_expose";
+}
+
 // Since another allocation is a safepoint too, at most one object is known to be young at a time.
 // None is at a loop's header, where a back edge comes from a block that has not been seen.
 SmallVector<Access> planBarriers(Function &function, const Description &collector) {
   OptimizationRemarkEmitter remarks(&function, nullptr);
   Words words;
-  if (!collector.services.afterWordStore.empty() && usesWords(*function.getParent()))
+  if (!collector.services.afterWordStore.empty() &&
+      (usesWords(*function.getParent()) || any_of(instructions(function), isExposure)))
     words = findWords(function);
   SmallVector<Access> accesses;
   DenseMap<const BasicBlock *, const Value *> youngAtEnd;

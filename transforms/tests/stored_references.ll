@@ -18,6 +18,9 @@ declare ptr @malloc(i64)
 ; CHECK: note: it is turned into bytes here
 define void @as_integer(ptr addrspace(1) %object, ptr addrspace(1) %p) gc "tenure" {
   %i = ptrtoint ptr addrspace(1) %p to i64
+  %slot = getelementptr { i64, ptr addrspace(1) }, ptr addrspace(1) %object, i64 0, i32 1
+  store i64 %i, ptr addrspace(1) %slot
+  ; Elsewhere it is a number, and its object stays in place.
   store i64 %i, ptr addrspace(1) %object
   ret void
 }

@@ -92,12 +92,7 @@ class Checker {
       return;
     }
     auto carried = flow_.all().find(value);
-    // The object of a cast keeps its address from then on. A load that reads a reference as a
-    // number does not tell the collector.
-    if (carried != flow_.all().end() && collector_.services.exposure &&
-        !type->isPtrOrPtrVectorTy() && !isa<LoadInst>(carried->second.source)) {
-      return;
-    }
+    if (carried != flow_.all().end() && isExposed(carried->second, type, address)) return;
     if (carried == flow_.all().end() || !carried->second.isVerbatim || !collector_.moves ||
         isGcRoot(baseOf(address)) || isKnownImmediate(*value, collector_, layout_)) {
       return;
@@ -106,6 +101,16 @@ class Checker {
                     "a reference is stored as plain bytes, where the collector cannot update it; "
                     "store it as a ptr addrspace(1)",
                     {{carried->second.source, "it is turned into bytes here"}});
+  }
+
+  // The object of a cast keeps its address from then on, so the number is right as a number. A load
+  // that reads a reference as one does not tell the collector.
+  bool isExposed(const AddressFlow::Address &number, Type *type, const Value *address) const {
+    if (!collector_.services.exposure || type->isPtrOrPtrVectorTy() || isa<LoadInst>(number.source))
+      return false;
+    std::optional<Place> place = declaredPlace(address, layout_);
+    if (!place) place = addressedPlace(address, layout_);
+    return !place || place->kindAt(0, layout_) >= SlotKind::kData;
   }
 
   // A stack slot of the wrong type is handled: it pins.

@@ -4,6 +4,8 @@
 ; RUN:   -pass-remarks-missed=tenure -verify-each -S %s 2>%t | FileCheck %s
 ; RUN: grep -c 'a tag may be written after its payload' %t | grep -x 1
 
+target triple = "x86_64-unknown-linux-gnu"
+
 %Option = type { [0 x ptr addrspace(1)], [0 x { { i32 }, { [1 x {}], { i32, ptr addrspace(1) } } }], i32, i64 }
 
 ; CHECK: @llvm.compiler.used = {{.*}}@global
