@@ -1,7 +1,10 @@
 // Types, verifies and folds the operations that compute and compare addresses.
 
+#include <string>
+
 #include "dialect/dialect.h"
 #include "dialect/op_support.h"
+#include "dialect/overlay.h"
 #include "mlir/IR/Builders.h"
 
 using namespace mlir;
@@ -19,8 +22,21 @@ ArrayType indexedArray(Type base, EmitError emitError) {
   return {};
 }
 
-// Why the cast is refused, or null.
-const char *castProblem(Type from, Type to) {
+// The collector goes by the type that memory was made with, whatever the program views it as.
+std::string viewProblem(Type declared, Type view) {
+  if (!declared || !view) return {};
+  auto [verdict, offset] = overlay(view, declared);
+  if (verdict == Overlay::Verdict::kSound) return {};
+  if (verdict == Overlay::Verdict::kTooIntricate) {
+    return "they have too many references to compare; cast to the referent 'none' in between";
+  }
+  return "the reference at byte " + std::to_string(offset) +
+         " would lie over plain data, where the collector does not see it; use a !gc.variant for a "
+         "sum type, or the referent 'none' for an address of unknown type";
+}
+
+// Why the cast is refused. Empty if it is not.
+std::string castProblem(Type from, Type to) {
   if (!addressSpaceOf(from) || !addressSpaceOf(to)) {
     return "each must be a !gc.ref, a !gc.ptr, a !gc.heap or an !llvm.ptr";
   }
@@ -31,7 +47,7 @@ const char *castProblem(Type from, Type to) {
     auto array = dyn_cast<ArrayType>(referentOf(from));
     if (array && !array.isDynamic()) return "a fixed array does not record its length";
   }
-  return nullptr;
+  return viewProblem(referentOf(from), referentOf(to));
 }
 
 }  // namespace
@@ -102,8 +118,8 @@ Speculation::Speculatability LengthOp::getSpeculatability() {
 }
 
 LogicalResult CastOp::verify() {
-  const char *problem = castProblem(getAddress().getType(), getType());
-  if (!problem) return success();
+  std::string problem = castProblem(getAddress().getType(), getType());
+  if (problem.empty()) return success();
   return emitOpError() << "cannot cast " << getAddress().getType() << " to " << getType() << ": "
                        << problem;
 }
@@ -114,7 +130,7 @@ OpFoldResult CastOp::fold(FoldAdaptor /*adaptor*/) {
   Value first = stripCasts(getAddress());
   if (first.getDefiningOp<CastOp>()) return {};  // A cycle, in unreachable code.
   if (first.getType() == getType()) return first;
-  if (first == getAddress() || castProblem(first.getType(), getType())) return {};
+  if (first == getAddress() || !castProblem(first.getType(), getType()).empty()) return {};
   getAddressMutable().assign(first);
   return getResult();
 }

@@ -1,5 +1,5 @@
-// Sets up the gc dialect: its bytecode version, the aliases under which records are printed, and
-// what may be inlined.
+// Sets up the gc dialect: its bytecode version, the aliases under which named types are printed,
+// and what may be inlined.
 
 #include "dialect/dialect.h"
 
@@ -40,15 +40,14 @@ struct Versioning : BytecodeDialectInterface {
   }
 };
 
-struct RecordAliases : OpAsmDialectInterface {
+struct TypeAliases : OpAsmDialectInterface {
   using OpAsmDialectInterface::getAlias;
   using OpAsmDialectInterface::OpAsmDialectInterface;
 
   AliasResult getAlias(Type type, raw_ostream &out) const override {
-    auto record = dyn_cast<RecordType>(type);
-    if (!record || !record.hasBody()) return AliasResult::NoAlias;
+    if (!hasBody(type)) return AliasResult::NoAlias;
     // An alias with a dot would be read as a dialect's type.
-    for (char letter : record.getName()) out << (llvm::isAlnum(letter) ? letter : '_');
+    for (char letter : nameOf(type)) out << (llvm::isAlnum(letter) ? letter : '_');
     return AliasResult::FinalAlias;
   }
 };
@@ -73,7 +72,7 @@ struct Inlining : DialectInlinerInterface {
 void GcDialect::initialize() {
   registerTypes();
   registerOps();
-  addInterfaces<Inlining, RecordAliases, Versioning>();
+  addInterfaces<Inlining, TypeAliases, Versioning>();
 }
 
 Operation *GcDialect::materializeConstant(OpBuilder &builder, Attribute value, Type type,

@@ -18,8 +18,8 @@ def Gc_Dialect : Dialect {
     signed `i64`, unless a type follows it: `%n : i32`, or `i8`, `i16` or `index`. `gc.copy` and
     `gc.fill` take that in parentheses.
 
-    A type is *complete* if its records have bodies, and it has no unknown rank or `none` element.
-    What it only refers to does not count.
+    A type is *complete* if its records and variants have bodies, and it has no unknown rank or
+    `none` element. What it only refers to does not count.
   }];
   let dependentDialects = ["::mlir::arith::ArithDialect"];
   let hasConstantMaterializer = 1;

@@ -34,6 +34,7 @@ class ValueVerifier {
     if (isZeroValue(value)) return success();
     if (auto record = dyn_cast<RecordType>(type)) return verifyRecord(value, record);
     if (auto array = dyn_cast<ArrayType>(type)) return verifyArray(value, array);
+    if (auto variant = dyn_cast<VariantType>(type)) return verifyVariant(value, variant);
     if (isa<HeapType, BoxType>(type)) return mismatch(value, type, "unit");
     if (isa<RefType, PtrType, FunctionType, LLVM::LLVMPointerType>(type)) {
       auto symbol = dyn_cast<FlatSymbolRefAttr>(value);
@@ -68,6 +69,25 @@ class ValueVerifier {
                             << field.getName().getValue() << "'";
       }
       if (failed(verify(field.getValue(), record.getFields()[*position].type))) return failure();
+    }
+    return success();
+  }
+
+  LogicalResult verifyVariant(Attribute value, VariantType variant) const {
+    auto entries = dyn_cast<DictionaryAttr>(value);
+    if (!entries || entries.size() != 1) {
+      return mismatch(value, variant, "{Case = [value, ...]} or {Case}");
+    }
+    NamedAttribute entry = *entries.begin();
+    const Case *chosen = requireCase(variant, entry.getName(), emitError_);
+    if (!chosen) return failure();
+    if (isZeroValue(entry.getValue())) return success();
+    auto list = dyn_cast<ArrayAttr>(entry.getValue());
+    if (!list || list.size() != chosen->payload.size()) {
+      return mismatch(value, variant, "a list with a value for each type of the case's payload");
+    }
+    for (auto [each, type] : llvm::zip(list, chosen->payload)) {
+      if (failed(verify(each, type))) return failure();
     }
     return success();
   }

@@ -11,6 +11,7 @@
 #include "dialect/lower/patterns.h"
 #include "dialect/lower/plain_blocks.h"
 #include "dialect/lower/record_claims.h"
+#include "dialect/lower/switches.h"
 #include "dialect/passes.h"
 #include "dialect/upstream/attribute_names.h"
 #include "dialect/upstream/extensions.h"
@@ -162,7 +163,8 @@ class ConvertGcToLlvm : public PassWrapper<ConvertGcToLlvm, OperationPass<Module
   }
 
   void getDependentDialects(DialectRegistry &registry) const override {
-    registry.insert<arith::ArithDialect, func::FuncDialect, LLVM::LLVMDialect>();
+    registry.insert<arith::ArithDialect, cf::ControlFlowDialect, func::FuncDialect,
+                    LLVM::LLVMDialect>();
   }
 
   void runOnOperation() override {
@@ -214,7 +216,7 @@ struct GcToLlvmPatterns : ConvertToLLVMPatternInterface {
   using ConvertToLLVMPatternInterface::ConvertToLLVMPatternInterface;
 
   void loadDependentDialects(MLIRContext *context) const override {
-    context->loadDialect<LLVM::LLVMDialect>();
+    context->loadDialect<cf::ControlFlowDialect, LLVM::LLVMDialect>();
   }
 
   void populateConvertToLLVMConversionPatterns(ConversionTarget &target, LLVMTypeConverter &types,
@@ -252,6 +254,7 @@ void buildLowerToLlvmPipeline(OpPassManager &passes, const LoweringOptions &opti
   if (options.optimize) passes.addPass(createForwardStoresPass());
   passes.addPass(createMathToCallsPass());
   passes.addPass(createSCFToControlFlowPass());
+  passes.addPass(createExpandSwitchesPass());
   // With no collector, a gc.new is an error whether or not it escapes.
   if (options.optimize && !options.noCollector) {
     passes.addPass(createEscapeAnalysisPass(options.remarks));
@@ -282,6 +285,7 @@ void registerPasses() {
                                           });
   registerPass(createBoundedInlinerPass);
   registerPass(createCheckFreesPass);
+  registerPass(createExpandSwitchesPass);
   registerPass(createForwardStoresPass);
   registerPass([] { return createEscapeAnalysisPass(); });
   registerPass([] { return createConvertToLLVMPass(); });

@@ -2,7 +2,7 @@
 
 #include "collector/description.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/LLVMIR/LLVMTypes.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
@@ -89,13 +89,29 @@ Value stripCasts(Value address) {
   });
 }
 
+LogicalResult verifyYields(Region &region) {
+  Operation *op = region.getParentOp();
+  for (Block &block : region) {
+    Operation &last = block.back();
+    if (last.getNumSuccessors() != 0 || isa<LLVM::UnreachableOp>(last)) continue;
+    if (!isa<YieldOp>(last)) {
+      return last.emitOpError() << "cannot leave a " << op->getName() << "; use gc.yield";
+    }
+    if (last.getOperandTypes() != op->getResultTypes()) {
+      return last.emitOpError() << "gives (" << last.getOperandTypes() << "), but the "
+                                << op->getName() << " has (" << op->getResultTypes() << ")";
+    }
+  }
+  return success();
+}
+
 bool runsOneRegionOnce(Operation *op) {
-  return isa<PinOp, scf::ExecuteRegionOp, scf::IfOp, scf::IndexSwitchOp>(op);
+  return isa<PinOp, SwitchOp, scf::ExecuteRegionOp, scf::IfOp, scf::IndexSwitchOp>(op);
 }
 
 Block *frameEntryOf(Operation *op) {
   auto isSequential = [](Operation *parent) {
-    return isa_and_present<PinOp, RegionBranchOpInterface>(parent) &&
+    return isa_and_present<PinOp, SwitchOp, RegionBranchOpInterface>(parent) &&
            !parent->hasTrait<OpTrait::HasParallelRegion>() &&
            !parent->hasTrait<OpTrait::IsIsolatedFromAbove>();
   };

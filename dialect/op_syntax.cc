@@ -35,6 +35,20 @@ void printFieldName(OpAsmPrinter &printer, Operation *, StringAttr name) {
   printer.printKeywordOrString(name.getValue());
 }
 
+// A variant's type, which also gives those of one case's payload.
+ParseResult parsePayload(OpAsmParser &parser, StringAttr name, Type &variant,
+                         SmallVectorImpl<Type> &payload) {
+  SMLoc location = parser.getCurrentLocation();
+  if (parser.parseType(variant)) return failure();
+  const Case *found = requireCase(variant, name, [&] { return parser.emitError(location); });
+  if (found) llvm::append_range(payload, found->payload);
+  return success(found != nullptr);
+}
+
+void printPayload(OpAsmPrinter &printer, Operation *, StringAttr, Type variant, TypeRange) {
+  printer << variant;
+}
+
 template <typename Address>
 ParseResult parseAllocated(OpAsmParser &parser, Type &result, Address /*kind*/) {
   SMLoc location = parser.getCurrentLocation();
@@ -119,6 +133,39 @@ void printVisibility(OpAsmPrinter &printer, Operation *, StringAttr visibility) 
   if (visibility) printer << " " << visibility.getValue();
 }
 
+// As in scf, a yield of nothing may be left out.
+ParseResult parseYieldingRegion(OpAsmParser &parser, OperationState &result,
+                                ArrayRef<OpAsmParser::Argument> arguments) {
+  Region &region = *result.addRegion();
+  if (parser.parseRegion(region, arguments)) return failure();
+  if (region.empty()) region.emplaceBlock();
+  if (!region.back().mightHaveTerminator()) {
+    OpBuilder builder(parser.getContext());
+    builder.setInsertionPointToEnd(&region.back());
+    YieldOp::create(builder, result.location, ValueRange());
+  }
+  return success();
+}
+
+// What follows the keyword `case`.
+ParseResult parseArm(OpAsmParser &parser, OperationState &result, Type variant, StringAttr &name) {
+  SMLoc location = parser.getCurrentLocation();
+  SmallVector<OpAsmParser::Argument> arguments;
+  if (parseFieldName(parser, name) ||
+      parser.parseArgumentList(arguments, AsmParser::Delimiter::OptionalParen)) {
+    return failure();
+  }
+  const Case *found = requireCase(variant, name, [&] { return parser.emitError(location); });
+  if (!found) return failure();
+  if (arguments.size() != found->payload.size()) {
+    return parser.emitError(location)
+           << "expected a name for each type of the payload of '" << name.getValue()
+           << "', which is (" << found->payload << ")";
+  }
+  for (auto [argument, type] : llvm::zip(arguments, found->payload)) argument.type = type;
+  return parseYieldingRegion(parser, result, arguments);
+}
+
 }  // namespace
 
 ParseResult PinOp::parse(OpAsmParser &parser, OperationState &result) {
@@ -134,20 +181,10 @@ ParseResult PinOp::parse(OpAsmParser &parser, OperationState &result) {
   if (!isa<RefType>(type))
     return parser.emitError(location, "expected a !gc.ref, but got ") << type;
   pointer.type = PtrType::get(referentOf(type));
-  Region &body = *result.addRegion();
-  if (parser.resolveOperand(reference, type, result.operands) ||
-      parser.parseOptionalArrowTypeList(result.types) ||
-      parser.parseOptionalAttrDictWithKeyword(result.attributes) ||
-      parser.parseRegion(body, pointer)) {
-    return failure();
-  }
-  // As in scf, a yield of nothing may be left out.
-  if (!body.empty() && !body.back().mightHaveTerminator()) {
-    OpBuilder builder(parser.getContext());
-    builder.setInsertionPointToEnd(&body.back());
-    YieldOp::create(builder, result.location, ValueRange());
-  }
-  return success();
+  return failure(parser.resolveOperand(reference, type, result.operands) ||
+                 parser.parseOptionalArrowTypeList(result.types) ||
+                 parser.parseOptionalAttrDictWithKeyword(result.attributes) ||
+                 parseYieldingRegion(parser, result, pointer));
 }
 
 void PinOp::print(OpAsmPrinter &printer) {
@@ -157,6 +194,41 @@ void PinOp::print(OpAsmPrinter &printer) {
   printer.printOptionalAttrDictWithKeyword((*this)->getAttrs());
   printer << " ";
   printer.printRegion(getBody(), /*printEntryBlockArgs=*/false);
+}
+
+ParseResult SwitchOp::parse(OpAsmParser &parser, OperationState &result) {
+  Operand variant;
+  Type type;
+  if (parser.parseOperand(variant) || parser.parseColonType(type) ||
+      parser.resolveOperand(variant, type, result.operands) ||
+      parser.parseOptionalArrowTypeList(result.types) ||
+      parser.parseOptionalAttrDictWithKeyword(result.attributes)) {
+    return failure();
+  }
+  SmallVector<Attribute> names;
+  while (succeeded(parser.parseOptionalKeyword("case"))) {
+    StringAttr name;
+    if (parseArm(parser, result, type, name)) return failure();
+    names.push_back(name);
+  }
+  result.attributes.set(getCaseNamesAttrName(result.name), parser.getBuilder().getArrayAttr(names));
+  if (failed(parser.parseOptionalKeyword("default"))) return success();
+  return parseYieldingRegion(parser, result, {});
+}
+
+void SwitchOp::print(OpAsmPrinter &printer) {
+  printer << " " << getVariant() << " : " << Type(getVariant().getType());
+  printer.printOptionalArrowTypeList(getResultTypes());
+  printer.printOptionalAttrDictWithKeyword((*this)->getAttrs(), {getCaseNamesAttrName()});
+  for (Region &arm : getArms()) {
+    printer.printNewline();
+    StringAttr name = getCaseOf(arm);
+    printer << (name ? "case " : "default");
+    if (name) printFieldName(printer, *this, name);
+    if (arm.getNumArguments() != 0) printer << "(" << ValueRange(arm.getArguments()) << ")";
+    printer << " ";
+    printer.printRegion(arm, /*printEntryBlockArgs=*/false);
+  }
 }
 
 void GcDialect::registerOps() {

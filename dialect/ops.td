@@ -8,6 +8,7 @@ include "dialect/call_ops.td"
 include "dialect/op_base.td"
 include "dialect/reference_ops.td"
 include "dialect/symbol_ops.td"
+include "dialect/variant_ops.td"
 include "mlir/Interfaces/MemorySlotInterfaces.td"
 
 //===----------------------------------------------------------------------===//
@@ -320,7 +321,7 @@ def Gc_LengthOp
 }
 
 def Gc_CastOp : Gc_Op<"cast", [Pure]> {
-  let summary = "Gives an address another type, unchecked";
+  let summary = "Gives an address another type, with no run-time check";
   let description = [{
     ```mlir
     %any = gc.cast %node : !gc.ref<!Node> to !gc.ref<none>
@@ -336,6 +337,8 @@ def Gc_CastOp : Gc_Op<"cast", [Pure]> {
     - Both types are managed (`!gc.ref`, `!llvm.ptr<1>`), or both raw (`!gc.ptr`, `!gc.heap`,
       `!llvm.ptr`). Only `gc.pin` leads from the first group to the second.
     - A reference to a fixed array cannot be cast to a reference to a type with a tail.
+    - The result's referent has no reference where the operand's has plain data. It may have them
+      in the padding of the operand's referent, or past its end.
   }];
   let arguments = (ins AnyType:$address);
   let results = (outs AnyType:$result);
@@ -362,7 +365,8 @@ def Gc_ZeroOp : Gc_Op<"zero", [Pure]> {
     %empty = gc.zero : !Pair
     ```
 
-    Numbers in it are zero, addresses are null, and boxes have extents of zero.
+    Numbers in it are zero, addresses are null, boxes have extents of zero, and variants are of
+    their first case.
 
     Constraints:
     - The type is complete and has no tail.

@@ -3,7 +3,6 @@
 #include "dialect/dialect.h"
 #include "dialect/op_support.h"
 #include "llvm/ADT/SetVector.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 
@@ -12,9 +11,18 @@ using namespace mlir;
 namespace tenure::gc {
 namespace {
 
-bool isRawAddress(Value value) {
-  auto box = dyn_cast<BoxType>(value.getType());
-  return box ? box.getRaw() : addressSpaceOf(value.getType()) == 0U;
+bool mayCarryRawAddress(Value value) {
+  llvm::SetVector<Type> types;
+  types.insert(value.getType());
+  for (size_t next = 0; next < types.size(); ++next) {
+    Type type = types[next];
+    auto box = dyn_cast<BoxType>(type);
+    if (box ? box.getRaw() : addressSpaceOf(type) == 0U) return true;
+    if (auto variant = dyn_cast<VariantType>(type)) {
+      for (const Case &each : variant.getCases()) types.insert_range(each.payload);
+    }
+  }
+  return false;
 }
 
 // The values that may hold the address in `use` without its passing through memory or a call.
@@ -40,8 +48,12 @@ SmallVector<Value> carriersOf(OpOperand &use) {
       if (isa<LoopLikeOpInterface>(parent)) take(parent->getRegions().back().getArguments());
     }
     llvm::erase_if(carriers, [&](Value each) { return each.getType() != use.get().getType(); });
+  } else if (isa<SwitchOp>(user)) {
+    for (Region &arm : user->getRegions()) {
+      llvm::append_range(carriers, llvm::make_filter_range(arm.getArguments(), mayCarryRawAddress));
+    }
   } else if (isMemoryEffectFree(user) && user->getNumRegions() == 0) {
-    llvm::append_range(carriers, llvm::make_filter_range(user->getResults(), isRawAddress));
+    llvm::append_range(carriers, llvm::make_filter_range(user->getResults(), mayCarryRawAddress));
   }
   return carriers;
 }
@@ -102,15 +114,7 @@ LogicalResult PinOp::verifyRegions() {
   if (!llvm::equal(getBody().getArgumentTypes(), ArrayRef(pointer))) {
     return emitOpError() << "needs a region with one argument, of type " << pointer;
   }
-  for (Block &block : getBody()) {
-    Operation &last = block.back();
-    if (last.getNumSuccessors() != 0 || isa<LLVM::UnreachableOp>(last)) continue;
-    if (!isa<YieldOp>(last)) return last.emitOpError("cannot leave a gc.pin; use gc.yield");
-    if (last.getOperandTypes() != getResultTypes()) {
-      return last.emitOpError() << "gives (" << last.getOperandTypes() << "), but the gc.pin has ("
-                                << getResultTypes() << ")";
-    }
-  }
+  if (failed(verifyYields(getBody()))) return failure();
   return verifyPointerStaysInside(*this);
 }
 

@@ -7,6 +7,8 @@
 
 #include "collector/description.h"
 #include "dialect/types.h"
+#include "dialect/variant_layout.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/MathExtras.h"
 #include "mlir/Dialect/LLVMIR/LLVMTypes.h"
 
@@ -47,6 +49,15 @@ Extent memberExtent(Type type, const DataLayout &layout) {
   return {llvm::alignTo(layout.getTypeSize(type), alignment), alignment};
 }
 
+Extent structExtent(ArrayRef<Extent> members) {
+  Extent whole = {0, 1};
+  for (Extent member : members) {
+    whole.size = std::min(llvm::alignTo(whole.size, member.alignment) + member.size, kMaxSize);
+    whole.alignment = std::max(whole.alignment, member.alignment);
+  }
+  return {llvm::alignTo(whole.size, whole.alignment), whole.alignment};
+}
+
 Extent extentOf(Type type, const DataLayout &layout) {
   if (auto array = dyn_cast<ArrayType>(type)) {
     Extent element = memberExtent(array.getElementType(), layout);
@@ -54,15 +65,17 @@ Extent extentOf(Type type, const DataLayout &layout) {
     return {std::min(llvm::SaturatingMultiply(element.size, length), kMaxSize), element.alignment};
   }
   if (auto record = dyn_cast<RecordType>(type)) {
-    Extent whole = {0, 1};
-    for (const Field &field : record.getFields()) {
-      Extent member = memberExtent(field.type, layout);
-      whole.size = std::min(llvm::alignTo(whole.size, member.alignment) + member.size, kMaxSize);
-      whole.alignment = std::max(whole.alignment, member.alignment);
-    }
-    return {llvm::alignTo(whole.size, whole.alignment), whole.alignment};
+    return structExtent(llvm::map_to_vector(
+        record.getFields(), [&](const Field &field) { return memberExtent(field.type, layout); }));
   }
   Extent pointer = pointerExtent(type, layout);
+  if (auto variant = dyn_cast<VariantType>(type)) {
+    if (!variant.hasBody()) return {0, 1};
+    SmallVector<Extent> fields(variant.getLayout().slots(), pointer);
+    for (unsigned bits : variant.getLayout().integerWidths())
+      fields.push_back({bits / 8, bits / 8});
+    return structExtent(fields);
+  }
   auto box = dyn_cast<BoxType>(type);
   if (!box) return pointer;
   return {llvm::alignTo(pointer.size, kIntegerSize) + box.getNumIntegers() * kIntegerSize,

@@ -1,10 +1,11 @@
 // Parses and prints the types of the gc dialect.
 //
-// Inside a record's body, a record behind an address, in a box or in a signature is printed by name
-// alone. That ends every cycle, and keeps a graph of records from being printed once for each path
-// through it. The result always parses back, because whatever needs a record's body (an operation,
-// or another record that holds it by value) prints that body itself.
+// Inside the body of a record or a variant, another one that is behind an address, in a box or in a
+// signature is printed by name alone. That ends every cycle, and keeps a graph of types from being
+// printed once for each path through it. The result always parses back, because whatever needs a
+// body (an operation, or a type that holds it by value) prints that body itself.
 
+#include <list>
 #include <string>
 
 #include "dialect/types.h"
@@ -29,7 +30,7 @@ Type printLengths(AsmPrinter &printer, Type type) {
   return type;
 }
 
-// Prints part of a field's type. `byValue` is whether the field's layout depends on it.
+// Prints part of a member's type. `byValue` is whether the member's layout depends on it.
 void printMember(AsmPrinter &printer, Type type, bool byValue) {
   auto printList = [&](TypeRange types) {
     printer << "(";
@@ -52,13 +53,56 @@ void printMember(AsmPrinter &printer, Type type, bool byValue) {
     printList(function.getInputs());
     printer << " -> ";
     printList(function.getResults());
-  } else if (auto record = dyn_cast<RecordType>(type); record && !byValue) {
-    printer << "!gc.record<";
-    printer.printKeywordOrString(record.getName());
+  } else if (isa<RecordType, VariantType>(type) && !byValue) {
+    printer << "!" << type.getAbstractType().getName() << "<";
+    printer.printKeywordOrString(nameOf(type));
     printer << ">";
   } else {
     printer << type;
   }
+}
+
+// Parses `<Name>` or `<Name {member, ...}>`.
+template <typename Named, typename Member>
+Type parseNamed(AsmParser &parser, function_ref<ParseResult(Member &)> parseAfterName) {
+  SMLoc location = parser.getCurrentLocation();
+  std::string name;
+  if (parser.parseLess() || parser.parseKeywordOrString(&name)) return {};
+  if (name.empty()) {
+    parser.emitError(location) << "a " << Named::getMnemonic() << " needs a name";
+    return {};
+  }
+  Named type = Named::get(parser.getContext(), name);
+  if (succeeded(parser.parseOptionalGreater())) return type;
+
+  SmallVector<Member> members;
+  auto parseMember = [&]() -> ParseResult {
+    if (parser.parseKeywordOrString(&name)) return failure();
+    members.emplace_back().name = parser.getBuilder().getStringAttr(name);
+    return parseAfterName(members.back());
+  };
+  if (parser.parseCommaSeparatedList(AsmParser::Delimiter::Braces, parseMember) ||
+      parser.parseGreater() ||
+      failed(type.setBody(members, [&] { return parser.emitError(location); }))) {
+    return {};
+  }
+  return type;
+}
+
+template <typename Member>
+void printNamed(AsmPrinter &printer, Type type, ArrayRef<Member> members,
+                function_ref<void(const Member &)> printAfterName) {
+  printer << "<";
+  printer.printKeywordOrString(nameOf(type));
+  if (hasBody(type)) {
+    printer << " {";
+    llvm::interleaveComma(members, printer, [&](const Member &member) {
+      printer.printKeywordOrString(member.name.getValue());
+      printAfterName(member);
+    });
+    printer << "}";
+  }
+  printer << ">";
 }
 
 }  // namespace
@@ -106,45 +150,37 @@ void ArrayType::print(AsmPrinter &printer) const {
 }
 
 Type RecordType::parse(AsmParser &parser) {
-  SMLoc location = parser.getCurrentLocation();
-  std::string name;
-  if (parser.parseLess() || parser.parseKeywordOrString(&name)) return {};
-  if (name.empty()) {
-    parser.emitError(location, "a record needs a name");
-    return {};
-  }
-  RecordType record = get(parser.getContext(), name);
-  if (succeeded(parser.parseOptionalGreater())) return record;
-
-  SmallVector<Field> fields;
-  auto parseField = [&]() -> ParseResult {
-    std::string fieldName;
-    Type type;
-    if (parser.parseKeywordOrString(&fieldName) || parser.parseColonType(type)) return failure();
-    fields.push_back({parser.getBuilder().getStringAttr(fieldName), type});
-    return success();
-  };
-  if (parser.parseCommaSeparatedList(AsmParser::Delimiter::Braces, parseField) ||
-      parser.parseGreater() ||
-      failed(record.setBody(fields, [&] { return parser.emitError(location); }))) {
-    return {};
-  }
-  return record;
+  return parseNamed<RecordType, Field>(
+      parser, [&](Field &field) { return parser.parseColonType(field.type); });
 }
 
 void RecordType::print(AsmPrinter &printer) const {
-  printer << "<";
-  printer.printKeywordOrString(getName());
-  if (hasBody()) {
-    printer << " {";
-    llvm::interleaveComma(getFields(), printer, [&](const Field &field) {
-      printer.printKeywordOrString(field.name.getValue());
-      printer << ": ";
-      printMember(printer, field.type, true);
+  printNamed<Field>(printer, *this, getFields(), [&](const Field &field) {
+    printer << ": ";
+    printMember(printer, field.type, true);
+  });
+}
+
+Type VariantType::parse(AsmParser &parser) {
+  std::list<SmallVector<Type>> payloads;
+  return parseNamed<VariantType, Case>(parser, [&](Case &each) {
+    SmallVector<Type> &payload = payloads.emplace_back();
+    ParseResult result = parser.parseCommaSeparatedList(AsmParser::Delimiter::OptionalParen, [&] {
+      return parser.parseType(payload.emplace_back());
     });
-    printer << "}";
-  }
-  printer << ">";
+    each.payload = payload;
+    return result;
+  });
+}
+
+void VariantType::print(AsmPrinter &printer) const {
+  printNamed<Case>(printer, *this, getCases(), [&](const Case &each) {
+    if (each.payload.empty()) return;
+    printer << "(";
+    llvm::interleaveComma(each.payload, printer,
+                          [&](Type type) { printMember(printer, type, true); });
+    printer << ")";
+  });
 }
 
 }  // namespace tenure::gc

@@ -4,6 +4,7 @@
 
 #include "collector/description.h"
 #include "dialect/dialect.h"
+#include "dialect/variant_layout.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -16,17 +17,28 @@ using namespace mlir;
 
 namespace tenure::gc::detail {
 
-struct RecordTypeStorage : TypeStorage {
+// Of a type that its name identifies, and that gets its members later.
+template <typename Storage>
+struct NamedTypeStorage : TypeStorage {
   using KeyTy = StringRef;
-
-  explicit RecordTypeStorage(StringRef name) : name(name) {}
 
   bool operator==(KeyTy key) const { return key == name; }
 
-  static RecordTypeStorage *construct(TypeStorageAllocator &allocator, KeyTy key) {
-    return new (allocator.allocate<RecordTypeStorage>()) RecordTypeStorage(allocator.copyInto(key));
+  static Storage *construct(TypeStorageAllocator &allocator, KeyTy key) {
+    auto *storage = new (allocator.allocate<Storage>()) Storage();
+    storage->name = allocator.copyInto(key);
+    return storage;
   }
 
+  StringRef name;
+  DenseMap<StringAttr, unsigned> positions;
+
+ private:
+  friend Storage;
+  NamedTypeStorage() = default;
+};
+
+struct RecordTypeStorage : NamedTypeStorage<RecordTypeStorage> {
   LogicalResult mutate(TypeStorageAllocator &allocator, ArrayRef<Field> body) {
     if (hasBody) return success(fields == body);
     fields = allocator.copyInto(body);
@@ -37,11 +49,27 @@ struct RecordTypeStorage : TypeStorage {
     return success();
   }
 
-  StringRef name;
   bool hasBody = false;
   bool holdsReferences = false;
   ArrayRef<Field> fields;
-  DenseMap<StringAttr, unsigned> positions;
+};
+
+struct VariantTypeStorage : NamedTypeStorage<VariantTypeStorage> {
+  LogicalResult mutate(TypeStorageAllocator &allocator, ArrayRef<Case> body,
+                       const VariantLayout &bodyLayout) {
+    if (!cases.empty()) return success(cases == body);
+    SmallVector<Case> copies;
+    for (const Case &each : body) {
+      unsigned index = positions[each.name] = copies.size();
+      copies.push_back({each.name, allocator.copyInto(each.payload), index});
+    }
+    cases = allocator.copyInto(ArrayRef(copies));
+    layout = bodyLayout;
+    return success();
+  }
+
+  ArrayRef<Case> cases;
+  VariantLayout layout;
 };
 
 }  // namespace tenure::gc::detail
@@ -61,7 +89,7 @@ bool isStorable(Type type) {
            llvm::all_of(function.getResults(), isStorable);
   }
   if (type.isSignlessInteger()) return !type.isInteger(0);
-  return isa<RefType, PtrType, HeapType, BoxType, ArrayType, RecordType, IndexType,
+  return isa<RefType, PtrType, HeapType, BoxType, ArrayType, RecordType, VariantType, IndexType,
              LLVM::LLVMPointerType>(type) ||
          LLVM::isCompatibleFloatingPointType(type);
 }
@@ -84,6 +112,26 @@ Type innermostElementOf(Type type) {
   return type;
 }
 
+StringRef kindOf(Type named) { return isa<RecordType>(named) ? "record" : "variant"; }
+
+// Checks a type that the record or variant `owner` is to hold by value.
+LogicalResult verifyMember(Type member, Type owner, EmitError emitError) {
+  // A longer cycle fails the next check: one of its types has no body yet.
+  if (innermostElementOf(member) == owner) {
+    return emitError() << "a " << kindOf(owner) << " cannot contain itself; use a !gc.ref";
+  }
+  return verifyComplete(member, emitError);
+}
+
+// Files compare the two kinds of type by name alone.
+template <typename Other>
+LogicalResult verifyNameIsFree(Type named, EmitError emitError) {
+  Type other = Other::get(named.getContext(), nameOf(named));
+  if (!hasBody(other)) return success();
+  return emitError() << "'" << nameOf(named) << "' is already the name of a " << kindOf(other)
+                     << "; rename one of the two";
+}
+
 }  // namespace
 
 void GcDialect::registerTypes() {
@@ -103,6 +151,32 @@ Type referentOf(Type address) {
 Type memberAddress(Type address, Type member) {
   if (isa<RefType>(address)) return RefType::get(member);
   return PtrType::get(member);
+}
+
+StringRef nameOf(Type type) {
+  if (auto record = dyn_cast<RecordType>(type)) return record.getName();
+  if (auto variant = dyn_cast<VariantType>(type)) return variant.getName();
+  return {};
+}
+
+bool hasBody(Type type) {
+  if (auto record = dyn_cast<RecordType>(type)) return record.hasBody();
+  auto variant = dyn_cast<VariantType>(type);
+  return variant && variant.hasBody();
+}
+
+const Case *requireCase(Type type, StringAttr name, EmitError emitError) {
+  auto variant = dyn_cast<VariantType>(type);
+  if (!variant) {
+    emitError() << "expected a !gc.variant, but got " << type;
+    return nullptr;
+  }
+  if (failed(verifyComplete(type, emitError))) return nullptr;
+  const Case *found = variant.findCase(name);
+  if (!found) {
+    emitError() << "variant '" << variant.getName() << "' has no case '" << name.getValue() << "'";
+  }
+  return found;
 }
 
 ArrayType tailOf(Type type) {
@@ -129,8 +203,9 @@ LogicalResult verifyComplete(Type type, EmitError emitError) {
     return emitError() << "cannot keep a box of unknown rank or type in memory; use gc.rebox first";
   }
   // A body is checked when it is set, so there is no need to look inside one.
-  if (auto record = dyn_cast<RecordType>(type); record && !record.hasBody()) {
-    return emitError() << "record '" << record.getName() << "' has no body; define it before this";
+  if (isa<RecordType, VariantType>(type) && !hasBody(type)) {
+    return emitError() << kindOf(type) << " '" << nameOf(type)
+                       << "' has no body; define it before this";
   }
   return verifyStorable(type, emitError);
 }
@@ -145,6 +220,7 @@ LogicalResult verifyFixedSize(Type type, EmitError emitError) {
 bool holdsReferences(Type type) {
   type = innermostElementOf(type);
   if (auto record = dyn_cast<RecordType>(type)) return record.holdsReferences();
+  if (auto variant = dyn_cast<VariantType>(type)) return variant.getLayout().slots() != 0;
   if (auto box = dyn_cast<BoxType>(type)) return !box.getRaw();
   auto pointer = dyn_cast<LLVM::LLVMPointerType>(getElementTypeOrSelf(type));
   return isa<RefType>(type) || (pointer && pointer.getAddressSpace() == kReferenceAddressSpace);
@@ -232,22 +308,53 @@ std::optional<unsigned> RecordType::findField(StringAttr name) const {
 }
 
 LogicalResult RecordType::setBody(ArrayRef<Field> fields, EmitError emitError) {
+  if (failed(verifyNameIsFree<VariantType>(*this, emitError))) return failure();
   DenseSet<StringAttr> names;
   for (const Field &field : fields) {
     auto fieldError = [&] {
       return emitError() << "field '" << field.name.getValue() << "' of '" << getName() << "': ";
     };
     if (!names.insert(field.name).second) return fieldError() << "the name is used twice";
-    // A longer cycle fails the next check: one of its records has no body yet.
-    if (innermostElementOf(field.type) == *this) {
-      return fieldError() << "a record cannot contain itself; use a !gc.ref";
-    }
-    if (failed(verifyComplete(field.type, fieldError))) return failure();
+    if (failed(verifyMember(field.type, *this, fieldError))) return failure();
     bool mayBeTail = &field == &fields.back() && isa<ArrayType>(field.type);
     if (!mayBeTail && failed(verifyNoTail(field.type, fieldError))) return failure();
   }
   if (succeeded(Base::mutate(fields))) return success();
   return emitError() << "record '" << getName() << "' is already defined as " << *this;
+}
+
+StringRef VariantType::getName() const { return getImpl()->name; }
+
+ArrayRef<Case> VariantType::getCases() const { return getImpl()->cases; }
+
+const VariantLayout &VariantType::getLayout() const { return getImpl()->layout; }
+
+const Case *VariantType::findCase(StringAttr name) const {
+  auto found = getImpl()->positions.find(name);
+  return found == getImpl()->positions.end() ? nullptr : &getCases()[found->second];
+}
+
+LogicalResult VariantType::setBody(ArrayRef<Case> cases, EmitError emitError) {
+  if (cases.empty()) return emitError() << "variant '" << getName() << "' needs at least one case";
+  if (failed(verifyNameIsFree<RecordType>(*this, emitError))) return failure();
+  DenseSet<StringAttr> names;
+  VariantLayout layout;
+  for (const Case &each : cases) {
+    auto caseError = [&] {
+      return emitError() << "case '" << each.name.getValue() << "' of '" << getName() << "': ";
+    };
+    if (!names.insert(each.name).second) return caseError() << "the name is used twice";
+    for (Type type : each.payload) {
+      if (failed(verifyMember(type, *this, caseError))) return failure();
+      if (tailOf(type)) return caseError() << type << " has a dynamic size; use a !gc.ref to it";
+    }
+    if (!layout.addCase(each.payload)) {
+      return caseError() << "the payload has more than " << VariantLayout::kMaxScalars
+                         << " scalars; use a !gc.ref to it";
+    }
+  }
+  if (succeeded(Base::mutate(cases, layout))) return success();
+  return emitError() << "variant '" << getName() << "' is already defined as " << *this;
 }
 
 }  // namespace tenure::gc

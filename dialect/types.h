@@ -14,6 +14,7 @@ namespace tenure::gc {
 
 namespace detail {
 struct RecordTypeStorage;
+struct VariantTypeStorage;
 
 // For DataLayoutTypeInterface. A size leaves out the tail, and saturates.
 llvm::TypeSize sizeInBits(mlir::Type type, const mlir::DataLayout &layout);
@@ -29,6 +30,19 @@ struct Field {
   bool operator==(const Field &other) const { return name == other.name && type == other.type; }
 };
 
+// One case of a variant.
+struct Case {
+  mlir::StringAttr name;
+  llvm::ArrayRef<mlir::Type> payload;
+  unsigned index = 0;  // Its position in the variant.
+
+  bool operator==(const Case &other) const {
+    return name == other.name && payload == other.payload;
+  }
+};
+
+class VariantLayout;
+
 }  // namespace tenure::gc
 
 #define GET_TYPEDEF_CLASSES
@@ -41,6 +55,15 @@ mlir::Type referentOf(mlir::Type address);
 
 // The type of the address of a `member` of what `address` addresses.
 mlir::Type memberAddress(mlir::Type address, mlir::Type member);
+
+// The name of a record or a variant. Empty for any other type.
+llvm::StringRef nameOf(mlir::Type type);
+
+// Whether `type` is a record or a variant, and has its body.
+bool hasBody(mlir::Type type);
+
+// The case of that name, if `type` is a variant that has it. Null after an error.
+const Case *requireCase(mlir::Type type, mlir::StringAttr name, EmitError emitError);
 
 // The dynamic array that `type` is or ends in, or null.
 ArrayType tailOf(mlir::Type type);

@@ -137,6 +137,7 @@ def Gc_RecordType : Gc_Type<"Record", "record", [MutableType]> {
 
     Constraints:
     - Every body given for one name is the same.
+    - No variant has the name.
     - Fields have distinct names.
     - A record that is held by value already has its body, and has no tail.
   }];
@@ -150,6 +151,38 @@ def Gc_RecordType : Gc_Type<"Record", "record", [MutableType]> {
     bool holdsReferences() const;
     ::llvm::ArrayRef<Field> getFields() const;
     std::optional<unsigned> findField(::mlir::StringAttr name) const;
+  }];
+}
+
+def Gc_VariantType : Gc_Type<"Variant", "variant", [MutableType]> {
+  let summary = "named sum type";
+  let description = [{
+    A value of exactly one of several named cases, each with a payload of zero or more values. As
+    with a record, the name alone identifies it.
+
+    ```mlir
+    !gc.variant<List {Nil, Cons(i64, !gc.ref<!gc.variant<List>>)}>
+    ```
+
+    Constraints:
+    - Every body given for one name is the same, and no record has the name.
+    - There is at least one case, and cases have distinct names.
+    - The types of a payload are complete, and have no tail.
+    - A payload has at most 1,024 scalars. Each element and lane counts, and so does each word of a
+      wider number.
+  }];
+  let parameters = (ins StringRefParameter<>:$name);
+  let genStorageClass = 0;
+  let hasCustomAssemblyFormat = 1;
+  let extraClassDeclaration = layoutMethods # [{
+    // Fails, with an error, if the body is invalid or the variant already has another. It copies
+    // the payloads, and numbers the cases.
+    ::mlir::LogicalResult setBody(::llvm::ArrayRef<Case> cases, EmitError emitError);
+    bool hasBody() const { return !getCases().empty(); }
+    ::llvm::ArrayRef<Case> getCases() const;
+    // Null if there is none.
+    const Case *findCase(::mlir::StringAttr name) const;
+    const VariantLayout &getLayout() const;
   }];
 }
 

@@ -109,7 +109,8 @@ FlatSymbolRefAttr ManagedSymbols::cString(StringRef name, StringRef text, Locati
   return FlatSymbolRefAttr::get(module_.getContext(), name);
 }
 
-// A record that is not held by value counts by its name alone, since a file may lack its body.
+// A record or variant that is not held by value counts by name alone, since a file may lack its
+// body.
 uint64_t ManagedSymbols::digest(Type type, bool byValue) {
   if (uint64_t known = digests_.lookup({type, byValue})) return known;
   std::string text;
@@ -130,6 +131,12 @@ uint64_t ManagedSymbols::digest(Type type, bool byValue) {
     for (const Field &field : byValue ? record.getFields() : ArrayRef<Field>()) {
       out << " " << llvm::xxh3_64bits(field.name.getValue()) << " " << digest(field.type, true);
     }
+  } else if (auto variant = dyn_cast<VariantType>(type)) {
+    out << "variant " << llvm::xxh3_64bits(variant.getName());
+    for (const Case &each : byValue ? variant.getCases() : ArrayRef<Case>()) {
+      out << " case " << llvm::xxh3_64bits(each.name.getValue());
+      for (Type member : each.payload) out << " " << digest(member, true);
+    }
   } else {
     out << type;
   }
@@ -139,8 +146,8 @@ uint64_t ManagedSymbols::digest(Type type, bool byValue) {
 std::string ManagedSymbols::layoutName(Type object) {
   std::string name = kDialectLayoutPrefix.str();
   // For the linker's messages.
-  if (auto record = dyn_cast<RecordType>(object)) {
-    for (char letter : record.getName()) name += llvm::isAlnum(letter) ? letter : '_';
+  if (isa<RecordType, VariantType>(object)) {
+    for (char letter : nameOf(object)) name += llvm::isAlnum(letter) ? letter : '_';
     name += '.';
   }
   return name + llvm::utohexstr(digest(object, true), /*LowerCase=*/true);

@@ -19,7 +19,7 @@ constexpr llvm::StringLiteral kUnseenRoots =
 constexpr llvm::StringLiteral kNoLength =
     "only Tenure's objects record their length; keep it in a field, or in a box of raw elements";
 constexpr llvm::StringLiteral kHiddenReferences =
-    "a record, array or box value would hide its references; handle each one by itself";
+    "a record, array, box or variant value would hide its references; handle each one by itself";
 
 bool handles(Operation *op, bool (*isWanted)(Type)) {
   return isa_and_present<GcDialect>(op->getDialect()) &&
@@ -29,7 +29,7 @@ bool handles(Operation *op, bool (*isWanted)(Type)) {
 
 // LLVM's statepoints do not see the references in such a value.
 bool isManagedAggregate(Type type) {
-  return isa<ArrayType, BoxType, RecordType>(type) && holdsReferences(type);
+  return isa<ArrayType, BoxType, RecordType, VariantType>(type) && holdsReferences(type);
 }
 
 // Empty if the operation needs nothing of Tenure.

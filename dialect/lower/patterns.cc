@@ -1,7 +1,9 @@
 #include "dialect/lower/patterns.h"
 
 #include "collector/description.h"
+#include "dialect/lower/switches.h"
 #include "dialect/op_support.h"
+#include "dialect/variant_layout.h"
 #include "transforms/target/target.h"
 
 using namespace mlir;
@@ -49,9 +51,9 @@ void addTypeConversions(LLVMTypeConverter &types) {
   types.addConversion([=](RefType) { return reference; });
   types.addConversion([=](PtrType) { return pointer; });
   types.addConversion([=](HeapType) { return pointer; });
+  Type interiorSlot = LLVM::LLVMStructType::getLiteral(
+      context, {LLVM::LLVMArrayType::get(reference, 0), reference});
   types.addConversion([=](BoxType type) -> Type {
-    Type interiorSlot = LLVM::LLVMStructType::getLiteral(
-        context, {LLVM::LLVMArrayType::get(reference, 0), reference});
     SmallVector<Type> members = {type.getRaw() ? pointer : interiorSlot};
     members.append(type.getNumIntegers(), IntegerType::get(context, 64));
     return LLVM::LLVMStructType::getLiteral(context, members);
@@ -67,6 +69,14 @@ void addTypeConversions(LLVMTypeConverter &types) {
     auto fields = llvm::map_to_vector(
         type.getFields(), [&](const Field &field) { return types.convertType(field.type); });
     return LLVM::LLVMStructType::getNewIdentified(type.getContext(), type.getName(), fields);
+  });
+  types.addConversion([=](VariantType type) -> Type {
+    if (!type.hasBody()) return {};
+    const VariantLayout &layout = type.getLayout();
+    SmallVector<Type> fields(layout.references(), reference);
+    fields.resize(layout.slots(), interiorSlot);
+    for (unsigned bits : layout.integerWidths()) fields.push_back(IntegerType::get(context, bits));
+    return LLVM::LLVMStructType::getNewIdentified(context, type.getName(), fields);
   });
 }
 
@@ -134,6 +144,8 @@ void addConversions(LLVMTypeConverter &types, ManagedSymbols *symbols, RewritePa
   addMemoryPatterns(patterns);
   addReferencePatterns(patterns);
   addSymbolPatterns(patterns);
+  addVariantPatterns(patterns);
+  addSwitchPatterns(set);
 }
 
 LogicalResult checkLowerable(Operation *op) {

@@ -77,6 +77,7 @@ void addCallPatterns(Patterns &patterns);
 void addMemoryPatterns(Patterns &patterns);
 void addReferencePatterns(Patterns &patterns);
 void addSymbolPatterns(Patterns &patterns);
+void addVariantPatterns(Patterns &patterns);
 
 // Adds all of those, and the conversions of the dialect's types.
 void addConversions(mlir::LLVMTypeConverter &types, ManagedSymbols *symbols,

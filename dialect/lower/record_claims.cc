@@ -1,5 +1,6 @@
 // Each claim covers one body, with the records that it refers to by name alone, since a file may
-// lack theirs. Those get claims of their own, so the number of claims is linear.
+// lack theirs. Those get claims of their own, so the number of claims is linear. A variant
+// counts as a record here.
 
 #include "dialect/lower/record_claims.h"
 
@@ -36,7 +37,7 @@ std::string locationOf(Operation &op) {
 }
 
 // The records that `type` names, without looking into them.
-void collectRecords(Type type, llvm::SetVector<RecordType> &records) {
+void collectRecords(Type type, llvm::SetVector<Type> &records) {
   if (Type referent = referentOf(type)) return collectRecords(referent, records);
   if (auto box = dyn_cast<BoxType>(type)) return collectRecords(box.getContents(), records);
   if (auto array = dyn_cast<ArrayType>(type))
@@ -46,7 +47,18 @@ void collectRecords(Type type, llvm::SetVector<RecordType> &records) {
       collectRecords(each, records);
     }
   }
-  if (auto record = dyn_cast<RecordType>(type); record && record.hasBody()) records.insert(record);
+  if (hasBody(type)) records.insert(type);
+}
+
+SmallVector<Type> membersOf(Type type) {
+  if (auto record = dyn_cast<RecordType>(type)) {
+    return llvm::map_to_vector(record.getFields(), [](const Field &field) { return field.type; });
+  }
+  SmallVector<Type> members;
+  for (const Case &each : cast<VariantType>(type).getCases()) {
+    llvm::append_range(members, each.payload);
+  }
+  return members;
 }
 
 }  // namespace
@@ -62,16 +74,14 @@ void stateRecordClaims(ModuleOp module, ManagedSymbols &symbols) {
     while (!owners.empty()) {
       auto [owner, types] = std::move(owners.back());
       owners.pop_back();
-      llvm::SetVector<RecordType> records;
+      llvm::SetVector<Type> records;
       for (Type each : types) collectRecords(each, records);
-      for (RecordType record : records) {
+      for (Type record : records) {
         std::string body = llvm::utostr(symbols.digest(record, true));
         claims.push_back(
-            Claim::onRecord(Topic::kRecord, record.getName(), owner, body, locationOf(op)));
+            Claim::onRecord(Topic::kRecord, nameOf(record), owner, body, locationOf(op)));
         if (!seen.insert(record).second) continue;
-        owners.emplace_back(
-            Claim::recordAsOwner(record.getName(), body),
-            llvm::map_to_vector(record.getFields(), [](const Field &field) { return field.type; }));
+        owners.emplace_back(Claim::recordAsOwner(nameOf(record), body), membersOf(record));
       }
     }
   }

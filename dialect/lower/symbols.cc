@@ -4,6 +4,7 @@
 #include "collector/description.h"
 #include "dialect/initial_value.h"
 #include "dialect/lower/patterns.h"
+#include "dialect/lower/variants.h"
 #include "llvm/ADT/APSInt.h"
 
 using namespace mlir;
@@ -38,8 +39,8 @@ Attribute convertNumber(Attribute value, Type lowered) {
 // Builds the operations of one global's initializer from a verified initial value.
 class Initializer {
  public:
-  explicit Initializer(LLVM::GlobalOp global)
-      : builder_(global.getContext()), loc_(global.getLoc()) {
+  Initializer(LLVM::GlobalOp global, const TypeConverter &types)
+      : types_(types), builder_(global.getContext()), loc_(global.getLoc()) {
     builder_.createBlock(&global.getInitializerRegion());
   }
 
@@ -55,6 +56,9 @@ class Initializer {
     }
     if (auto array = dyn_cast<ArrayType>(type)) {
       return buildArray(value, array, cast<LLVM::LLVMArrayType>(lowered));
+    }
+    if (auto variant = dyn_cast<VariantType>(type)) {
+      return buildVariant(*cast<DictionaryAttr>(value).begin(), variant, lowered);
     }
     if (auto symbol = dyn_cast<FlatSymbolRefAttr>(value)) {
       return LLVM::AddressOfOp::create(builder_, loc_, lowered, symbol);
@@ -72,6 +76,16 @@ class Initializer {
           insert(result, position, fields.get(field.name), field.type, lowered.getBody()[position]);
     }
     return result;
+  }
+
+  Value buildVariant(NamedAttribute entry, VariantType variant, Type lowered) {
+    const Case &chosen = *variant.findCase(entry.getName());
+    auto list = dyn_cast<ArrayAttr>(entry.getValue());
+    SmallVector<Value> payload;
+    for (auto [position, type] : llvm::enumerate(chosen.payload)) {
+      payload.push_back(build(list ? list[position] : Attribute(), type, types_.convertType(type)));
+    }
+    return packVariant(builder_, loc_, variant, lowered, chosen, payload);
   }
 
   Value buildArray(Attribute value, ArrayType array, LLVM::LLVMArrayType lowered) {
@@ -112,6 +126,7 @@ class Initializer {
     return LLVM::ConstantOp::create(builder_, loc_, type, value);
   }
 
+  const TypeConverter &types_;
   OpBuilder builder_;
   Location loc_;
 };
@@ -130,7 +145,7 @@ Lowered lower(VariableOp op, typename VariableOp::Adaptor, const Lowering &to) {
       to.create<LLVM::GlobalOp>(sized, op.getConstant(), linkage, op.getSymName(), Attribute(),
                                 /*alignment=*/0, kIsObject ? kReferenceAddressSpace : 0);
   if (!isDefinition) return {};
-  Initializer(global).yield(value, type, sized);
+  Initializer(global, to.types).yield(value, type, sized);
   if (kIsObject) to.symbols.bindLayout(global, type);
   return {};
 }

@@ -16,6 +16,7 @@
 #include "mlir/Interfaces/CallInterfaces.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Pass/Pass.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "mlir/Transforms/Mem2Reg.h"
 #include "mlir/Transforms/SROA.h"
 
@@ -190,6 +191,20 @@ void scalarize(Operation *function, const DataLayout &layout) {
                                 dominance);
 }
 
+// An object does not escape into a variant that is only taken apart again.
+void dissolveVariants(Operation *function) {
+  SmallVector<Operation *> ops;
+  function->walk([&](Operation *op) {
+    if (isa<CaseIndexOp, IsCaseOp, MakeOp, UnpackOp>(op)) ops.push_back(op);
+  });
+  if (ops.empty()) return;
+  RewritePatternSet patterns(function->getContext());
+  UnpackOp::getCanonicalizationPatterns(patterns, function->getContext());
+  (void)applyOpPatternsGreedily(
+      ops, std::move(patterns),
+      GreedyRewriteConfig().setStrictness(GreedyRewriteStrictness::ExistingOps));
+}
+
 uint64_t stackBytesOf(Operation *function, const DataLayout &layout) {
   uint64_t bytes = 0;
   function->walk([&](AllocaOp slot) {
@@ -207,6 +222,7 @@ SmallVector<std::pair<NewOp, Refusal>> optimize(Operation *function, bool return
   unsigned moved = 0;
   for (unsigned round = 1;; ++round) {
     refused.clear();
+    dissolveVariants(function);
     unsigned movedBefore = moved;
     SmallVector<NewOp> objects;
     function->walk([&](NewOp object) { objects.push_back(object); });

@@ -50,7 +50,12 @@ INSTANTIATE_TEST_SUITE_P(
                     "!gc.record<A {a: i8, b: vector<3xf32>, c: vector<16xi1>, d: vector<8xf64>}>",
                     "!gc.record<A {a: i8, f: () -> (), p: !llvm.ptr, r: !gc.ref<i8>}>",
                     "!gc.record<A {a: i8, b: !gc.record<B {x: i32, y: i8}>, c: i8}>",
-                    "!gc.record<A {a: i8, tail: !gc.array<? x i32>}>"));
+                    "!gc.record<A {a: i8, tail: !gc.array<? x i32>}>", "!gc.variant<V {A}>",
+                    "!gc.variant<V {A(i1), B(i8, i8)}>", "!gc.variant<V {A(i32), B(i8, i16, i16)}>",
+                    "!gc.variant<V {A(f80, i16), B(vector<3xf32>)}>",
+                    "!gc.variant<V {A(!gc.ref<i8>), B(!gc.box<i8>), C(i32)}>",
+                    "!gc.record<A {a: i8, v: !gc.array<3 x !gc.variant<V {A(i16), B(!gc.variant<W "
+                    "{C(i8)}>)}>>}>"));
 
 }  // namespace
 }  // namespace tenure::gc

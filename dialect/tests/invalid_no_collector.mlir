@@ -27,7 +27,7 @@ func.func @objects(%any: !gc.ref<none>, %bytes: !gc.ref<!gc.array<? x i8>>, %n: 
   gc.keep_alive %any : !gc.ref<none>
   // expected-error @+1 {{only Tenure's objects record their length}}
   %length = gc.length %bytes : !gc.ref<!gc.array<? x i8>>
-  // expected-error @+1 {{a record, array or box value would hide its references}}
+  // expected-error @+1 {{a record, array, box or variant value would hide its references}}
   %box = gc.embox %bytes : !gc.ref<!gc.array<? x i8>>
   // expected-error @+1 {{keep the data in a block}}
   gc.pin %new as %raw : !gc.ref<i64> {
@@ -105,4 +105,13 @@ module attributes {llvm.target_triple = "aarch64-unknown-linux-gnu"} {
     %block = gc.allocmem i64
     return
   }
+}
+
+// -----
+
+!Option = !gc.variant<Option {None, Some(!gc.ref<i64>)}>
+func.func @variant(%cell: !gc.ref<i64>) attributes {garbageCollector = "own"} {
+  // expected-error @+1 {{variant value would hide its references}}
+  %some = gc.make Some(%cell) : !Option
+  return
 }
