@@ -1,5 +1,7 @@
 #include "fuzz/fold_idempotence/chains.h"
 
+#include <map>
+
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "fuzz/support/code_writer.h"
@@ -12,11 +14,38 @@ using Type = std::string;
 constexpr std::string_view kAliases = R"(!Pair = !gc.record<Pair {x: i64, y: i64}>
 !Two = !gc.array<2 x i64>
 !Words = !gc.array<? x i64>
+!Option = !gc.variant<Option {None, Some(!gc.ref<i64>)}>
+!Only = !gc.variant<Only {It(i64)}>
+!Sum = !gc.variant<Sum {Word(i64), Nil, Both(!gc.ref<i64>, i64), Inner(!Option, !Only)}>
 )";
 
-const Type kParameters[] = {
-    "!gc.ref<!Pair>", "!gc.ref<i64>", "!gc.ref<i64>",           "!gc.ptr<!Two>", "!gc.heap<i64>",
-    "!llvm.ptr<1>",   "!llvm.ptr",    "vector<2x!llvm.ptr<1>>", "i64",           "vector<2xi64>"};
+struct Case {
+  std::string name;
+  std::vector<Type> payload;
+};
+
+const std::map<Type, std::vector<Case>> kVariants = {
+    {"!Option", {{"None", {}}, {"Some", {"!gc.ref<i64>"}}}},
+    {"!Only", {{"It", {"i64"}}}},
+    {"!Sum",
+     {{"Word", {"i64"}},
+      {"Nil", {}},
+      {"Both", {"!gc.ref<i64>", "i64"}},
+      {"Inner", {"!Option", "!Only"}}}}};
+
+const Type kParameters[] = {"!gc.ref<!Pair>",
+                            "!gc.ref<i64>",
+                            "!gc.ref<i64>",
+                            "!gc.ptr<!Two>",
+                            "!gc.heap<i64>",
+                            "!llvm.ptr<1>",
+                            "!llvm.ptr",
+                            "vector<2x!llvm.ptr<1>>",
+                            "i64",
+                            "vector<2xi64>",
+                            "!Option",
+                            "!Only",
+                            "!Sum"};
 
 bool isManaged(const Type &type) {
   return type.starts_with("!gc.ref") || absl::StrContains(type, "ptr<1>");
@@ -61,8 +90,10 @@ class ChainWriter : CodeWriter {
   void step() {
     if (choices.oneIn(8)) return line("gc.safepoint");
     if (choices.oneIn(8)) return source();
+    if (choices.oneIn(8)) return make();
     Entry from = choices.oneIn(3) ? choices.among(pool_.entries()) : pool_.entries().back();
     if (from.kind == "i1") return;
+    if (kVariants.contains(from.kind)) return open(from);
     if (!isLlvmPointer(from.kind) && !isAddress(from.kind)) return castNumber(from);
     if (isLlvmPointer(from.kind) && (isVector(from.kind) || !choices.oneIn(4))) {
       return choices.flip() ? gep(from) : castPointer(from);
@@ -184,6 +215,65 @@ class ChainWriter : CodeWriter {
     if (choice == 5 && (referentOf(from.kind) == "!Words" || referentOf(from.kind) == "!Two")) {
       ask("i64", "length", "");
     }
+  }
+
+  void make() {
+    const auto &[type, cases] = choices.among(kVariants);
+    if (choices.oneIn(6)) return add(type, "gc.zero : " + type);
+    const Case &chosen = choices.among(cases);
+    std::vector<Name> payload;
+    payload.reserve(chosen.payload.size());
+    for (const Type &each : chosen.payload) payload.push_back(pool_.pick(each, choices));
+    add(type, absl::Substitute("gc.make $0 : $1", withPayload(chosen, payload), type));
+  }
+
+  static std::string withPayload(const Case &chosen, const std::vector<Name> &payload) {
+    return payload.empty() ? chosen.name : chosen.name + "(" + absl::StrJoin(payload, ", ") + ")";
+  }
+
+  std::vector<Name> addPayload(const Case &chosen) {
+    std::vector<Name> names;
+    names.reserve(chosen.payload.size());
+    for (const Type &type : chosen.payload) names.push_back(pool_.add(type, fresh("%part")));
+    return names;
+  }
+
+  void open(const Entry &from) {
+    const Case &chosen = choices.among(kVariants.at(from.kind));
+    std::string subject = absl::Substitute("$0[$1] : $2", from.name, chosen.name, from.kind);
+    uint64_t choice = choices.below(depth < 3 ? 5 : 4);
+    if (choice == 0) return add("i1", "gc.is_case " + subject);
+    if (choice == 1)
+      return add("i64", absl::Substitute("gc.case_index $0 : $1", from.name, from.kind));
+    if (choice == 4) return match(from);
+    std::string results = absl::StrJoin(addPayload(chosen), ", ");
+    line("$0gc.unpack $1", results.empty() ? "" : results + " = ", subject);
+  }
+
+  void match(const Entry &from) {
+    Type type = choices.word({"i64", "!gc.ref<i64>", "!Option", "!Sum"});
+    Name result = define("gc.switch $0 : $1 -> $2", from.name, from.kind, type);
+    const std::vector<Case> &cases = kVariants.at(from.kind);
+    size_t first = choices.below(cases.size()), count = 1 + choices.below(cases.size());
+    for (size_t index = first; index < first + count; ++index) {
+      Pool<Type>::Scope scope(pool_);
+      const Case &each = cases[index % cases.size()];
+      arm("case " + withPayload(each, addPayload(each)), from, type);
+    }
+    if (count < cases.size() || choices.oneIn(4)) arm("default", from, type);
+    pool_.add(type, result);
+  }
+
+  // It allocates nothing: deleting an unused object would change the addresses of later ones.
+  void arm(const std::string &label, const Entry &from, const Type &type) {
+    Pool<Type>::Scope scope(pool_);
+    line("$0 {", label);
+    ++depth;
+    for (uint64_t left = choices.below(3); left != 0; --left)
+      choices.oneIn(3) ? make() : open(from);
+    line("gc.yield $0 : $1", pool_.pick(type, choices), type);
+    --depth;
+    line("}");
   }
 
   Pool<Type> pool_;

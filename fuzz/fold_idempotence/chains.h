@@ -1,4 +1,4 @@
-// Generates a function of casts and address operations, with safepoints between them.
+// Generates a function of casts, address operations and variants, with safepoints between them.
 
 #ifndef TENURE_FUZZ_FOLD_IDEMPOTENCE_CHAINS_H_
 #define TENURE_FUZZ_FOLD_IDEMPOTENCE_CHAINS_H_

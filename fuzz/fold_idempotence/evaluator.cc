@@ -57,29 +57,107 @@ class Evaluator {
   std::vector<Word> run(Block &body, uint64_t integer) {
     for (BlockArgument argument : body.getArguments()) {
       Type type = getElementTypeOrSelf(argument.getType());
+      if (auto variant = dyn_cast<gc::VariantType>(type)) {
+        variants_[argument] = variantArgument(body, variant, integer);
+        continue;
+      }
       Lanes &lanes = values_[argument];
       while (lanes.size() < laneCount(argument.getType())) {
         lanes.push_back(type.isInteger() ? Lane{integer * (lanes.size() + 1)}
                                          : create(type, {}, std::nullopt));
       }
     }
-    for (Operation &op : body.without_terminator()) {
+    execute(body);
+    std::vector<Word> results;
+    for (Value result : body.getTerminator()->getOperands()) append(results, result);
+    return results;
+  }
+
+ private:
+  // With no payload, it is all zeros.
+  struct Variant {
+    const gc::Case *chosen;
+    SmallVector<Value> payload;
+  };
+
+  // Its payload is the first arguments of the right types.
+  static Variant variantArgument(Block &body, gc::VariantType type, uint64_t integer) {
+    Variant variant = {&type.getCases()[integer % type.getCases().size()], {}};
+    for (Type each : variant.chosen->payload) {
+      variant.payload.push_back(*llvm::find_if(
+          body.getArguments(), [&](Value argument) { return argument.getType() == each; }));
+    }
+    return variant;
+  }
+
+  void execute(Block &block) {
+    for (Operation &op : block.without_terminator()) {
       if (isa<gc::SafepointOp, gc::NewOp>(op)) ++moves_;
-      if (op.getNumResults() == 0) continue;
+      if (op.getNumResults() == 0 || executeOnVariant(op)) continue;
       Lanes lanes;
       for (lane_ = 0; lane_ < laneCount(op.getResult(0).getType()); ++lane_)
         lanes.push_back(apply(op));
       values_[op.getResult(0)] = lanes;
     }
-    std::vector<Word> results;
-    for (Value result : body.getTerminator()->getOperands()) {
-      for (lane_ = 0; lane_ < laneCount(result.getType()); ++lane_)
-        results.push_back(get(result).bits);
-    }
-    return results;
   }
 
- private:
+  bool executeOnVariant(Operation &op) {
+    Value result = op.getResult(0);
+    if (auto make = dyn_cast<gc::MakeOp>(op)) {
+      variants_[result] = {make.getType().findCase(make.getCaseNameAttr()), make.getPayload()};
+      return true;
+    }
+    if (isa<gc::ZeroOp>(op)) {
+      assign(result, {});
+      return true;
+    }
+    if (!isa<gc::CaseIndexOp, gc::IsCaseOp, gc::SwitchOp, gc::UnpackOp>(op)) return false;
+    auto [chosen, payload] = variants_.at(op.getOperand(0));
+    if (auto test = dyn_cast<gc::IsCaseOp>(op)) {
+      values_[result] = {Lane{test.getCaseNameAttr() == chosen->name}};
+    } else if (auto unpack = dyn_cast<gc::UnpackOp>(op)) {
+      if (unpack.getCaseNameAttr() != chosen->name) payload.clear();
+      assign(op.getResults(), payload);
+    } else if (auto match = dyn_cast<gc::SwitchOp>(op)) {
+      Region *taken = &match.getArms().back();
+      for (Region &arm : match.getArms()) {
+        if (match.getCaseOf(arm) == chosen->name) taken = &arm;
+      }
+      assign(taken->getArguments(), payload);
+      execute(taken->front());
+      assign(result, taken->front().getTerminator()->getOperands());
+    } else {
+      values_[result] = {Lane{chosen->index}};
+    }
+    return true;
+  }
+
+  // With no sources, the targets are zero.
+  void assign(ValueRange targets, ValueRange sources) {
+    for (auto [index, target] : llvm::enumerate(targets)) {
+      if (auto type = dyn_cast<gc::VariantType>(target.getType())) {
+        Variant variant =
+            sources.empty() ? Variant{&type.getCases().front(), {}} : variants_.at(sources[index]);
+        variants_[target] = variant;
+      } else {
+        Lanes lanes = sources.empty() ? Lanes{Lane{0}} : values_.at(sources[index]);
+        values_[target] = lanes;
+      }
+    }
+  }
+
+  void append(std::vector<Word> &words, Value value) {
+    if (!isa<gc::VariantType>(value.getType())) {
+      for (lane_ = 0; lane_ < laneCount(value.getType()); ++lane_) words.push_back(get(value).bits);
+      return;
+    }
+    const Variant &variant = variants_.at(value);
+    words.emplace_back(variant.chosen->index);
+    for (Value each : variant.payload) append(words, each);
+    // The first case of each type holds at most one word.
+    if (variant.payload.empty()) words.insert(words.end(), variant.chosen->payload.size(), 0);
+  }
+
   Lane create(Type address, Type type, Word length) {
     uint64_t start = (objects_.size() + 1) << 52;
     objects_.push_back({type, length, start});
@@ -186,6 +264,7 @@ class Evaluator {
   }
 
   DenseMap<Value, Lanes> values_;
+  DenseMap<Value, Variant> variants_;
   std::vector<Object> objects_;
   uint64_t moves_ = 0;
   size_t lane_ = 0;

@@ -13,14 +13,19 @@ constexpr std::string_view kPrelude = R"(!Any = !gc.ref<none>
 !Pair = !gc.record<Pair {n: i64, any: !Any}>
 !Slots = !gc.array<? x !Any>
 !Box = !gc.box<!Slots>
-!Node = !gc.record<Node {n: i64, any: !Any, pair: !Pair, two: !gc.array<2 x !Any>, box: !Box}>
+!Option = !gc.variant<Option {None, Some(!Any)}>
+!Value = !gc.variant<Value {Nil, Int(i64), Small(i8, i32, i16), Both(!Any, !Any), Held(!Pair),
+                            View(!Box), Nested(i8, !Option)}>
+!Node = !gc.record<Node {n: i64, any: !Any, pair: !Pair, two: !gc.array<2 x !Any>, box: !Box,
+                         value: !Value}>
 
 func.func private @fuzz_print(i64)
 func.func private @tenure_collect()
 gc.layout !Slots = 5
-gc.static private @static : !Node = {n = 7, any = @static}
+gc.static private @static : !Node = {n = 7, any = @static, value = {Small = [1, -2, 3]}}
 gc.global private @root : !Any
 gc.global private @pair : !Pair = {n = 3, any = @static}
+gc.global private @value : !Value = {Nested = [5, {Some = [@static]}]}
 gc.global private @fuel : i64
 
 func.func private @allocate() attributes {garbageCollector = "tenure", no_inline} {
@@ -82,10 +87,33 @@ func.func @fuzz_observe() attributes {garbageCollector = "tenure"} {
 // A value's kind is its type. No reference but an !Any is null, and no array or box is empty.
 using Type = std::string;
 const Type kInt = "i64", kAny = "!Any", kPair = "!Pair", kBox = "!Box";
+const Type kValue = "!Value", kOption = "!Option";
 const Type kNode = "!gc.ref<!Node>", kSlots = "!gc.ref<!Slots>";
 
 Type refTo(const Type &type) { return "!gc.ref<" + type + ">"; }
 Type ptrTo(const Type &type) { return "!gc.ptr<" + type + ">"; }
+
+struct Case {
+  std::string name;
+  std::vector<Type> payload;
+};
+
+const std::vector<Case> kOptionCases = {{"None", {}}, {"Some", {kAny}}};
+const std::vector<Case> kValueCases = {
+    {"Nil", {}},       {"Int", {kInt}},  {"Small", {"i8", "i32", "i16"}}, {"Both", {kAny, kAny}},
+    {"Held", {kPair}}, {"View", {kBox}}, {"Nested", {"i8", kOption}}};
+
+bool isVariant(const Type &type) { return type == kValue || type == kOption; }
+bool isNarrow(const Type &type) { return type.starts_with('i') && type != kInt; }
+
+const std::vector<Case> &casesOf(const Type &variant) {
+  return variant == kValue ? kValueCases : kOptionCases;
+}
+
+// "(a, b)", or nothing for an empty list.
+std::string inParentheses(const std::vector<Name> &names) {
+  return names.empty() ? "" : "(" + absl::StrJoin(names, ", ") + ")";
+}
 
 struct Place {
   Name name;
@@ -98,6 +126,8 @@ class DialectWriter : CodeWriter {
 
   Program write() {
     line(kPrelude);
+    observer(kOption);
+    observer(kValue);
     for (int64_t left = choices.between(1, 3); left != 0; --left) {
       functions_.push_back({fresh("@f"), anyType(), {anyType(), anyType()}});
     }
@@ -114,8 +144,8 @@ class DialectWriter : CodeWriter {
   };
 
   Type anyType() {
-    return choices.pick(
-        {kInt, kNode, kAny, kPair, kBox, kSlots, refTo(kInt), refTo(kAny), refTo(kPair)});
+    return choices.pick({kInt, kNode, kAny, kPair, kBox, kSlots, refTo(kInt), refTo(kAny),
+                         refTo(kPair), kValue, refTo(kValue)});
   }
 
   Name constant(uint64_t value) { return define("arith.constant $0 : i64", value); }
@@ -134,6 +164,12 @@ class DialectWriter : CodeWriter {
       return define("arith.select $0, $1, $2 : $3", condition(), get(type), get(type), type);
     }
     if (type == kInt) return makeInt();
+    if (isNarrow(type)) return define("arith.trunci $0 : i64 to $1", get(kInt), type);
+    if (isVariant(type)) return makeVariant(type);
+    if (type == refTo(kValue)) {
+      return choices.flip() ? define("gc.new !Value")
+                            : define("gc.field $0[value] : $1", get(kNode), kNode);
+    }
     if (type == kAny) return makeAny();
     if (type == kNode) return makeNode();
     if (type == kBox) return makeBox();
@@ -158,6 +194,8 @@ class DialectWriter : CodeWriter {
         return define("arith.extui $0 : i1 to i64", condition());
       case 5:
         return define("gc.word $0 : $1 -> i64", get(kSlots), kSlots);
+      case 6:
+        return define("gc.case_index $0 : !Value", get(kValue));
       default:
         return constant(choices.below(100));
     }
@@ -191,8 +229,24 @@ class DialectWriter : CodeWriter {
     return node;
   }
 
+  Name makeVariant(const Type &type) {
+    if (choices.oneIn(8)) return define("gc.zero : $0", type);
+    if (type == kValue && choices.oneIn(4)) return load(place(kValue));
+    const Case &chosen = choices.among(casesOf(type));
+    std::vector<Name> payload;
+    payload.reserve(chosen.payload.size());
+    for (const Type &each : chosen.payload) payload.push_back(get(each));
+    return define("gc.make $0$1 : $2", chosen.name, inParentheses(payload), type);
+  }
+
   Name makeBox() {
-    switch (choices.below(4)) {
+    switch (choices.below(5)) {
+      case 4: {
+        // Its base is inside the object.
+        Name two = define("gc.field $0[two] : $1", get(kNode), kNode);
+        Name first = define("gc.element $0[$1] : !gc.ref<!gc.array<2 x !Any>>", two, constant(0));
+        return define("gc.embox $0[$1] : !gc.ref<!Any>", first, constant(2));
+      }
       case 0:
         return define("gc.embox $0 : $1", get(kSlots), kSlots);
       case 1: {
@@ -232,9 +286,14 @@ class DialectWriter : CodeWriter {
                   choices.flip() ? below(lengthOf(array)) : constant(0), kSlots);
   }
 
-  // Of an i64, an !Any or a !Pair.
+  // Of an i64, an !Any, a !Pair or a !Value.
   Place place(const Type &type) {
     if (!choices.oneIn(3)) return {get(refTo(type)), refTo(type)};
+    if (type == kValue) {
+      return {choices.flip() ? define("gc.address_of @value : !gc.ptr<!Value>")
+                             : pool_.pick(ptrTo(kValue), choices),
+              ptrTo(type)};
+    }
     Name pair = choices.oneIn(4) ? define("gc.address_of @pair : !gc.ptr<!Pair>")
                                  : pool_.pick(ptrTo(kPair), choices);
     if (type == kPair) return {pair, ptrTo(type)};
@@ -246,7 +305,9 @@ class DialectWriter : CodeWriter {
   }
 
   Name condition() {
-    switch (choices.below(4)) {
+    switch (choices.below(5)) {
+      case 4:
+        return define("gc.is_case $0[$1] : !Value", get(kValue), choices.among(kValueCases).name);
       case 0:
         return define("arith.trunci $0 : i64 to i1", get(kInt));
       case 1:
@@ -271,8 +332,8 @@ class DialectWriter : CodeWriter {
   }
 
   void statement() {
-    Type held = choices.pick({kInt, kAny, kAny, kPair});
-    switch (choices.below(depth > 4 ? 12 : 16)) {
+    Type held = choices.pick({kInt, kAny, kAny, kPair, kValue, kValue});
+    switch (choices.below(depth > 4 ? 13 : 18)) {
       case 0:
         return line(choices.word({"func.call @allocate() : () -> ()", "gc.safepoint"}));
       case 1:
@@ -297,7 +358,11 @@ class DialectWriter : CodeWriter {
         pool_.add(held, load(place(held)));
         return;
       case 12:
+        return unpack();
+      case 16:
         return branch();
+      case 17:
+        return match();
       case 13:
         return loop();
       case 14:
@@ -308,6 +373,27 @@ class DialectWriter : CodeWriter {
         Place to = place(held);
         line("gc.store $0 to $1 : $2", get(held), to.name, to.type);
     }
+  }
+
+  std::vector<Name> namePayload(const Case &chosen) {
+    std::vector<Name> names(chosen.payload.size());
+    for (Name &name : names) name = fresh("%part");
+    return names;
+  }
+
+  void addPayload(const Case &chosen, const std::vector<Name> &names) {
+    for (size_t index = 0; index < names.size(); ++index) {
+      pool_.add(chosen.payload[index], names[index]);
+    }
+  }
+
+  // The case is often the wrong one, which would give an empty box.
+  void unpack() {
+    const Case &chosen = choices.among(kValueCases);
+    if (chosen.payload.empty() || chosen.payload[0] == kBox) return;
+    std::vector<Name> names = namePayload(chosen);
+    line("$0 = gc.unpack $1[$2] : !Value", absl::StrJoin(names, ", "), get(kValue), chosen.name);
+    addPayload(chosen, names);
   }
 
   void bulk() {
@@ -323,6 +409,10 @@ class DialectWriter : CodeWriter {
 
   void observe(const Type &type, const Name &value) {
     if (type == kInt) return line("func.call @fuzz_print($0) : (i64) -> ()", value);
+    if (isNarrow(type)) return observe(kInt, define("arith.extsi $0 : $1 to i64", value, type));
+    if (isVariant(type)) {
+      return line("func.call @observe$0($1) : ($2) -> ()", type.substr(1), value, type);
+    }
     if (type == kAny) {
       return observe(kInt,
                      define("func.call @hash($0, $1) : (!Any, i64) -> i64", value, constant(3)));
@@ -345,6 +435,28 @@ class DialectWriter : CodeWriter {
     observe(kind + "!Any>", define("gc.field $0[any] : $1", value, type));
   }
 
+  // The function that prints a variant's case and payload.
+  void observer(const Type &variant) {
+    line(
+        "\nfunc.func private @observe$0(%variant: $1) attributes {garbageCollector = \"tenure\"} {",
+        variant.substr(1), variant);
+    ++depth;
+    observe(kInt, define("gc.case_index %variant : $0", variant));
+    line("gc.switch %variant : $0", variant);
+    for (const Case &each : casesOf(variant)) {
+      std::vector<Name> names = namePayload(each);
+      line("case $0$1 {", each.name, inParentheses(names));
+      ++depth;
+      for (size_t index = 0; index < names.size(); ++index)
+        observe(each.payload[index], names[index]);
+      --depth;
+      line("}");
+    }
+    line("return");
+    --depth;
+    line("}");
+  }
+
   // The inside of a region, which ends by giving a value.
   void region(std::string_view terminator, const Type &type, absl::FunctionRef<void()> start) {
     Pool<Type>::Scope scope(pool_);
@@ -362,6 +474,26 @@ class DialectWriter : CodeWriter {
     line("} else {");
     region("scf.yield", type, [] {});
     line("}");
+    pool_.add(type, result);
+  }
+
+  void match() {
+    Type type = anyType(), variant = choices.pick({kValue, kValue, kOption});
+    Name result = define("gc.switch $0 : $1 -> $2", get(variant), variant, type);
+    const std::vector<Case> &cases = casesOf(variant);
+    size_t first = choices.below(cases.size()), count = choices.between(1, 2);
+    for (size_t index = first; index < first + count; ++index) {
+      const Case &each = cases[index % cases.size()];
+      std::vector<Name> names = namePayload(each);
+      line("case $0$1 {", each.name, inParentheses(names));
+      region("gc.yield", type, [&] { addPayload(each, names); });
+      line("}");
+    }
+    if (count < cases.size()) {
+      line("default {");
+      region("gc.yield", type, [] {});
+      line("}");
+    }
     pool_.add(type, result);
   }
 
@@ -418,6 +550,8 @@ class DialectWriter : CodeWriter {
     ++depth;
     Name local = pool_.add(ptrTo(kPair), define("gc.alloca !Pair"));
     line("gc.store $0 to $1 : !gc.ptr<!Pair>", define("gc.zero : !Pair"), local);
+    Name slot = pool_.add(ptrTo(kValue), define("gc.alloca !Value"));
+    line("gc.store $0 to $1 : !gc.ptr<!Value>", define("gc.zero : !Value"), slot);
     Name tank = define("gc.address_of @fuel : !gc.ptr<i64>");
     Name fuel = define("arith.subi $0, $1 : i64", load({tank, ptrTo(kInt)}), constant(1));
     line("gc.store $0 to $1 : !gc.ptr<i64>", fuel, tank);
