@@ -232,22 +232,25 @@ class DialectWriter : CodeWriter {
   Name makeVariant(const Type &type) {
     if (choices.oneIn(8)) return define("gc.zero : $0", type);
     if (type == kValue && choices.oneIn(4)) return load(place(kValue));
-    const Case &chosen = choices.among(casesOf(type));
+    return makeCase(type, choices.among(casesOf(type)));
+  }
+
+  Name makeCase(const Type &type, const Case &chosen, bool isFresh = false) {
     std::vector<Name> payload;
     payload.reserve(chosen.payload.size());
-    for (const Type &each : chosen.payload) payload.push_back(get(each));
+    for (const Type &each : chosen.payload) payload.push_back(isFresh ? make(each) : get(each));
     return define("gc.make $0$1 : $2", chosen.name, inParentheses(payload), type);
   }
 
   Name makeBox() {
     switch (choices.below(5)) {
-      case 4: {
+      case 0: {
         // Its base is inside the object.
         Name two = define("gc.field $0[two] : $1", get(kNode), kNode);
         Name first = define("gc.element $0[$1] : !gc.ref<!gc.array<2 x !Any>>", two, constant(0));
         return define("gc.embox $0[$1] : !gc.ref<!Any>", first, constant(2));
       }
-      case 0:
+      case 4:
         return define("gc.embox $0 : $1", get(kSlots), kSlots);
       case 1: {
         // From some element back to the first.
@@ -358,7 +361,7 @@ class DialectWriter : CodeWriter {
         pool_.add(held, load(place(held)));
         return;
       case 12:
-        return unpack();
+        return choices.flip() ? unpack() : roundTrip(choices.among(kValueCases));
       case 16:
         return branch();
       case 17:
@@ -394,6 +397,26 @@ class DialectWriter : CodeWriter {
     std::vector<Name> names = namePayload(chosen);
     line("$0 = gc.unpack $1[$2] : !Value", absl::StrJoin(names, ", "), get(kValue), chosen.name);
     addPayload(chosen, names);
+  }
+
+  // The optimizer folds the gc.unpack and the reference run does not, so a fault in the packing
+  // shows. The value then lives through a collection.
+  void roundTrip(const Case &chosen) {
+    if (chosen.payload.empty()) return;
+    Name value = makeCase(kValue, chosen, /*isFresh=*/true);
+    std::vector<Name> names = namePayload(chosen);
+    line("$0 = gc.unpack $1[$2] : !Value", absl::StrJoin(names, ", "), value, chosen.name);
+    observePayload(chosen, names);
+    Place kept = place(kValue);
+    line("gc.store $0 to $1 : $2", value, kept.name, kept.type);
+    line("func.call @allocate() : () -> ()");
+    observe(kValue, load(kept));
+  }
+
+  void observePayload(const Case &chosen, const std::vector<Name> &names) {
+    for (size_t index = 0; index < names.size(); ++index) {
+      observe(chosen.payload[index], names[index]);
+    }
   }
 
   void bulk() {
@@ -447,8 +470,7 @@ class DialectWriter : CodeWriter {
       std::vector<Name> names = namePayload(each);
       line("case $0$1 {", each.name, inParentheses(names));
       ++depth;
-      for (size_t index = 0; index < names.size(); ++index)
-        observe(each.payload[index], names[index]);
+      observePayload(each, names);
       --depth;
       line("}");
     }
@@ -563,6 +585,11 @@ class DialectWriter : CodeWriter {
       line("return $0 : $1", get(self.result), self.result);
     }
     line("^start:");
+    if (parameters.empty()) {
+      for (const Case &each : kValueCases) {
+        if (choices.oneIn(3)) roundTrip(each);
+      }
+    }
     statements();
     for (const Signature &callee : functions_) {
       if (parameters.empty()) call(callee);
