@@ -3,11 +3,8 @@
 // These go by the types that the input shows. Where it shows none they are silent, and the
 // `tenure-checked` collector finds the same faults at run time.
 
-#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/Operator.h"
-#include "llvm/Support/KnownBits.h"
 #include "transforms/analysis/copies.h"
 #include "transforms/analysis/raw_accesses.h"
 #include "transforms/ir/managed_ir.h"
@@ -33,10 +30,6 @@ bool isFromMalloc(const Value *pointer) {
 }
 
 bool isOnStack(const Value *pointer) { return isa<AllocaInst, Argument>(baseOf(pointer)); }
-
-bool isGlobalOrBlock(const Value &base) {
-  return isa<GlobalValue>(base) || operationOf(base) == Operation::kAllocBlock;
-}
 
 bool isGcRoot(const Value *slot) {
   return isa<AllocaInst>(slot) &&
@@ -88,7 +81,6 @@ class Checker {
     if (holdsReferences(type)) {
       checkTarget(store, type, address);
       checkRawAccess(store, type, address);
-      if (!collector_.interiorPointersInHeap) checkInterior(store, value, address);
       return;
     }
     auto carried = flow_.all().find(value);
@@ -138,93 +130,6 @@ class Checker {
                     "a reference in an object is accessed through a raw pointer, which gets no "
                     "barrier; compute the address from the reference",
                     {{flow_.all().lookup(address).source, "the raw pointer is made here"}});
-  }
-
-  void checkInterior(const Instruction &store, const Value *value, const Value *address) {
-    bool isChecked = isReference(address->getType()) ? !isOnStackSlot(address)
-                                                     : isGlobalOrBlock(*baseOf(address));
-    if (!isChecked) return;
-    std::optional<Place> place = declaredPlace(address, layout_);
-    if (!place) place = addressedPlace(address, layout_);
-    checkInteriorPart(store, value, place, 0, 0);
-  }
-
-  static bool isOnStackSlot(const Value *address) { return isa<AllocaInst>(baseOf(address)); }
-
-  // `part` is stored `offset` bytes after the store's address.
-  void checkInteriorPart(const Instruction &store, const Value *part,
-                         const std::optional<Place> &place, uint64_t offset, size_t depth) {
-    if (!holdsReferences(part->getType()) || depth == kMaxOrigins) return;
-    if (const auto *insertion = dyn_cast<InsertValueInst>(part)) {
-      if (!place) return checkInteriorPart(store, part, Place{part->getType(), 0, false}, 0, depth);
-      checkInteriorPart(store, insertion->getAggregateOperand(), place, offset, depth + 1);
-      IRBuilder<> builder(store.getContext());
-      SmallVector<Value *> path = {builder.getInt32(0)};
-      for (unsigned index : insertion->indices()) path.push_back(builder.getInt32(index));
-      return checkInteriorPart(store, insertion->getInsertedValueOperand(), place,
-                               offset + layout_.getIndexedOffsetInType(part->getType(), path),
-                               depth + 1);
-    }
-    if (!part->getType()->isPointerTy()) return;
-    if (place && place->kindAt(offset, layout_) == SlotKind::kInterior) return;
-    if (const Value *offsetting = findInteriorOrigin(part)) {
-      reporter_.error(
-          &store,
-          "an interior pointer is stored in a slot that is not marked for one; store the "
-          "object and an offset, a !gc.box or a TENURE_INTERIOR, or, in LLVM IR, give the slot the "
-          "type { [0 x ptr addrspace(1)], ptr addrspace(1) } and address it through that",
-          {{offsetting, "it is made here"}});
-    }
-  }
-
-  // The address computation, if any, that makes `value` point past the start of an object.
-  const Value *findInteriorOrigin(const Value *value) const {
-    SmallSetVector<const Value *, 8> origins;
-    origins.insert(value);
-    for (size_t i = 0; i < std::min(origins.size(), kMaxOrigins); ++i) {
-      const Value *origin = origins[i];
-      if (const auto *phi = dyn_cast<PHINode>(origin)) {
-        for (const Value *incoming : phi->incoming_values()) origins.insert(incoming);
-      } else if (const auto *choice = dyn_cast<SelectInst>(origin)) {
-        origins.insert(choice->getTrueValue());
-        origins.insert(choice->getFalseValue());
-      } else if (isa<GetElementPtrInst>(origin) && isInterior(origin)) {
-        return origin;
-      } else if (isa<FreezeInst, GetElementPtrInst>(origin)) {
-        const auto *offset = dyn_cast<GetElementPtrInst>(origin);
-        if (!offset || offset->hasAllZeroIndices())
-          origins.insert(cast<User>(origin)->getOperand(0));
-      }
-    }
-    return nullptr;
-  }
-
-  // An offset that sets only tag bits makes no interior pointer, and a negative one may lead back
-  // to the start.
-  bool isInterior(const Value *pointer) const {
-    const Value *base = baseOf(pointer);
-    if (isa<Constant, IntToPtrInst>(base) || operationOf(*base) == Operation::kTag) return false;
-    SmallMapVector<Value *, APInt, 4> variables;
-    APInt constant(64, 0);
-    for (; isa<GEPOperator>(pointer) && pointer != base;
-         pointer = cast<User>(pointer)->getOperand(0)) {
-      if (!cast<GEPOperator>(pointer)->collectOffset(layout_, 64, variables, constant))
-        return false;
-    }
-    uint64_t addressBits = ~collector_.tagging.tag_mask;
-    if (constant.isNegative() && (constant.getZExtValue() & addressBits) >> 47) return false;
-    return (constant.getZExtValue() & addressBits) != 0 || any_of(variables, [&](const auto &term) {
-             KnownBits index = computeKnownBits(term.first, layout_).sextOrTrunc(64);
-             KnownBits offset = KnownBits::mul(index, KnownBits::makeConstant(term.second));
-             return !term.second.isNegative() && (~offset.Zero.getZExtValue() & addressBits) != 0 &&
-                    !isNegation(term.first);
-           });
-  }
-
-  static bool isNegation(const Value *index) {
-    const auto *difference = dyn_cast<SubOperator>(index);
-    const auto *from = difference ? dyn_cast<Constant>(difference->getOperand(0)) : nullptr;
-    return from && from->isNullValue();
   }
 
   void checkPinSlot(const Instruction &call, const Value &operand) {

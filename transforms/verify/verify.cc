@@ -81,6 +81,7 @@ void checkValues(Function &function, const Description &collector, Reporter &rep
   checkHiddenAddresses(*subject, flow, collector, reporter);
   if (collector.moves) checkScopedPins(*subject, reporter);
   checkMemory(*subject, flow, collector, reporter);
+  checkInterior(*subject, collector, reporter);
   if (subject != &function) subject->eraseFromParent();
 }
 
