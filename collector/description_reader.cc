@@ -143,12 +143,13 @@ std::string readDescription(const json::Object &object, Description &description
     fields.read("version", checkedAbove);
     std::string base;
     fields.read("extends", base);
-    // Only its tags are a language's to choose when the heap is Tenure's.
+    // When the heap is Tenure's, a language chooses only its tags and where its slices may be.
     if (!fields.has("extends")) {
       readOwnCollector(fields, description);
     } else if (const Description *extended = findCollector(base)) {
       description = *extended;
       description.name.clear();
+      fields.read("interior_pointers_in_heap", description.interiorPointersInHeap);
     } else {
       fields.fail("extends", absl::StrCat("must name a known collector, such as \"tenure\", and \"",
                                           base, "\" is none"));

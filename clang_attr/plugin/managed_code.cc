@@ -12,6 +12,7 @@
 #include "clang/Sema/Sema.h"
 #include "clang_attr/declarations.h"
 #include "clang_attr/plugin/checks.h"
+#include "clang_attr/plugin/interior_flows.h"
 #include "clang_attr/plugin/struct_claims.h"
 #include "collector/managed_names.h"
 #include "llvm/ADT/StringSet.h"
@@ -130,6 +131,10 @@ class Consumer : public DeclarationConsumer {
     if (context_.getDiagnostics().hasErrorOccurred()) return;
     if (VarDecl *claims = firstManaged_.isValid() ? stateStructClaims(symbols_, types_) : nullptr) {
       compiler_.getASTConsumer().HandleTopLevelDecl(DeclGroupRef(claims));
+    }
+    if (firstManaged_.isValid()) {
+      compiler_.getASTConsumer().HandleTopLevelDecl(
+          DeclGroupRef(stateInteriorFlows(symbols_, types_, options)));
     }
     // -save-temps disables the passes here, and runs them where this plugin is not called.
     bool losesPasses = !options.SaveTempsFilePrefix.empty() && firstManaged_.isValid();

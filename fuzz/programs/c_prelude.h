@@ -54,6 +54,7 @@ typedef struct Object {
   Slots slots;
   Records records;
   TENURE_INTERIOR(unsigned char) cursor;
+  Cursor loose;
   _Atomic(Any) shared;
 } Object;
 
@@ -77,6 +78,7 @@ static TENURE_STATIC Object fixed = {.n = 7};
 static Any global_slots[3] = {&fixed};
 static Record global_records[3], *block_records;
 static _Thread_local Record local_records[3];
+static Cursor global_cursor;
 static long fuel;
 Int room = 1 << 20;
 
@@ -87,6 +89,7 @@ static Int hash(Any any, int depth) {
   if (!any || depth == 0) return any ? any->n : 0;
   return any->n + 3 * hash_record(any->record, depth - 1) + 5 * hash(any->shared, depth - 1) +
          (any->slots ? hash(*any->slots, depth - 1) : 0) + (any->cursor.at ? *any->cursor.at : 0) +
+         (any->loose ? 7 * *any->loose : 0) +
          (any->records ? hash_record(any->records->items[0], depth - 1) : 0);
 }
 static Node node(Int n) {
@@ -99,6 +102,12 @@ __attribute__((noinline)) Record same(Record r) {
   return r;
 }
 static void set(Record *to, Record from) { *to = same(from); }
+
+typedef struct { Int n; Cursor at; } Span;
+static void put(Node to, Cursor cursor) { to->loose = cursor; }
+static void put_through(TENURE_REF(Cursor) to, Cursor *from) { *to = *from; }
+static void put_bytes(TENURE_REF(void) to, const void *from) { __builtin_memcpy(to, from, sizeof(Cursor)); }
+static Span span(Cursor cursor) { return (Span){node(0)->n, cursor}; }
 
 static Int add(Node env, Int n) { return node(n)->n + env->n; }
 static Int multiply(Node env, Int n) { return env->n * n; }
@@ -123,6 +132,7 @@ static void show_all(Any *all, Int count) { for (Int i = 0; i < count; ++i) fuzz
 void fuzz_observe(void) {
   fuel = 12;
   tenure_collect();
+  fuzz_print(global_cursor ? *global_cursor : 0);
   for (int i = 0; i < 3; ++i) {
     fuzz_print(hash(global_slots[i], 2) + hash_record(global_records[i], 2));
     fuzz_print(hash_record(block_records[i], 2) + hash_record(local_records[i], 2));

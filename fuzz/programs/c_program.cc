@@ -29,6 +29,7 @@ class CWriter : CodeWriter {
       hash = absl::Substitute("($0) * 31 + (long)r$1", hash, path);
     line(kCPrelude, before + " Any ref;" + after, hash);
     hasTraceFunction_ = choices.oneIn(4);
+    looseStores_ = choices.pick({0, 0, 1, 1, 8});
     line("void fuzz_start(void) { block_records = TENURE_NEW_BLOCK(Record, 3);$0 }",
          hasTraceFunction_ ? " tenure_add_roots(trace, 0);" : "");
     for (int64_t left = choices.between(1, 3); left != 0; --left) {
@@ -255,6 +256,8 @@ class CWriter : CodeWriter {
       case 9:
       case 10:
         return call(choices.among(functions_));
+      case 13:
+        return storeCursor();
       case 14:
       case 15:
         return idiom();
@@ -268,6 +271,24 @@ class CWriter : CodeWriter {
       default:
         line("$0 = $1;", slot(false), make("Any"));
     }
+  }
+
+  // One store to an unmarked slot of the heap changes how all are traced, and would hide that the
+  // compiler has missed another. So most programs have one or none.
+  void storeCursor() {
+    Name cursor = get("Cursor");
+    line("*$0 += $1;", cursor, get("Int"));
+    if (looseStores_ == 0) return line("global_cursor = $0;", cursor);
+    --looseStores_;
+    Name holder = get("Node");
+    line(choices.word({"$0->loose = $1;", "put($0, $1);", "put_through(&$0->loose, &$1);",
+                       "put_bytes(&$0->loose, &$1);", "$0->loose = span($1).at;",
+                       "{ void (*volatile code)(Node, Cursor) = put; code($0, $1); }",
+                       "global_cursor = $1; $0->loose = global_cursor;",
+                       "{ Cursor all[2] = {0, $1}; TENURE_COPY(&$0->loose, all + 1, 1); }",
+                       "__atomic_store_n(&$0->loose, $1, __ATOMIC_SEQ_CST);"}),
+         holder, cursor);
+    line("tenure_collect(); fuzz_print(*$0->loose);", holder);
   }
 
   void bulk() {
@@ -381,6 +402,7 @@ class CWriter : CodeWriter {
   std::vector<Signature> functions_;
   Pool<Type> pool_;
   bool hasTraceFunction_ = false;
+  int looseStores_ = 0;  // How many more interior pointers may go into unmarked slots of the heap.
 };
 
 }  // namespace

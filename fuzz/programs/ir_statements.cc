@@ -242,7 +242,7 @@ void IrWriter::breakContract() {
     case 2:
       program_.fault = "an interior pointer is stored in an unmarked slot";
       return line("store REF $0, $1", define("getelementptr %Node, REF $0, i64 0, i32 2", node),
-                  choices.flip() ? "ptr @root" : nodeField(kRefs).operand());
+                  nodeField(kRefs).operand());
     case 3:
       program_.fault = "a reference is stored in a field for a number";
       return line("store REF $0, REF $1", get(kNode), node);

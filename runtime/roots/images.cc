@@ -6,6 +6,7 @@
 
 #include "runtime/base/assertions.h"
 #include "runtime/platform/loader.h"
+#include "runtime/roots/interior_flows.h"
 #include "runtime/threads/jumps.h"
 #include "runtime/threads/signal_actions.h"
 #include "runtime/threads/world.h"
@@ -65,6 +66,7 @@ void tenure_register_image(const TenureImage *image) {
     fatal("this program mixes two descriptions of the collector '%s'; build all of it with one",
           programCollector);
   }
+  joinFlows(*image);
   allImages.push(image);
   isStarted.store(true, std::memory_order_relaxed);
   stopProtocol.announceImage(lock, *image);

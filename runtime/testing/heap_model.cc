@@ -227,6 +227,7 @@ void HeapModel::link(size_t from, size_t to) {
     pointer.offset = Word{below(256)} << 56;
   } else if (form == 6) {
     pointer = {0, addressOf(wordsOf(to)) | 1};  // An immediate that looks like an address.
+    if (tenure_checked_encode) expose(to);      // Otherwise it is reported as an interior pointer.
   }
   log("root[%zu].slot[%zu] = root[%zu], offset, tagged or made an immediate", from, index, to);
   node.slots[index] = pointer;

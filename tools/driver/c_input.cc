@@ -41,6 +41,7 @@ absl::StatusOr<CompiledSource> compileToIr(const Input &source, const Options &o
                       "-emit-llvm", "-Xclang", "-disable-llvm-passes",
                       "-O" + std::to_string(options.optimizationLevel),
                       options.debugInfo ? "-g" : "-gline-tables-only");
+  if (!options.missedRemarks.empty()) command.push_back("-Rpass-missed=" + options.missedRemarks);
   bool isCxx = source.kind == InputKind::kCxx;
   if (isCxx) command.emplace_back("-std=gnu++23");
   for (llvm::StringRef flag : options.compileFlags) {

@@ -1,5 +1,6 @@
 #include "transforms/ir/global_roots.h"
 
+#include "collector/flows.h"
 #include "llvm/IR/IRBuilder.h"
 #include "transforms/ir/managed_ir.h"
 #include "transforms/ir/slots.h"
@@ -27,9 +28,18 @@ Constant *rootAddress(GlobalVariable &global, uint64_t offset) {
   return getter;
 }
 
+Constant *flowsEntry(GlobalVariable &flows) {
+  IRBuilder<> builder(flows.getContext());
+  uint64_t count = flows.getDataLayout().getTypeAllocSize(flows.getValueType()) / sizeof(Flow);
+  return ConstantStruct::getAnon(
+      {rootAddress(flows, 0), builder.getInt32(count), builder.getInt32(0), builder.getInt64(0)});
+}
+
 }  // namespace
 
 SmallVector<Constant *> globalRootsOf(GlobalVariable &global) {
+  if (global.hasInitializer() && global.getName().contains(kFlowsVariable))
+    return {flowsEntry(global)};
   if (global.isDeclarationForLinker() || global.isConstant() ||
       global.getName().starts_with("llvm.")) {
     return {};

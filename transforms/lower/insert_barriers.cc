@@ -227,12 +227,28 @@ void insertBarriers(const Access &access, const Description &collector) {
   callRuntime(builder, barriers.afterStore, builder.getVoidTy(), {access.slot, value});
 }
 
+// A collector that checks each store takes an immediate that points into an object for an interior
+// pointer, unless it knows that the object's address is also a number.
+void exposeImmediates(Function &function, const Description &collector) {
+  if (!collector.services.exposure || collector.barriers.encode.empty()) return;
+  for (IntToPtrInst *made : collect<IntToPtrInst>(function)) {
+    Value *bits = made->getOperand(0);
+    if (!isReference(made->getType()) || !bits->getType()->isIntegerTy(64) ||
+        !isKnownImmediate(*bits, collector, function.getDataLayout())) {
+      continue;
+    }
+    IRBuilder<> builder(made);
+    callRuntime(builder, "tenure_expose", builder.getVoidTy(), {bits});
+  }
+}
+
 }  // namespace
 
 void InsertBarriersPass::transform(Module &module, const Description &collector) {
   if (!collector.requiresBarriers()) return;
   for (Function *function : functionsOf(module, collector)) {
     hoistStaticSlots(*function);
+    exposeImmediates(*function, collector);
     // Backwards also treats each access before the load of its slot or value is replaced.
     SmallVector<Access> accesses = planBarriers(*function, collector);
     for (const Access &access : reverse(accesses)) insertBarriers(access, collector);

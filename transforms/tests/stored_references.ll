@@ -1,14 +1,11 @@
 ; RUN: not tenure check %s 2>&1 | FileCheck %s --implicit-check-not=error:
 
 %Node = type { i64, ptr addrspace(1) }
-%Interior = type { [0 x ptr addrspace(1)], ptr addrspace(1) }
-%Slice = type { i64, %Interior }
 
 @node = constant { ptr, [0 x %Node] } zeroinitializer, section "tenure.layout"
 @number = global i64 0
 @numbers = global [4 x i64] zeroinitializer
 @root = global ptr addrspace(1) null
-@cursor = global %Interior zeroinitializer
 
 declare ptr addrspace(1) @tenure.alloc(ptr, i64)
 declare ptr @tenure.alloc_block(ptr, i64)
@@ -59,31 +56,6 @@ define void @no_barrier(ptr addrspace(1) %object, ptr addrspace(1) %p, ptr %othe
   ret void
 }
 
-; CHECK: in function 'interior': error: an interior pointer is stored in a slot that is not marked
-; CHECK: note: it is made here
-; CHECK-NEXT: %inside = getelementptr
-define void @interior(ptr addrspace(1) %object, ptr addrspace(1) %p) gc "tenure" {
-  %inside = getelementptr %Node, ptr addrspace(1) %p, i64 0, i32 1
-  store ptr addrspace(1) %inside, ptr addrspace(1) %object
-  ret void
-}
-
-; CHECK: in function 'interior_in_global': error: an interior pointer is stored
-define void @interior_in_global(ptr addrspace(1) %p, i64 %i, i1 %c) gc "tenure" {
-  %inside = getelementptr i64, ptr addrspace(1) %p, i64 %i
-  %either = select i1 %c, ptr addrspace(1) %inside, ptr addrspace(1) null
-  store ptr addrspace(1) %either, ptr @root
-  ret void
-}
-
-; CHECK: in function 'interior_in_aggregate': error: an interior pointer is stored
-define void @interior_in_aggregate(ptr addrspace(1) %object, ptr addrspace(1) %p) gc "tenure" {
-  %inside = getelementptr i8, ptr addrspace(1) %p, i64 1
-  %node = insertvalue %Node zeroinitializer, ptr addrspace(1) %inside, 1
-  store %Node %node, ptr addrspace(1) %object
-  ret void
-}
-
 ; CHECK: in function 'not_a_layout': error: the first argument is not a layout
 define ptr addrspace(1) @not_a_layout() gc "tenure" {
   %node = call ptr addrspace(1) @tenure.alloc(ptr @number, i64 0)
@@ -118,15 +90,6 @@ define void @in_plain_block_field(ptr addrspace(1) %p) gc "tenure" {
   ret void
 }
 
-; CHECK: in function 'interior_in_block': error: an interior pointer is stored
-define void @interior_in_block(ptr addrspace(1) %p) gc "tenure" {
-  %block = call ptr @tenure.alloc_block(ptr @node, i64 0)
-  %slot = getelementptr %Node, ptr %block, i64 0, i32 1
-  %inside = getelementptr i8, ptr addrspace(1) %p, i64 8
-  store ptr addrspace(1) %inside, ptr %slot
-  ret void
-}
-
 ; CHECK: in function 'block_with_no_tail': error: this layout has no tail
 define ptr @block_with_no_tail() gc "tenure" {
   %nodes = call ptr @tenure.alloc_block(ptr @node, i64 10)
@@ -139,24 +102,9 @@ define ptr @native_block_of_no_layout() {
   ret ptr %block
 }
 
-; The rest are fine.
+; This is fine.
 
-define void @marked(ptr addrspace(1) %object, ptr addrspace(1) %p, ptr %out) gc "tenure" {
-  %inside = getelementptr i8, ptr addrspace(1) %p, i64 9
-  %slot = getelementptr %Slice, ptr addrspace(1) %object, i64 0, i32 1, i32 1
-  store ptr addrspace(1) %inside, ptr addrspace(1) %slot
-  %slice = insertvalue %Slice zeroinitializer, ptr addrspace(1) %inside, 1, 1
-  store %Slice %slice, ptr addrspace(1) %object
-  store ptr addrspace(1) %inside, ptr @cursor
-  store ptr addrspace(1) %inside, ptr %out
-  ret void
-}
-
-define void @not_interior(ptr addrspace(1) %object, ptr addrspace(1) %p) gc "tenure" {
-  %tagged = getelementptr i8, ptr addrspace(1) %p, i64 6
-  store ptr addrspace(1) %tagged, ptr addrspace(1) %object
-  %container = getelementptr i8, ptr addrspace(1) %p, i64 -16
-  store ptr addrspace(1) %container, ptr addrspace(1) %object
+define void @hashed(ptr addrspace(1) %p) gc "tenure" {
   %i = ptrtoint ptr addrspace(1) %p to i64
   %hash = lshr i64 %i, 3
   store i64 %hash, ptr @number

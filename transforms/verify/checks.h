@@ -36,9 +36,6 @@ void checkAllocation(const llvm::Instruction &allocation, Reporter &reporter);
 void checkMemory(llvm::Function &function, const AddressFlow &flow, const Description &collector,
                  Reporter &reporter);
 
-// An interior pointer is stored only in a slot that is marked for one.
-void checkInterior(llvm::Function &function, const Description &collector, Reporter &reporter);
-
 }  // namespace tenure
 
 #endif  // TENURE_TRANSFORMS_VERIFY_CHECKS_H_

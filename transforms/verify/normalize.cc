@@ -6,12 +6,14 @@
 // - The payload of a sum type that holds a reference has a marked type.
 // - A pointer to a function with references in its signature points to managed code, since that is
 //   how a call through it is made.
+// - What the description asks of the heap is among the module's traits.
 
 #include "transforms/analysis/normal_form.h"
 #include "transforms/ir/c_library.h"
 #include "transforms/ir/global_roots.h"
 #include "transforms/ir/managed_ir.h"
 #include "transforms/ir/runtime_calls.h"
+#include "transforms/ir/traits.h"
 #include "transforms/passes.h"
 #include "transforms/verify/find_words.h"
 #include "transforms/verify/memory_intrinsics.h"
@@ -70,6 +72,8 @@ void pointAtManagedCode(Function &native, const Description &collector) {
 }  // namespace
 
 void NormalizePass::transform(Module &module, const Description &collector) {
+  if (collector.interiorPointersInHeap && collector.moves && !collector.bringsOwnHeap())
+    addTraits(module, TENURE_TRAIT_INTERIOR);
   resolveAliases(module);
   for (Function &function : module) {
     if (!function.isDeclaration()) dropRepetitions(function);

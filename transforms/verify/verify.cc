@@ -10,6 +10,7 @@
 #include "transforms/ir/operations.h"
 #include "transforms/passes.h"
 #include "transforms/verify/checks.h"
+#include "transforms/verify/interior.h"
 
 namespace tenure {
 namespace {
@@ -66,7 +67,8 @@ bool exposesAddress(const Value &value) {
 }
 
 // Unoptimized code keeps its variables in memory, so values are followed in a copy that does not.
-void checkValues(Function &function, const Description &collector, Reporter &reporter) {
+void checkValues(Function &function, const Description &collector, InteriorChecker &interior,
+                 Reporter &reporter) {
   Function *subject = &function;
   if (any_of(function.front(), IsaPred<AllocaInst>)) {
     ValueToValueMapTy copies;
@@ -81,13 +83,14 @@ void checkValues(Function &function, const Description &collector, Reporter &rep
   checkHiddenAddresses(*subject, flow, collector, reporter);
   if (collector.moves) checkScopedPins(*subject, reporter);
   checkMemory(*subject, flow, collector, reporter);
-  checkInterior(*subject, collector, reporter);
+  interior.check(*subject);
   if (subject != &function) subject->eraseFromParent();
 }
 
 void checkInput(Module &module, const Description &collector, Reporter &reporter) {
   checkModule(module, collector, reporter);
   if (reporter.hasErrors()) return;  // The other checks go by what it vouches for.
+  InteriorChecker interior(module, collector, reporter);
   for (Function *function : to_vector(make_pointer_range(module))) {
     if (function->isDeclaration()) continue;
     if (!function->hasGC()) {
@@ -97,8 +100,9 @@ void checkInput(Module &module, const Description &collector, Reporter &reporter
     size_t before = reporter.errorCount();
     checkConstructs(*function, reporter);
     checkLeaf(*function, reporter);
-    if (reporter.errorCount() == before) checkValues(*function, collector, reporter);
+    if (reporter.errorCount() == before) checkValues(*function, collector, interior, reporter);
   }
+  interior.finish();
   if (!reporter.hasErrors()) checkSignalHandlers(module, reporter);
 }
 

@@ -1,5 +1,7 @@
 #include "runtime/collectors/checked/barriers.h"
 
+#include <atomic>
+
 #include "runtime/base/words.h"
 #include "runtime/collectors/checked/report.h"
 #include "runtime/roots/images.h"
@@ -16,6 +18,18 @@ namespace {
 bool pointsInto(Range range, SlotKind kind, Word value) {
   return range.contains(addressIn(tagging(), value, kind)) &&
          (kind != SlotKind::kReference || !isImmediate(tagging(), value));
+}
+
+[[noreturn]] void reportInterior(const HeapSlot &slot) {
+  reportSlot("interior pointer", slot, "is given one, and is not marked as an interior slot");
+}
+
+// Whether a value that looks like an immediate is a pointer into an object. A number has those bits
+// only if it is made from the object's address, and taking that has fixed the object.
+bool isOddPointer(const CheckedSpace &space, Word value) {
+  Object object = space.range().contains(value) ? space.find(value) : Object();
+  return object && value != object.address() &&
+         !(std::atomic_ref(object.header()).load(std::memory_order_relaxed) & kFixed);
 }
 
 // The object that holds the `size` bytes at `address`. There is none if they are outside the heap.
@@ -57,17 +71,21 @@ Word decode(const CheckedSpace &space, const HeapSlot &slot, Word stored) {
 }
 
 Word encode(const CheckedSpace &space, const HeapSlot &slot, Word value) {
-  if (isUnchecked(slot.kind)) return value;
+  if (isWord(slot.kind)) return value;
   if (pointsInto(space.mirror(), slot.kind, value)) {
     reportSlot("missing load barrier", slot, "is given a reference that was read without one");
   }
-  if (!pointsInto(space.range(), slot.kind, value)) return value;
+  // The trait may come with a library. A reference is stored the same way before and after that, as
+  // compare-exchange needs.
+  bool mayBeInterior = slot.kind == SlotKind::kInterior || isUnchecked(slot.kind);
+  if (!pointsInto(space.range(), slot.kind, value)) {
+    if (!mayBeInterior && isOddPointer(space, value)) reportInterior(slot);
+    return value;
+  }
   Word address = untagged(tagging(), value);
   Object object = space.find(address);
   if (!object) reportSlot("stale reference", slot, "is given an address at which no object is now");
-  if (slot.kind != SlotKind::kInterior && object.address() != address) {
-    reportSlot("interior pointer", slot, "is given one, and is not marked as an interior slot");
-  }
+  if (!mayBeInterior && object.address() != address) reportInterior(slot);
   return value + space.range().size;
 }
 

@@ -27,7 +27,7 @@ Word storeBarrier(const CheckedSpace &space, Word slot, Word value);
 // memmove, with both barriers on each reference.
 void checkedCopy(const CheckedSpace &space, Word to, Word from, size_t size);
 
-// Whether a slot of this kind may hold any bits. It has them as they are, and not in the mirror.
+// Whether a slot of this kind may have a pointer as it is, and not in the mirror.
 bool isUnchecked(SlotKind kind);
 
 }  // namespace tenure
