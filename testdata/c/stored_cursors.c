@@ -14,6 +14,7 @@ typedef struct Token {
 } Token;
 
 static Text last;
+static Text volatile garbage;
 
 __attribute__((noinline)) static TENURE_REF(Token) token(Text start, Text end) {
   TENURE_REF(Token) made = TENURE_NEW(Token);
@@ -38,9 +39,8 @@ static TENURE_REF(Token) split(const char *line) {
 
 static void churn(void) {
   for (int i = 0; i < 200; ++i) {
-    Text garbage = TENURE_NEW_ARRAY(char, 24);
+    garbage = TENURE_NEW_ARRAY(char, 24);
     memset(garbage, 'X', 24);
-    TENURE_KEEP_ALIVE(garbage);
   }
   tenure_collect();
 }
