@@ -1,7 +1,7 @@
 #include "clang_attr/plugin/interior_flows.h"
 
 #include "clang_attr/declarations.h"
-#include "clang_attr/plugin/flow_walker.h"
+#include "clang_attr/plugin/flows/walker.h"
 
 namespace tenure {
 namespace {
@@ -49,7 +49,7 @@ VarDecl *defineTable(ArrayRef<Flow> flows, ASTContext &context) {
 VarDecl *stateInteriorFlows(ArrayRef<const ValueDecl *> symbols, ManagedTypes &types,
                             const CodeGenOptions &options) {
   FlowGraph graph;
-  addFlows(symbols, types, graph);
+  FlowWalker(types, graph).run(symbols);
   if (options.OptimizationRemarkMissed.patternMatches(kRemarkName))
     remarkOnStores(graph, types.context());
   return defineTable(graph.summarize(), types.context());

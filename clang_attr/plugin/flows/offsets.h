@@ -1,10 +1,10 @@
 // What arithmetic does to the facts of a reference, or of an address that is held as a number.
 
-#ifndef TENURE_CLANG_ATTR_PLUGIN_FLOW_OFFSETS_H_
-#define TENURE_CLANG_ATTR_PLUGIN_FLOW_OFFSETS_H_
+#ifndef TENURE_CLANG_ATTR_PLUGIN_FLOWS_OFFSETS_H_
+#define TENURE_CLANG_ATTR_PLUGIN_FLOWS_OFFSETS_H_
 
 #include "clang/AST/Expr.h"
-#include "clang_attr/plugin/flow_slots.h"
+#include "clang_attr/plugin/flows/slots.h"
 
 namespace tenure {
 
@@ -39,4 +39,4 @@ class FlowOffsets {
 
 }  // namespace tenure
 
-#endif  // TENURE_CLANG_ATTR_PLUGIN_FLOW_OFFSETS_H_
+#endif  // TENURE_CLANG_ATTR_PLUGIN_FLOWS_OFFSETS_H_

@@ -4,7 +4,7 @@
 // Subtracting from the start of an object leads outside it, and never inside. So only an interior
 // pointer gives another that way.
 
-#include "clang_attr/plugin/flow_offsets.h"
+#include "clang_attr/plugin/flows/offsets.h"
 
 #include "collector/word_size.h"
 

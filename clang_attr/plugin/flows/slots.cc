@@ -1,4 +1,4 @@
-#include "clang_attr/plugin/flow_slots.h"
+#include "clang_attr/plugin/flows/slots.h"
 
 #include "clang/AST/DeclCXX.h"
 
@@ -168,7 +168,10 @@ FlowSlots::Contents FlowSlots::contentsOf(const RecordDecl &record) {
       part.read = part.write = field(*own).interior;
     } else if (types_.holdsReferences(member.type)) {
       part = contentsOf(member.type);
-    } else if (record.isUnion()) {
+    } else if (record.isUnion() && member.type->isPointerType()) {
+      part.read = part.write = rawPointers();
+    } else if (record.isUnion() &&
+               (isNumber(member.type, context_) || !member.type->isScalarType())) {
       part.read = part.write = numbers();
     }
     graph_.add(part.read, whole.read);

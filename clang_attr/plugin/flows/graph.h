@@ -1,7 +1,7 @@
 // One file's part of the graph that collector/flows.h describes.
 
-#ifndef TENURE_CLANG_ATTR_PLUGIN_FLOW_GRAPH_H_
-#define TENURE_CLANG_ATTR_PLUGIN_FLOW_GRAPH_H_
+#ifndef TENURE_CLANG_ATTR_PLUGIN_FLOWS_GRAPH_H_
+#define TENURE_CLANG_ATTR_PLUGIN_FLOWS_GRAPH_H_
 
 #include <vector>
 
@@ -56,4 +56,4 @@ class FlowGraph {
 
 }  // namespace tenure
 
-#endif  // TENURE_CLANG_ATTR_PLUGIN_FLOW_GRAPH_H_
+#endif  // TENURE_CLANG_ATTR_PLUGIN_FLOWS_GRAPH_H_

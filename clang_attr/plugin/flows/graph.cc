@@ -1,4 +1,4 @@
-#include "clang_attr/plugin/flow_graph.h"
+#include "clang_attr/plugin/flows/graph.h"
 
 #include <algorithm>
 #include <numeric>

@@ -3,11 +3,11 @@
 // A variable has its own node. A field has one for all structs of its type, so copying a struct
 // needs no edge. A slot whose address is taken shares a node with `*p`, for every p of that type.
 
-#ifndef TENURE_CLANG_ATTR_PLUGIN_FLOW_SLOTS_H_
-#define TENURE_CLANG_ATTR_PLUGIN_FLOW_SLOTS_H_
+#ifndef TENURE_CLANG_ATTR_PLUGIN_FLOWS_SLOTS_H_
+#define TENURE_CLANG_ATTR_PLUGIN_FLOWS_SLOTS_H_
 
 #include "clang/AST/Mangle.h"
-#include "clang_attr/plugin/flow_graph.h"
+#include "clang_attr/plugin/flows/graph.h"
 #include "clang_attr/plugin/managed_types.h"
 
 namespace tenure {
@@ -73,8 +73,9 @@ class FlowSlots {
   void copy(clang::QualType from, clang::QualType to);
   void reinterpret(clang::QualType from, clang::QualType to);
 
-  // The addresses that leave a function as numbers or raw pointers.
+  // The addresses that leave a function as numbers, and those that become raw pointers.
   Node numbers() { return graph_.shared("numbers"); }
+  Node rawPointers() { return graph_.shared("raw pointers"); }
 
   // Whether a struct of this type may lie inside a larger object.
   Node embedded(clang::QualType type);
@@ -103,4 +104,4 @@ class FlowSlots {
 
 }  // namespace tenure
 
-#endif  // TENURE_CLANG_ATTR_PLUGIN_FLOW_SLOTS_H_
+#endif  // TENURE_CLANG_ATTR_PLUGIN_FLOWS_SLOTS_H_
