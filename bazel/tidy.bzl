@@ -24,11 +24,22 @@ def _check(ctx, source, context):
     return stamp
 
 # buildifier: disable=native-cc-info
+# buildifier: disable=native-cc-common
 def _clang_tidy_impl(target, ctx):
     if CcInfo not in target:
         return []
+    context = target[CcInfo].compilation_context
+
+    # A precompiled header would hide missing includes.
+    private = [
+        each[CcInfo].compilation_context
+        for each in getattr(ctx.rule.attr, "implementation_deps", [])
+        if each.label.package != "bazel/precompiled"
+    ]
+    if private:
+        context = cc_common.merge_compilation_contexts(compilation_contexts = [context] + private)
     stamps = [
-        _check(ctx, source, target[CcInfo].compilation_context)
+        _check(ctx, source, context)
         for source in getattr(ctx.rule.files, "srcs", [])
         if source.is_source and source.extension in ["c", "cc"]
     ]
