@@ -96,7 +96,10 @@ class Tracer {
 
   Object objectOf(Word value) {
     Word address = untagged(tagging_, value);
-    return condemned_.contains(address) && !isImmediate(tagging_, value) ? find(address) : Object();
+    if (!condemned_.contains(address)) return {};
+    // With that trait, what looks like an immediate may be a pointer to an odd byte.
+    return !isImmediate(tagging_, value) || hasTrait(TENURE_TRAIT_INTERIOR) ? find(address)
+                                                                            : Object();
   }
 
   Range young_;

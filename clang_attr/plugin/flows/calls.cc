@@ -108,17 +108,14 @@ std::optional<Facts> FlowWalker::callLibrary(const CallExpr &call, const Functio
 }
 
 Facts FlowWalker::callRuntime(StringRef name, const Facts &arguments, SourceLocation location) {
-  if (name.ends_with("_handle")) {
-    FlowGraph::Node handles = graph_.shared("handles");
-    graph_.add(arguments.interior, handles);
-    return name == "tenure_get_handle" ? Facts{handles} : Facts();
-  }
+  // The collector reads what these keep as it does an unmarked slot.
+  if (name.ends_with("_handle") ||
+      isOneOf(name, {"tenure_hide", "tenure_new_ephemeron", "tenure_new_weak"}))
+    graph_.add(arguments.interior, kHeapNode, location);
   if (name == "tenure_pin_") graph_.add(arguments.interior, slots_.rawPointers());
   if (name == "tenure_hide") return {arguments.interior, arguments.tagged, kSourceNode};
   if (name == "tenure_reveal")
     return {graph_.join(graph_.join(arguments.interior, arguments.sum), slots_.numbers())};
-  if (isOneOf(name, {"tenure_new_ephemeron", "tenure_new_weak"}))
-    graph_.add(arguments.interior, kHeapNode, location);
   return {};
 }
 
