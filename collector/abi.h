@@ -263,6 +263,24 @@ extern TenureRange tenure_young[2];
 void tenure_remember(void *slot, void *value);
 void tenure_remember_word(void *slot, uintptr_t word);
 
+// Checks that a collection will see a reference that is about to be stored. Each ends the program
+// if it will not, and none collects. `frame` is the caller's frame pointer, and `location` is text.
+//
+// A store through a raw pointer needs no call if its slot is in one of the thread's known ranges.
+// The call may change the one that it is given, and the first, which is for the thread's stack.
+enum { TENURE_KNOWN_ROOT_RANGES = 32 };
+extern __thread TenureRange tenure_known_roots[TENURE_KNOWN_ROOT_RANGES]
+    __attribute__((tls_model("initial-exec")));
+void tenure_check_store(uintptr_t slot, uintptr_t value, TenureRange *known, uintptr_t frame,
+                        const char *location);
+// The same after a copy, for the slots from `first` that are `stride` bytes apart, up to `end`.
+void tenure_check_copy(uintptr_t first, uint64_t stride, uintptr_t end, TenureRange *known,
+                       uintptr_t frame, const char *location);
+// For a store through `object`, which is in the heap and may have a tail. The call may set `passed`
+// to a header, and this store then needs no call for an object that has that one.
+void tenure_check_slot(uintptr_t slot, uintptr_t value, uintptr_t object, uintptr_t *passed,
+                       uintptr_t frame, const char *location);
+
 // The barriers of `tenure-checked`.
 void *tenure_checked_load(void *slot, void *stored);
 void *tenure_checked_encode(void *slot, void *value);

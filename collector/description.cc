@@ -62,7 +62,9 @@ Description generationalDescription() {
   description.services = {.words = true,
                           .exposure = true,
                           .hasValueRange = true,
-                          .afterWordStore = "tenure_remember_word"};
+                          .afterWordStore = "tenure_remember_word",
+                          .checksRawStores = true,
+                          .checksSlots = true};
   description.elisions = {.valuesOutsideHeap = true, .youngObjectsUpTo = 8192};
   return description;
 }
@@ -71,7 +73,7 @@ Description checkedDescription() {
   Description description = builtInDescription("tenure-checked");
   description.barriers.load = "tenure_checked_load";
   description.barriers.encode = "tenure_checked_encode";
-  description.services = {.words = true, .exposure = true};
+  description.services = {.words = true, .exposure = true, .checksRawStores = true};
   return description;
 }
 

@@ -66,6 +66,9 @@ struct Description {
     bool hasValueRange = false;
     // In the place of `afterStore`, for a word that may or may not be a reference.
     std::string afterWordStore = {};
+    // It has tenure_known_roots, tenure_check_store and tenure_check_copy; and tenure_check_slot.
+    bool checksRawStores = false;
+    bool checksSlots = false;
   } services = {};
 
   // When `afterStore` may be left out.

@@ -52,7 +52,7 @@ std::string hostCollector() {
 }
 
 void bindRuntimeThreadLocals(Module &module) {
-  for (const char *name : {"tenure_thread", "tenure_known_frames"}) {
+  for (const char *name : {"tenure_thread", "tenure_known_frames", "tenure_known_roots"}) {
     GlobalVariable *variable = module.getGlobalVariable(name);
     void *own = findInHost(name);
     if (!variable || !own) continue;

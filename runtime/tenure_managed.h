@@ -168,6 +168,8 @@ _Bool tenure_is_immediate_(TENURE_ANY_) TENURE_OPERATION_("tenure.is_immediate")
 
 bool tenure_is_immediate_(TENURE_ANY_) TENURE_OPERATION_("tenure.is_immediate");
 
+TENURE_LEAF void tenure_refuse_this_(const char *) __attribute__((noreturn, nothrow, cold));
+
 }  // extern "C"
 
 #define TENURE_SAME_TYPE_(a, b) __is_same(__typeof_unqual__(a), __typeof_unqual__(b))
@@ -200,6 +202,35 @@ void store(T *to, const Value &value) {
   __builtin_memcpy(to, &converted, sizeof converted);
 }
 
+// The plugin replaces `words` by a mask of the words in which a constructor of T may leave a raw
+// pointer. The last bit stands for all the rest too.
+template <typename T>
+constexpr unsigned long pointerWords_(T *, unsigned long words) {
+  return words;
+}
+
+// The zeros keep a pointer that is never set from being judged by old contents. The extra byte
+// keeps the address after the value from being another variable's.
+template <typename T>
+struct Constructed_ {
+  template <typename... Arguments>
+  explicit Constructed_(Arguments &...arguments)
+      : value((__builtin_memset((void *)this, 0, sizeof *this), T(arguments...))) {
+    unsigned long words = pointerWords_((T *)0, 0);
+    for (unsigned long index = 0; index < sizeof(T) / sizeof(void *); index++) {
+      if (!(words >> (index < 63 ? index : 63) & 1)) continue;
+      const char *pointer;
+      __builtin_memcpy(&pointer, (const char *)this + index * sizeof pointer, sizeof pointer);
+      if ((__UINTPTR_TYPE__)pointer - (__UINTPTR_TYPE__)this <= sizeof(T))
+        tenure_refuse_this_(name());
+    }
+  }
+  static const char *name() { return __PRETTY_FUNCTION__; }
+
+  T value;
+  char after;
+};
+
 // The object is constructed on the stack, and then copied. With no arguments an aggregate is
 // zeroed.
 template <typename T, typename... Arguments>
@@ -210,7 +241,11 @@ Ref<T> make(Arguments... arguments) {
   if constexpr (sizeof...(Arguments) == 0 && __is_trivially_constructible(T)) {
     return object;
   } else if constexpr (__is_constructible(T, Arguments...)) {
-    store(object, T(arguments...));
+    if (pointerWords_((T *)0, 0)) {
+      store(object, Constructed_<T>(arguments...).value);
+    } else {
+      store(object, T(arguments...));
+    }
   } else {
     store(object, T{arguments...});
   }

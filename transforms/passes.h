@@ -68,6 +68,7 @@ struct SimplifyPass : llvm::PassInfoMixin<SimplifyPass> {
 TENURE_MANAGED_MODULE_PASS(DefineReferencesPass);
 TENURE_MANAGED_MODULE_PASS(PinUntypedSlotsPass);
 TENURE_MANAGED_MODULE_PASS(ExposeAddressesPass);
+TENURE_MANAGED_MODULE_PASS(CheckStoresPass);
 TENURE_MANAGED_MODULE_PASS(LowerOperationsPass);
 TENURE_MANAGED_MODULE_PASS(KeepBasesPass);
 TENURE_MANAGED_MODULE_PASS(LowerPinsPass);

@@ -48,6 +48,7 @@ constexpr Step kLowering[] = {
     {"tenure-define-references", add<DefineReferencesPass>},
     {"tenure-pin-untyped-slots", add<PinUntypedSlotsPass>},
     {"tenure-expose-addresses", add<ExposeAddressesPass>},
+    {"tenure-check-stores", add<CheckStoresPass>},
     {"tenure-lower-operations", add<LowerOperationsPass>},
     {"tenure-keep-bases", add<KeepBasesPass>},
     {"tenure-lower-pins", add<LowerPinsPass>},

@@ -6,6 +6,7 @@
 #include "clang_attr/declarations.h"
 #include "clang_attr/plugin/checks.h"
 #include "clang_attr/plugin/library_calls.h"
+#include "clang_attr/plugin/pointer_words.h"
 #include "collector/managed_names.h"
 
 namespace tenure {
@@ -150,6 +151,7 @@ class Checker : public DynamicRecursiveASTVisitor {
         checkLibraryCall(*call, context_, [&]() -> const ParentMap & { return parents(); });
     }
     if (name == "qsort") redirectSort(*call, types_);
+    if (name == "pointerWords_") statePointerWords(*call, types_);
     if (isIntegerSync(*call)) {
       for (const Expr *argument : call->arguments()) {
         if (isAddressOfObject(*argument)) refuseIntegerAtomic(*argument);

@@ -4,6 +4,7 @@
 #define TENURE_RUNTIME_REFERENCES_TABLES_H_
 
 #include "runtime/heap/tracer.h"
+#include "runtime/tenure.h"
 
 namespace tenure {
 
@@ -25,6 +26,8 @@ void queueFinalizers(Tracer &tracer);
 
 // trace_functions.cc
 bool hasTraceFunctions();
+void addRootCallback(TenureTraceFunction *trace, void *holder);
+void setHook(Word object, TenureTraceFunction *trace);
 void traceRootCallbacks(Tracer &tracer);
 void traceHookedObjects(Tracer &tracer);
 void updateHookedObjects(Tracer &tracer);

@@ -58,6 +58,16 @@ void traceHooked(Tracer &tracer, Word object) {
 
 bool hasTraceFunctions() { return !rootCallbacks.empty() || !hooks.empty(); }
 
+void addRootCallback(TenureTraceFunction *trace, void *holder) {
+  ApiLock lock;
+  rootCallbacks.push({trace, holder});
+}
+
+void setHook(Word object, TenureTraceFunction *trace) {
+  ApiLock lock;
+  hooks.set(object, reinterpret_cast<Word>(trace));
+}
+
 void traceRootCallbacks(Tracer &tracer) {
   TenureVisitor visitor = {tracer, {"a root callback"}};
   for (const RootCallback &each : rootCallbacks) call(each.trace, each.holder, visitor);
@@ -94,12 +104,6 @@ void tenure_visit(TenureVisitor *visitor, void *slot) {
   if (visitor->cause.root) visitor->tracer.addWork(1);
 }
 
-void tenure_add_roots(TenureTraceFunction *trace, void *holder) {
-  if (!trace) fatal("tenure_add_roots is given no function");
-  ApiLock lock;
-  rootCallbacks.push({trace, holder});
-}
-
 // From the end, since an interpreter's frames go in the reverse of their order.
 void tenure_remove_roots(TenureTraceFunction *trace, void *holder) {
   ApiLock lock;
@@ -113,12 +117,3 @@ void tenure_remove_roots(TenureTraceFunction *trace, void *holder) {
 
 uintptr_t tenure_hide(TenureRef value) { return addressOf(value); }
 TenureRef tenure_reveal(uintptr_t bits) { return wordsAt(bits); }
-
-void tenure_barrier(TenureRef object, TenureTraceFunction *trace) {
-  if (!object || isImmediate(tagging(), addressOf(object))) {
-    fatal("tenure_barrier is given %p, which is no object", object);
-  }
-  if (!trace) fatal("tenure_barrier is given no function");
-  ApiLock lock;
-  hooks.set(untagged(tagging(), addressOf(object)), reinterpret_cast<Word>(trace));
-}

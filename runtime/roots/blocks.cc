@@ -1,16 +1,23 @@
 // A block is an object in memory from malloc, after a prefix that links it to the other blocks that
 // hold references. One that holds none is in no list, and takes no lock.
+//
+// From the first search by address on, the listed blocks are in a hash table too. A block of at
+// least 2^k bytes, and under twice that, contains a multiple of 2^k, and the first is its key. So a
+// search tries three keys for each k that is in use.
 
 #include "runtime/roots/blocks.h"
 
+#include <bit>
 #include <cstdlib>
 #include <cstring>
 #include <utility>
 
+#include "runtime/base/address_map.h"
 #include "runtime/base/assertions.h"
 #include "runtime/base/fatal.h"
 #include "runtime/base/keep_errno.h"
 #include "runtime/tenure.h"
+#include "runtime/threads/known_roots.h"
 
 namespace tenure {
 namespace {
@@ -32,6 +39,26 @@ bool listsRawPointers = false;
 bool defersFrees = false;
 Prefix *deferred = nullptr;  // Linked by `next`.
 
+bool isIndexed = false;
+constinit AddressMap byAddress;  // To the block's address, plus kWasFound.
+Word stepsInUse = 0;             // Each 2^k.
+constexpr Word kWasFound = 1;
+
+Word stepOf(Object block) { return std::bit_floor(block.cell().size); }
+Word keyOf(Object block) { return alignUp(block.cell().start, stepOf(block)); }
+
+void addToIndex(Object block, void * /*context*/ = nullptr) {
+  stepsInUse |= stepOf(block);
+  byAddress[keyOf(block)] = block.address();
+}
+
+// Another thread forgets the block at the next collection.
+void removeFromIndex(Object block) {
+  Word key = keyOf(block);
+  if (*byAddress.find(key) & kWasFound) forgetRanges(tenure_known_roots);
+  byAddress.erase(key);
+}
+
 // Zeroed after its first sizeof(Prefix) bytes. calloc passes by glibc's per-thread cache, and is
 // the faster only where it can use fresh pages.
 void *takeMemory(size_t size) {
@@ -51,6 +78,7 @@ void enlist(Prefix &prefix) {
   prefix.previous = rootBlocks.previous;
   prefix.next = &rootBlocks;
   prefix.previous->next = rootBlocks.previous = &prefix;
+  if (isIndexed) addToIndex(prefix.block);
 }
 
 // Returns whether the memory may be freed now.
@@ -59,6 +87,7 @@ bool unlist(Prefix &prefix) {
   TENURE_ASSERT(prefix.previous->next == &prefix && prefix.next->previous == &prefix);
   prefix.previous->next = prefix.next;
   prefix.next->previous = prefix.previous;
+  if (isIndexed) removeFromIndex(prefix.block);
   if (defersFrees) prefix.next = std::exchange(deferred, &prefix);
   return !defersFrees;
 }
@@ -70,6 +99,22 @@ void listBlocksOfRawPointers() { listsRawPointers = true; }
 void forEachRootBlock(void (*visit)(Object block, void *context), void *context) {
   TENURE_ASSERT(blockMutex.isHeld());
   for (Prefix *at = rootBlocks.next; at != &rootBlocks; at = at->next) visit(at->block, context);
+}
+
+Object findRootBlock(Word address) {
+  TENURE_ASSERT(blockMutex.isHeld());
+  if (!std::exchange(isIndexed, true)) forEachRootBlock(addToIndex, nullptr);
+  for (Word steps = stepsInUse; steps != 0; steps &= steps - 1) {
+    Word step = steps & -steps, nearest = alignDown(address, step);
+    for (Word key : {nearest, nearest + step, nearest - step}) {
+      Word *entry = key != 0 ? byAddress.find(key) : nullptr;
+      Object block(entry ? *entry & ~kWasFound : 0);
+      if (!block || address < block.address() || address >= block.cell().end()) continue;
+      *entry |= kWasFound;
+      return block;
+    }
+  }
+  return {};
 }
 
 DeferredFrees::DeferredFrees() {

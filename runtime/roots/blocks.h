@@ -15,6 +15,9 @@ void listBlocksOfRawPointers();
 // Visits each block whose layout holds references. It needs `blockMutex`.
 void forEachRootBlock(void (*visit)(Object block, void *context), void *context);
 
+// The one among those whose payload contains `address`, if any. It needs `blockMutex`.
+Object findRootBlock(Word address);
+
 // For its lifetime, a freed block that holds references keeps its memory, since a collector that
 // has found its slots may yet write to them. There is one at a time.
 class DeferredFrees {

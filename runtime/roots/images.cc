@@ -22,7 +22,7 @@ const char *programCollector = nullptr;
 }  // namespace
 
 const Vector<const TenureImage *> &images() {
-  TENURE_ASSERT(currentMutator.holdsLock);
+  TENURE_ASSERT(currentMutator.holdsLock || blockMutex.isHeld());
   return allImages;
 }
 size_t imageRemovals() { return removals; }
@@ -67,7 +67,10 @@ void tenure_register_image(const TenureImage *image) {
           programCollector);
   }
   joinFlows(*image);
-  allImages.push(image);
+  {
+    MutexLock listLock(blockMutex);
+    allImages.push(image);
+  }
   isStarted.store(true, std::memory_order_relaxed);
   stopProtocol.announceImage(lock, *image);
 }
@@ -79,7 +82,10 @@ void tenure_unregister_image(const TenureImage *image) {
   if (std::ranges::any_of(globalRoots(*image), &TenureGlobalRoot::is_thread_local)) {
     fatal("tenure_unregister_image is given an image with thread-local roots");
   }
-  allImages.removeUnordered(found);
-  ++removals;
+  {
+    MutexLock listLock(blockMutex);
+    allImages.removeUnordered(found);
+    ++removals;
+  }
   stopProtocol.withdrawImage(lock, *image);
 }

@@ -10,7 +10,8 @@
 
 namespace tenure {
 
-// A new one goes at the end, and a removal changes the order. These two need the world's lock.
+// A new one goes at the end, and a removal changes the order. These two need the world's lock,
+// or `blockMutex`.
 const Vector<const TenureImage *> &images();
 size_t imageRemovals();
 

@@ -9,6 +9,8 @@
 #include "runtime/roots/blocks.h"
 #include "runtime/roots/images.h"
 #include "runtime/roots/pins.h"
+#include "runtime/roots/unrooted_stores.h"
+#include "runtime/threads/known_roots.h"
 #include "runtime/threads/safepoints/stacks.h"
 
 namespace tenure {
@@ -42,6 +44,7 @@ void RootSet::gather(const FrozenRoots & /*frozen*/, Range heap, Vector<Origin> 
   addressBits_ = ~tagging_.tag_mask & (pinsAll_ ? kWordAddressBits : ~Word{0});
   work_ = 0;
 
+  endCycleOfStoreChecks();
   updateIndex();
   for (const TenureImage *image : images()) {
     for (const TenureGlobalRoot &root : globalRoots(*image)) {
@@ -50,6 +53,7 @@ void RootSet::gather(const FrozenRoots & /*frozen*/, Range heap, Vector<Origin> 
   }
   for (const Mutator *mutator : mutators()) {
     TENURE_ASSERT(mutator->isStopped && mutator->stopped.exitFrame != 0);
+    forgetRanges(mutator->knownRoots);
     for (const TenureGlobalRoot &root : mutator->threadLocalRoots) addGlobal(root);
     for (HeldRoot &root : mutator->held) {
       noteOrigin("an argument of the runtime");

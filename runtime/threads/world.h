@@ -48,7 +48,9 @@ struct Mutator {
 
   // Only Safepoints sets the rest.
   TenureThread *thread = nullptr;  // Null until it has joined.
-  StackTop stopped = {};           // Valid while `isStopped`.
+  pthread_t id = {};
+  TenureRange *knownRoots = nullptr;
+  StackTop stopped = {};  // Valid while `isStopped`.
   std::atomic<bool> isStopped = false;
   std::atomic<Interruption *> interruption = nullptr;  // The innermost.
   std::atomic<unsigned> interruptionChanges = 0;

@@ -16,6 +16,7 @@ namespace {
 using namespace llvm;
 
 constexpr uint64_t kMaxInlineSize = 128;
+constexpr StringLiteral kCopiedTypeMetadata = "tenure.copied_type";
 
 std::optional<uint64_t> constantSize(const Value *size) {
   const auto *constant = dyn_cast<ConstantInt>(size);
@@ -160,8 +161,22 @@ CallInst *BulkOperation::makeAbstract() const {
       abstract->addParamAttr(argument, Attribute::getWithAlignment(call->getContext(), *alignment));
     }
   }
+  // Only an intrinsic may have an `elementtype`.
+  for (Type *tag : tags()) {
+    if (!holdsReferences(tag)) continue;
+    abstract->setMetadata(
+        kCopiedTypeMetadata,
+        MDNode::get(call->getContext(), ConstantAsMetadata::get(PoisonValue::get(tag))));
+  }
   call->eraseFromParent();
   return abstract;
+}
+
+Type *copiedType(const Instruction &copy) {
+  const MDNode *node = copy.getMetadata(kCopiedTypeMetadata);
+  if (!node || node->getNumOperands() != 1) return nullptr;
+  const auto *value = mdconst::dyn_extract_or_null<Constant>(node->getOperand(0));
+  return value ? value->getType() : nullptr;
 }
 
 const SmallSetVector<Value *, 8> &ContentAnalysis::untypedSlots() {

@@ -35,6 +35,9 @@ struct BulkOperation {
   uint32_t atomicSize;  // The size of the units that must stay whole, or 0.
 };
 
+// The type with references that an abstract copy moves, if that was known when it was made.
+llvm::Type *copiedType(const llvm::Instruction &copy);
+
 // What a bulk operation moves, as far as the IR shows.
 struct Contents {
   enum Kind { kPlain, kTyped, kUnknown } kind;

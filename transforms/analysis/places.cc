@@ -23,7 +23,9 @@ const Value *operandBehind(const Value *pointer) {
       call ? is_contained({Intrinsic::threadlocal_address, Intrinsic::launder_invariant_group,
                            Intrinsic::strip_invariant_group, Intrinsic::ptr_annotation},
                           call->getIntrinsicID())
-           : isa<AddrSpaceCastOperator, FreezeInst>(pointer);
+           : isa<AddrSpaceCastOperator, FreezeInst>(pointer) ||
+                 (isa<BitCastOperator>(pointer) &&
+                  cast<User>(pointer)->getOperand(0)->getType() == pointer->getType());
   return keepsAddress || isa<GEPOperator>(pointer) ? cast<User>(pointer)->getOperand(0) : nullptr;
 }
 

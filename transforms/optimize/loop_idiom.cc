@@ -257,13 +257,13 @@ class Recognizer {
   }
 
   void finish(const WriteGroup &group, CallInst *call, Type *type) {
-    if (isInPipeline_) {
-      std::optional<BulkOperation> bulk = BulkOperation::of(*call);
-      if (bulk && storesReferences(group)) call = bulk->makeAbstract();
-    } else if (needsTag()) {
+    std::optional<BulkOperation> bulk = BulkOperation::of(*call);
+    bool isAbstract = isInPipeline_ && bulk && storesReferences(group);
+    if (isInPipeline_ ? isAbstract && type : needsTag()) {
       Attribute tag = Attribute::get(call->getContext(), Attribute::ElementType, type);
       for (unsigned argument : seq(group.first().from ? 2U : 1U)) call->addParamAttr(argument, tag);
     }
+    if (isAbstract) call = bulk->makeAbstract();
     if (memoryUpdater_) {
       MemoryAccess *access = memoryUpdater_->createMemoryAccessInBB(
           call, nullptr, call->getParent(), MemorySSA::BeforeTerminator);

@@ -3,6 +3,7 @@
 #include "runtime/base/words.h"
 #include "runtime/collectors/checked/barriers.h"
 #include "runtime/collectors/checked/heap.h"
+#include "runtime/collectors/store_checks/collector.h"
 #include "runtime/inspect/reports.h"
 #include "runtime/roots/images.h"
 #include "runtime/roots/pins.h"
@@ -35,6 +36,8 @@ TenureStatistics heapStatistics(const WorldLock & /*lock*/) { return heap.statis
 bool isInHeap(Word address) { return heapRange().contains(address); }
 Range heapRange() { return heap.space().range(); }
 Object findObject(Word address) { return heap.space().find(address); }
+Object findOldObject(Word address) { return findObject(address); }
+Object findAnyObject(Word address) { return findObject(address); }
 Word loadSlot(Word *slot) { return loadBarrier(heap.space(), addressOf(slot), *slot); }
 
 }  // namespace tenure

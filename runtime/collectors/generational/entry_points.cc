@@ -3,6 +3,7 @@
 #include "runtime/base/words.h"
 #include "runtime/collectors/generational/bulk_copy.h"
 #include "runtime/collectors/generational/heap.h"
+#include "runtime/collectors/store_checks/collector.h"
 #include "runtime/inspect/reports.h"
 #include "runtime/roots/images.h"
 #include "runtime/roots/pins.h"
@@ -50,6 +51,16 @@ Range heapRange() { return heap.spaces().all(); }
 Object findObject(Word address) {
   Spaces &spaces = heap.spaces();
   return spaces.old().contains(address) ? spaces.findOld(address) : spaces.nursery.find(address);
+}
+
+Object findOldObject(Word address) {
+  return heap.spaces().isYoung(address) ? Object() : findObject(address);
+}
+
+Object findAnyObject(Word address) {
+  if (!heap.spaces().isYoung(address)) return findObject(address);
+  endAllocationBuffers();  // The search remembers where it has found no object.
+  return heap.spaces().findYoung(address);
 }
 
 Word loadSlot(Word *slot) { return *slot; }

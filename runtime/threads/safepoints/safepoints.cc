@@ -9,6 +9,7 @@
 
 #include "runtime/base/assertions.h"
 #include "runtime/base/fatal.h"
+#include "runtime/base/no_cancellation.h"
 #include "runtime/object/globals.h"
 #include "runtime/platform/fence.h"
 #include "runtime/platform/process.h"
@@ -173,6 +174,39 @@ StoppedWorld::~StoppedWorld() {
   requestStop(false);
 }
 
+// This thread stays in managed code throughout, so no other walks its stack.
+Glance glanceAtWorld(void (*look)(void *), void *context) {
+  constexpr unsigned kMaxNaps = 20'000;  // Over two seconds.
+  if (currentMutator.holdsLock || currentMutator.isInVfork || isInSignalHandler())
+    return Glance::kBusy;
+  ScopedCriticalSection section;
+  NoCancellation noCancellation;
+  if (&pthread_mutex_trylock == nullptr) pthread_mutex_lock(&worldMutex);
+  while (&pthread_mutex_trylock != nullptr && pthread_mutex_trylock(&worldMutex) != 0) {
+    if (acquire(tenure_thread.stop_requested)) return Glance::kBusy;
+    sched_yield();
+  }
+  currentMutator.holdsLock = true;
+  requestStop(true);
+  if (allMutators.size() > 1) fenceAllThreads();
+  unsigned naps = 0;
+  for (Mutator *mutator : allMutators) {
+    if (mutator == &currentMutator) continue;
+    while ((mutator->stopped = topOf(*mutator)).exitFrame == 0 && ++naps < kMaxNaps) usleep(100);
+    mutator->isStopped.store(true, std::memory_order_relaxed);
+  }
+  isWorldStopped = true;
+  if (naps < kMaxNaps) look(context);
+  isWorldStopped = false;
+  for (Mutator *mutator : allMutators) mutator->isStopped.store(false, std::memory_order_release);
+  requestStop(false);
+  currentMutator.holdsLock = false;
+  pthread_mutex_unlock(&worldMutex);
+  return naps < kMaxNaps ? Glance::kTaken : Glance::kStuck;
+}
+
+void endAllocationBuffers() { unusedByExitedThreads = retireAllocationBuffers(); }
+
 bool hasStoppedWorld() { return currentMutator.holdsLock && isWorldStopped; }
 
 // A thread that is in managed code could call into the image without entering it. After a stop,
@@ -201,6 +235,8 @@ const Vector<Mutator *> &mutators() {
 void addCurrentMutator() {
   TENURE_ASSERT(currentMutator.holdsLock && !currentMutator.thread);
   currentMutator.thread = &tenure_thread;
+  currentMutator.id = pthread_self();
+  currentMutator.knownRoots = tenure_known_roots;
   allMutators.push(&currentMutator);
   countProcessors();
   addThreadLocalRoots();

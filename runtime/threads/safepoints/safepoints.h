@@ -50,6 +50,15 @@ class StoppedWorld {
   ~StoppedWorld();
 };
 
+// Stops the other threads from a leaf function, which cannot wait for a collection, and calls
+// `look` under the world's lock. That may move nothing. It is not called if another thread is
+// stopping the world, or if one does not stop, as when it spins until the caller goes on.
+enum class Glance { kTaken, kBusy, kStuck };
+Glance glanceAtWorld(void (*look)(void *), void *context);
+
+// For `look`: retireAllocationBuffers, with the size left for the next collection to count.
+void endAllocationBuffers();
+
 // Whether the calling thread has a StoppedWorld.
 bool hasStoppedWorld();
 

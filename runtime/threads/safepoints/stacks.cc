@@ -6,6 +6,7 @@
 #include "runtime/base/assertions.h"
 #include "runtime/base/fatal.h"
 #include "runtime/platform/no_unwinding.h"
+#include "runtime/threads/known_roots.h"
 #include "runtime/threads/safepoints/safepoints.h"
 
 namespace tenure {
@@ -97,6 +98,7 @@ void Safepoints::freeStack(const void *frame, TenureStack *stack) const {
   allStacks.removeUnordered(&allStacks[stack->index]);
   *stack = {};
   freeStacks.push(stack);
+  for (Mutator *mutator : mutators()) forgetRanges(mutator->knownRoots);
 }
 
 }  // namespace tenure
