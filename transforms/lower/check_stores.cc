@@ -4,8 +4,7 @@
 //   leads to a root. So is a copy or a returned record that is known to have references. It is not
 //   refused here: a trace function may cover the memory, or a pin may hold the object.
 // - A store into an object is checked if the object may come from an allocator that knows only its
-//   size: from an array of plain data in this module, or from a call into another. It is refused if
-//   it is sure to run, and the object is sure to have no slot there.
+//   size. It is refused if it is sure to run, and the object is sure to have no slot there.
 //
 // The checks are leaf calls, so they add no safepoint. The runtime cannot find the pins of a frame
 // that is at a leaf call, so a store is left unchecked where its own function may hold one.
@@ -23,6 +22,7 @@
 #include "transforms/ir/runtime_calls.h"
 #include "transforms/lower/origins.h"
 #include "transforms/lower/store_checks.h"
+#include "transforms/lower/untyped_objects.h"
 #include "transforms/passes.h"
 
 namespace tenure {
@@ -133,21 +133,27 @@ struct Copy {
   uint64_t stride;
 };
 
+struct Group {
+  Value *base;
+  SmallVector<ReferenceStore, 2> stores;
+};
+
 // What one function needs. All are planned before any code is added.
 struct Checks {
-  SmallVector<SmallVector<ReferenceStore, 2>> rawStores;
-  SmallVector<Copy> copies;
-  SmallVector<std::pair<ReferenceStore, Value *>> slots;
+  SmallVector<Group, 0> rawStores;
+  SmallVector<Group, 0> heapStores;
+  SmallVector<Copy, 0> copies;
 };
 
 class Planner {
  public:
   Planner(Function &function, const Description &collector, OriginAnalysis &origins,
-          Reporter &reporter)
+          UntypedObjects &untyped, Reporter &reporter)
       : function_(function),
         layout_(function.getDataLayout()),
         collector_(collector),
         origins_(origins),
+        untyped_(untyped),
         reporter_(reporter),
         contents_(function),
         remarks_(&function, nullptr) {}
@@ -203,20 +209,23 @@ class Planner {
     });
   }
 
-  // Stores at constant offsets from one pointer share a test, if no call comes between them.
   void planRawStore(const ReferenceStore &store) {
     if (isRoot(store.address, store.value->getType()) || !mayBeInHeap(store.value) ||
         isNearPin(*store.instruction))
       return;
     remark(*store.instruction, "its raw pointer may not lead to a root");
     APInt offset(layout_.getIndexTypeSizeInBits(store.address->getType()), 0);
-    const Value *base =
-        store.address->getType()->isVectorTy()
-            ? store.instruction
-            : store.address->stripAndAccumulateConstantOffsets(layout_, offset, true);
-    auto [group, isNew] = groups_.try_emplace(base, checks_.rawStores.size());
-    if (isNew) checks_.rawStores.emplace_back();
-    checks_.rawStores[group->second].push_back(store);
+    Value *base = store.address->getType()->isVectorTy()
+                      ? store.instruction
+                      : store.address->stripAndAccumulateConstantOffsets(layout_, offset, true);
+    addToGroup(checks_.rawStores, base, store);
+  }
+
+  // Stores through one pointer share a test, if no call comes between them.
+  void addToGroup(SmallVectorImpl<Group> &groups, Value *base, const ReferenceStore &store) {
+    auto [group, isNew] = groups_.try_emplace(base, groups.size());
+    if (isNew) groups.push_back({base, {}});
+    groups[group->second].stores.push_back(store);
   }
 
   void planCall(CallBase &call) {
@@ -260,16 +269,6 @@ class Planner {
     }
   }
 
-  bool mayBeUntyped(const Value *origin) const {
-    const auto *call = dyn_cast<CallBase>(origin);
-    if (!call || isa<IntrinsicInst>(call)) return false;
-    std::optional<Operation> operation = operationOf(*call);
-    if (!operation) return true;
-    Type *type = declaredTypeOf(*call);
-    return operation == Operation::kAlloc &&
-           (!type || (!holdsReferences(type) && shapeOf(type, false, layout_).element));
-  }
-
   void planHeapStore(const ReferenceStore &store) {
     if (store.address->getType()->isVectorTy()) return;
     Value *object = store.address;
@@ -285,13 +284,11 @@ class Planner {
           "would not see it; allocate the object with the type that it is used as, not as bytes",
           {{origins.front(), "the object gets its type here"}});
     }
-    if (!collector_.services.checksSlots ||
-        none_of(origins, [&](const Value *origin) { return mayBeUntyped(origin); }) ||
-        isNearPin(*store.instruction)) {
+    if (!collector_.services.checksSlots || !untyped_.mayBe(object) ||
+        isNearPin(*store.instruction))
       return;
-    }
     remark(*store.instruction, "its object may have been allocated as bytes");
-    checks_.slots.emplace_back(store, object);
+    addToGroup(checks_.heapStores, object, store);
   }
 
   // A dynamic language may have a store that would be wrong, behind a test of the object's type.
@@ -317,11 +314,12 @@ class Planner {
   const DataLayout &layout_;
   const Description &collector_;
   OriginAnalysis &origins_;
+  UntypedObjects &untyped_;
   Reporter &reporter_;
   ContentAnalysis contents_;
   OptimizationRemarkEmitter remarks_;
   std::optional<DenseSet<const Instruction *>> nearPins_;
-  DenseMap<const Value *, size_t> groups_;  // By base: an index of `rawStores`.
+  DenseMap<const Value *, size_t> groups_;  // By base: an index among the groups of its kind.
   Checks checks_;
 };
 
@@ -331,19 +329,20 @@ void CheckStoresPass::transform(Module &module, const Description &collector) {
   // With llvm.gcroot, a raw pointer may be a reference.
   if (!collector.services.checksRawStores || usesRawReferences(module)) return;
   OriginAnalysis origins;
+  UntypedObjects untyped(module, origins);
   Reporter reporter(module);
   SmallVector<Checks, 0> plans;
   for (Function *function : managedFunctions(module)) {
     hoistStaticSlots(*function);
-    plans.push_back(Planner(*function, collector, origins, reporter).plan());
+    plans.push_back(Planner(*function, collector, origins, untyped, reporter).plan());
   }
   if (reporter.hasErrors()) return reporter.finish();
   StoreChecks code(module, collector);
   for (const Checks &checks : plans) {
-    for (const auto &stores : reverse(checks.rawStores)) code.checkRawStores(stores);
+    for (const Group &group : reverse(checks.rawStores)) code.checkRawStores(group.stores);
+    for (const Group &group : reverse(checks.heapStores)) code.checkSlots(group.stores, group.base);
     for (const Copy &copy : reverse(checks.copies))
       code.checkCopy(*copy.call, copy.to, copy.size, copy.offset, copy.stride);
-    for (const auto &[store, object] : reverse(checks.slots)) code.checkSlots(store, object);
   }
 }
 

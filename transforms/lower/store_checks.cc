@@ -144,14 +144,14 @@ void StoreChecks::checkCopy(CallBase &copy, Value *to, Value *size, uint64_t off
 
 // Only an object with a tail can have been allocated by its size. The two words before a reference
 // can be read if they are in the heap.
-void StoreChecks::checkSlots(const ReferenceStore &store, Value *object) {
+void StoreChecks::checkSlots(ArrayRef<ReferenceStore> stores, Value *object) {
   constexpr int64_t kHeader = -int64_t{kWordSize}, kCount = 2 * kHeader;
-  IRBuilder<> builder(store.instruction);
+  IRBuilder<> builder(stores.back().instruction);
   auto *passed =
       new GlobalVariable(module_, builder.getInt64Ty(), false, GlobalValue::PrivateLinkage,
                          builder.getInt64(0), "tenure.passed");
   passed->setAlignment(Align(kWordSize));
-  passed->setComdat(store.instruction->getFunction()->getComdat());
+  passed->setComdat(builder.GetInsertBlock()->getParent()->getComdat());
   Value *address = asWord(builder, object);
   Value *mayRead = isInHeap(builder, builder.CreateAdd(address, builder.getInt64(kCount)));
   builder.SetInsertPoint(SplitBlockAndInsertIfThen(mayRead, builder.GetInsertPoint(), false));
@@ -160,8 +160,10 @@ void StoreChecks::checkSlots(const ReferenceStore &store, Value *object) {
   beginUnlikely(builder, builder.CreateICmpEQ(tag, builder.getInt64(TENURE_COUNT_TAG)));
   beginUnlikely(builder, builder.CreateICmpNE(loadWord(builder, object, kHeader),
                                               loadWord(builder, passed, 0)));
-  for (auto [slot, value] : partsOf(builder, store)) {
-    call(builder, "tenure_check_slot", {slot, value, address, passed}, *store.instruction);
+  for (const ReferenceStore &store : stores) {
+    for (auto [slot, value] : partsOf(builder, store)) {
+      call(builder, "tenure_check_slot", {slot, value, address, passed}, *store.instruction);
+    }
   }
 }
 

@@ -29,8 +29,8 @@ class StoreChecks {
   void checkCopy(llvm::CallBase &copy, llvm::Value *to, llvm::Value *size, uint64_t offset,
                  uint64_t stride);
 
-  // Before `store`, whose address is at an offset from the reference `object`.
-  void checkSlots(const ReferenceStore &store, llvm::Value *object);
+  // Before the last of `stores`, which are at offsets from the reference `object`, in one block.
+  void checkSlots(llvm::ArrayRef<ReferenceStore> stores, llvm::Value *object);
 
  private:
   uint64_t nextKnownRange();

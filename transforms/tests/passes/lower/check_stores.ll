@@ -53,7 +53,7 @@ define void @sized(ptr addrspace(1) %value) gc "tenure" {
 
 ; CHECK-LABEL: @known(
 ; CHECK-NOT:     br
-; CHECK-LABEL: @out_parameter(
+; CHECK-LABEL: define internal void @out_parameter(
 ; CHECK-NEXT:    store
 ; CHECK-NEXT:    ret void
 define void @known(ptr sret(%Pair) %result, ptr %unknown, ptr addrspace(1) %value) gc "tenure" {
