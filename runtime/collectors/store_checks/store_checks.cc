@@ -17,6 +17,7 @@
 #include <iterator>
 
 #include "collector/abi.h"
+#include "runtime/base/address_map.h"
 #include "runtime/base/keep_errno.h"
 #include "runtime/base/words.h"
 #include "runtime/collectors/store_checks/collector.h"
@@ -25,6 +26,7 @@
 #include "runtime/heap/collector.h"
 #include "runtime/roots/unrooted_stores.h"
 #include "runtime/threads/known_roots.h"
+#include "runtime/threads/locks.h"
 #include "runtime/threads/safepoints/safepoints.h"
 #include "runtime/threads/safepoints/stacks.h"
 
@@ -50,11 +52,18 @@ struct Budget {
 
 constinit std::atomic<bool> hasBeenStuck;
 
-// Headers that are known to be real, by a hash. Any word may lie before an interior pointer.
-constinit std::atomic<Word> knownHeaders[256];
+// Headers that are known to be real. `blockMutex` guards the map, and the array caches it.
+constinit AddressMap realHeaders;
+constinit std::atomic<Word> recentHeaders[256];
 
-std::atomic<Word> &entryFor(Word header) {
-  return knownHeaders[header / TENURE_LAYOUT_ALIGNMENT % std::size(knownHeaders)];
+bool isRealHeader(Word header) {
+  std::atomic<Word> &recent =
+      recentHeaders[header / TENURE_LAYOUT_ALIGNMENT % std::size(recentHeaders)];
+  if (recent.load(std::memory_order_relaxed) == header) return true;
+  MutexLock lock(blockMutex);
+  if (!realHeaders.find(header)) return false;
+  recent.store(header, std::memory_order_relaxed);
+  return true;
 }
 
 // Calls `look` while the other threads are stopped, if the budget allows that.
@@ -134,17 +143,18 @@ void tenure_check_slot(uintptr_t slot, uintptr_t value, uintptr_t object, uintpt
   Word before = verdict.load(std::memory_order_relaxed);
   Word header = loadWord(object - kWordSize), target = targetOf(value);
   if (before == kGivenUp || header == 0) return;
-  bool isKnown = entryFor(header).load(std::memory_order_relaxed) == header;
+  KeepErrno keepErrno;
+  bool isKnown = isRealHeader(header);
   if (mayStoreAnywhere() || (isKnown && !isData(Object(object), slot))) {
     if (before == 0) verdict.store(header, std::memory_order_relaxed);
     return;
   }
-  KeepErrno keepErrno;
   if (isKnown && (target == 0 || isPlainlyHeld(target))) return;
   glance([&] {
     Object holder = findAnyObject(slot + kWordSize);
     if (holder == Object(object)) {
-      entryFor(header).store(header, std::memory_order_relaxed);
+      MutexLock lock(blockMutex);
+      realHeaders[header] = 1;
     } else {
       verdict.store(kGivenUp, std::memory_order_relaxed);
     }

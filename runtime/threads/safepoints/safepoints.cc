@@ -84,10 +84,12 @@ T acquire(T &shared) {
   }
 }
 
+void nap(unsigned attempt) { attempt < 1000 ? sched_yield() : usleep(100); }
+
 StackTop waitUntilStopped(Mutator &mutator) {
   for (unsigned attempt = 0;; ++attempt) {
     if (StackTop top = topOf(mutator); top.exitFrame != 0) return top;
-    attempt < 1000 ? sched_yield() : usleep(100);
+    nap(attempt);
   }
 }
 
@@ -176,7 +178,7 @@ StoppedWorld::~StoppedWorld() {
 
 // This thread stays in managed code throughout, so no other walks its stack.
 Glance glanceAtWorld(void (*look)(void *), void *context) {
-  constexpr unsigned kMaxNaps = 20'000;  // Over two seconds.
+  constexpr unsigned kMaxNaps = 20'000;  // About two seconds.
   if (currentMutator.holdsLock || currentMutator.isInVfork || isInSignalHandler())
     return Glance::kBusy;
   ScopedCriticalSection section;
@@ -192,7 +194,7 @@ Glance glanceAtWorld(void (*look)(void *), void *context) {
   unsigned naps = 0;
   for (Mutator *mutator : allMutators) {
     if (mutator == &currentMutator) continue;
-    while ((mutator->stopped = topOf(*mutator)).exitFrame == 0 && ++naps < kMaxNaps) usleep(100);
+    while ((mutator->stopped = topOf(*mutator)).exitFrame == 0 && ++naps < kMaxNaps) nap(naps);
     mutator->isStopped.store(true, std::memory_order_relaxed);
   }
   isWorldStopped = true;
