@@ -5,8 +5,8 @@
 #include "clang/Basic/Builtins.h"
 #include "clang_attr/declarations.h"
 #include "clang_attr/plugin/checks.h"
+#include "clang_attr/plugin/kept_this.h"
 #include "clang_attr/plugin/library_calls.h"
-#include "clang_attr/plugin/pointer_words.h"
 #include "collector/managed_names.h"
 
 namespace tenure {
@@ -345,6 +345,7 @@ SourceLocation checkBody(FunctionDecl &function, ManagedTypes &types) {
       checker.TraverseStmt(initializer->getInit());
   }
   checker.TraverseStmt(function.getBody());
+  checkMake(function);
   if (constructsInContainer(function)) {
     QualType value = function.getParamDecl(1)->getType()->getPointeeType();
     if (types.holdsReferences(value)) checker.refuseUntraced(function.getLocation(), value);

@@ -1,5 +1,6 @@
 // Each check is an inline test, and a rarely taken call. The call goes through a helper that saves
-// every register, so that it costs the code around it no spills.
+// the general registers, so that it costs the code around it few spills. preserve_all would not do:
+// LLVM ends such a helper with vzeroupper, which clears part of the vectors that it has restored.
 
 #include "transforms/lower/store_checks.h"
 
@@ -194,19 +195,17 @@ void StoreChecks::call(IRBuilderBase &builder, StringRef name, SmallVector<Value
   callRuntime(builder, callee->getName(), builder.getVoidTy(), arguments);
 }
 
-// Which registers there are to save depends on the caller's target features. A filter needs few,
-// and leaves the rest to a second helper.
+// A filter needs few registers, and leaves the rest to a second helper.
 Function *StoreChecks::helper(Function &caller, StringRef name, FunctionType *type,
                               bool isFiltered) {
-  std::string key =
-      (name + Twine(isFiltered) + caller.getFnAttribute("target-cpu").getValueAsString() +
-       caller.getFnAttribute("target-features").getValueAsString())
-          .str();
+  std::string key = (name + (isFiltered ? ".filter" : "")).str();
   if (Function *made = helpers_.lookup(key)) return made;
   Function *made = createHelper(caller, type, "tenure." + name.substr(strlen("tenure_")));
   helpers_[key] = made;
-  made->setCallingConv(CallingConv::PreserveAll);
+  made->setCallingConv(CallingConv::PreserveMost);
   made->addFnAttr(kLeafAttribute);
+  // It serves callers with other target features too.
+  for (StringRef kind : {"target-cpu", "target-features"}) made->removeFnAttr(kind);
   made->setDoesNotThrow();
   IRBuilder<> builder(BasicBlock::Create(module_.getContext(), "", made));
   builder.SetInsertPoint(builder.CreateRetVoid());

@@ -16,8 +16,8 @@ declare void @make(ptr sret(%Pair))
 ; CHECK-LABEL: @unknown(
 ; CHECK:         @tenure_known_roots
 ; CHECK:         br i1
-; CHECK:         call preserve_allcc void @tenure.check_store(
-; CHECK:         call preserve_allcc void @tenure.check_store(
+; CHECK:         call preserve_mostcc void @tenure.check_store(
+; CHECK:         call preserve_mostcc void @tenure.check_store(
 ; CHECK-NOT:     br i1
 ; CHECK:         ret void
 define void @unknown(ptr %pair, ptr addrspace(1) %value) gc "tenure" {
@@ -28,7 +28,7 @@ define void @unknown(ptr %pair, ptr addrspace(1) %value) gc "tenure" {
 }
 
 ; CHECK-LABEL: @scatter(
-; CHECK-COUNT-2: call preserve_allcc void @tenure.check_store(
+; CHECK-COUNT-2: call preserve_mostcc void @tenure.check_store(
 define void @scatter(<2 x ptr> %slots, <2 x ptr addrspace(1)> %values, <2 x i1> %mask) gc "tenure" {
   call void @llvm.masked.scatter.v2p1.v2p0(<2 x ptr addrspace(1)> %values, <2 x ptr> %slots, i32 8, <2 x i1> %mask)
   ret void
@@ -37,14 +37,14 @@ define void @scatter(<2 x ptr> %slots, <2 x ptr addrspace(1)> %values, <2 x i1> 
 ; The callee trusts its result's address, so the caller checks it.
 ; CHECK-LABEL: @result(
 ; CHECK:         call void @make(
-; CHECK:         call preserve_allcc void @tenure.check_copy(
+; CHECK:         call preserve_mostcc void @tenure.check_copy(
 define void @result(ptr %pair) gc "tenure" {
   call void @make(ptr sret(%Pair) %pair)
   ret void
 }
 
 ; CHECK-LABEL: @sized(
-; CHECK:         call preserve_allcc void @tenure.check_slot(
+; CHECK:         call preserve_mostcc void @tenure.check_slot(
 define void @sized(ptr addrspace(1) %value) gc "tenure" {
   %object = call ptr addrspace(1) @allocate(i64 8)
   store ptr addrspace(1) %value, ptr addrspace(1) %object
