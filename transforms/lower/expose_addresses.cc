@@ -44,11 +44,12 @@ bool isStable(const ICmpInst &comparison) {
   return missing == 0;
 }
 
-bool leaves(const Use &use, const AddressFlow &flow) {
+// `unpinned` is the part of `flow` that does not come from a pin.
+bool leaves(const Use &use, const AddressFlow &flow, const AddressFlow &unpinned) {
   const auto *user = cast<Instruction>(use.getUser());
   if (flow.carries(use) || ignoresAddress(use) || makesReference(*user)) return false;
   // A pin's raw pointer may be kept in a local for as long as the pin lasts.
-  if (use->getType()->isPtrOrPtrVectorTy()) {
+  if (use->getType()->isPtrOrPtrVectorTy() && !(isa<ICmpInst>(user) && unpinned.contains(use))) {
     return isa<PtrToIntInst>(user) || (isa<StoreInst>(user) && use.getOperandNo() == 0 &&
                                        !isa<AllocaInst>(baseOf(user->getOperand(1))));
   }
@@ -58,10 +59,10 @@ bool leaves(const Use &use, const AddressFlow &flow) {
   return !comparison || !isStable(*comparison);
 }
 
-SmallSetVector<const Value *, 8> findLeaving(const AddressFlow &flow) {
+SmallSetVector<const Value *, 8> findLeaving(const AddressFlow &flow, const AddressFlow &unpinned) {
   SmallSetVector<const Value *, 8> leaving;
   for (const Value *value : make_first_range(flow.all())) {
-    if (any_of(value->uses(), [&](const Use &use) { return leaves(use, flow); }))
+    if (any_of(value->uses(), [&](const Use &use) { return leaves(use, flow, unpinned); }))
       leaving.insert(value);
   }
   for (size_t next = 0; next < leaving.size(); ++next) {
@@ -120,7 +121,7 @@ void exposeAddresses(Function &function, const Description &collector, bool chec
     return isAddress(value) || operationOf(value) == Operation::kPin;
   };
   AddressFlow flow(function, isSource);
-  SmallSetVector<const Value *, 8> leaving = findLeaving(flow);
+  SmallSetVector<const Value *, 8> leaving = findLeaving(flow, AddressFlow(function, isAddress));
   SmallVector<CallInst *> calls = collect<CallInst>(function, [&](const CallInst &call) {
     if (operationOf(call) != Operation::kReference)
       return isSource(call) && leaving.contains(&call);
