@@ -12,8 +12,8 @@
 namespace tenure {
 
 // `module` is valid, as one from readLlvm is. The result has been verified, or is null after an
-// error. Each kind of hint that is dropped gets one warning. If `source` is the module's text,
-// diagnostics give the line of the function that they are about.
+// error. If `source` is the module's text, diagnostics give the line of the function that they are
+// about.
 mlir::OwningOpRef<mlir::ModuleOp> importFromLlvm(std::unique_ptr<llvm::Module> module,
                                                  mlir::MLIRContext &context,
                                                  llvm::StringRef source = {});

@@ -14,6 +14,7 @@
 #include "llvm/IR/Verifier.h"
 #include "translate/bitcode_layout.h"
 #include "translate/limits.h"
+#include "translate/newer_llvm.h"
 #include "translate/older_text.h"
 #include "translate/statepoints.h"
 
@@ -123,6 +124,7 @@ std::string knownOrPermissive(StringRef name) {
 
 Expected<std::unique_ptr<Module>> readBitcode(MemoryBufferRef input, LLVMContext &context,
                                               DataLayoutCallbackTy chooseLayout) {
+  if (Error error = refuseNewerBitcode(input)) return error;
   StringRef path = input.getBufferIdentifier();
   auto unreadable = [&](Error error) {
     std::string reason = toString(std::move(error));
@@ -159,7 +161,7 @@ Expected<std::unique_ptr<Module>> readText(MemoryBufferRef input, LLVMContext &c
     return errorIn(input.getBufferIdentifier(), "this is neither LLVM IR in UTF-8 nor bitcode");
   }
   Expected<std::unique_ptr<Module>> module = parseAnyVersion(input, context, chooseLayout);
-  if (!module) return module;
+  if (!module) return blameNewerText(input, module.takeError());
   if (Error error = checkStatepoints(**module, input)) return error;
   return module;
 }
@@ -215,7 +217,8 @@ Expected<std::unique_ptr<Module>> readLlvm(MemoryBufferRef input, LLVMContext &c
   std::optional<Invalidity> fault = verifyDroppingBadDebugInfo(**module);
   if (!fault) return module;
   std::string where = fault->function.empty() ? "" : ": in function '" + fault->function + "'";
-  return errorIn(path.str() + where, "invalid LLVM IR: " + fault->problems);
+  Error error = errorIn(path.str() + where, "invalid LLVM IR: " + fault->problems);
+  return isText ? blameNewerText(input, std::move(error)) : std::move(error);
 }
 
 Error verifyLlvm(Module &module) {

@@ -24,7 +24,8 @@ struct ReadOptions {
 };
 
 // Takes text, which must end in a null character as a MemoryBuffer's does, or bitcode, as LLVM 16
-// or later writes them. The result is valid. An error starts with its location.
+// or later writes them. The result is valid. An error starts with its location, and says so if the
+// input is from a later LLVM than Tenure's own.
 llvm::Expected<std::unique_ptr<llvm::Module>> readLlvm(llvm::MemoryBufferRef input,
                                                        llvm::LLVMContext &context,
                                                        const ReadOptions &options = {});

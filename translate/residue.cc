@@ -114,6 +114,17 @@ bool changeAssembly(Instruction &instruction, bool keepSideEffects, bool addUnwi
 }
 
 constexpr Flag kFlags[] = {
+    // The optimizer gives an access to null this alignment, which upstream turns into none.
+    {"tenure.align_4gib",
+     [](const Instruction &instruction) {
+       return isa<LoadInst, StoreInst>(instruction) &&
+              getLoadStoreAlignment(&instruction) == Value::MaximumAlignment;
+     },
+     [](Instruction &instruction) {
+       if (!isa<LoadInst, StoreInst>(instruction)) return false;
+       setLoadStoreAlignment(&instruction, Align(Value::MaximumAlignment));
+       return true;
+     }},
     {gc::kSwiftErrorAttribute,
      [](const Instruction &instruction) { return instruction.isSwiftError(); },
      [](Instruction &instruction) {
@@ -149,11 +160,49 @@ constexpr Flag kFlags[] = {
      [](Instruction &instruction) { return changeAssembly(instruction, false, false); }},
 };
 
+struct FastMathFlag {
+  StringLiteral name;
+  bool (FastMathFlags::*get)() const;
+  void (FastMathFlags::*set)(bool);
+};
+
+constexpr FastMathFlag kFastMathFlags[] = {
+    {"reassoc", &FastMathFlags::allowReassoc, &FastMathFlags::setAllowReassoc},
+    {"nnan", &FastMathFlags::noNaNs, &FastMathFlags::setNoNaNs},
+    {"ninf", &FastMathFlags::noInfs, &FastMathFlags::setNoInfs},
+    {"nsz", &FastMathFlags::noSignedZeros, &FastMathFlags::setNoSignedZeros},
+    {"arcp", &FastMathFlags::allowReciprocal, &FastMathFlags::setAllowReciprocal},
+    {"contract", &FastMathFlags::allowContract, &FastMathFlags::setAllowContract},
+    {"afn", &FastMathFlags::approxFunc, &FastMathFlags::setApproxFunc},
+};
+
 }  // namespace
 
 ArrayRef<Choice> choices() { return kChoices; }
 
 ArrayRef<Flag> flags() { return kFlags; }
+
+SmallVector<StringRef> namesOf(FastMathFlags flags) {
+  SmallVector<StringRef> names;
+  for (const FastMathFlag &flag : kFastMathFlags) {
+    if ((flags.*flag.get)()) names.push_back(flag.name);
+  }
+  return names;
+}
+
+std::optional<FastMathFlags> fastMathFlagsNamed(mlir::Attribute names) {
+  auto list = dyn_cast<mlir::ArrayAttr>(names);
+  if (!list) return std::nullopt;
+  FastMathFlags flags;
+  for (mlir::Attribute each : list) {
+    auto name = dyn_cast<mlir::StringAttr>(each);
+    const FastMathFlag *flag = find_if(
+        kFastMathFlags, [&](const FastMathFlag &known) { return name && name == known.name; });
+    if (flag == std::end(kFastMathFlags)) return std::nullopt;
+    (flags.*flag->set)(true);
+  }
+  return flags;
+}
 
 SiteDialect::SiteDialect(mlir::MLIRContext *context)
     : Dialect(getDialectNamespace(), context, mlir::TypeID::get<SiteDialect>()) {

@@ -4,9 +4,12 @@
 #ifndef TENURE_TRANSLATE_RESIDUE_H_
 #define TENURE_TRANSLATE_RESIDUE_H_
 
+#include <optional>
+
 #include "dialect/upstream/attribute_names.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/IR/FMF.h"
 #include "llvm/IR/GlobalValue.h"
 #include "llvm/IR/Instruction.h"
 #include "mlir/IR/Dialect.h"
@@ -14,19 +17,26 @@
 namespace tenure::residue {
 
 inline constexpr llvm::StringLiteral kPrefix = "tenure.";
-inline constexpr int kCurrentVersion = 1;
+inline constexpr int kCurrentVersion = 2;
 
 // On the module.
 inline constexpr llvm::StringLiteral kVersion = "tenure.version";
 inline constexpr llvm::StringLiteral kSourceFile = "tenure.source_filename";
 inline constexpr llvm::StringLiteral kAssembly = "tenure.module_asm";
 inline constexpr llvm::StringLiteral kNamedMetadata = "tenure.named_metadata";
+// Metadata nodes in LLVM's syntax. An `index` elsewhere in the module is a position in this list.
+inline constexpr llvm::StringLiteral kNodes = gc::kNodesAttribute;
 
 // On symbols and instructions, and in the dictionaries of arguments and results.
 inline constexpr llvm::StringLiteral kPassthrough = gc::kPassthroughAttribute;
 inline constexpr llvm::StringLiteral kAttributes = "tenure.attributes";
 inline constexpr llvm::StringLiteral kMetadata = "tenure.metadata";
 inline constexpr llvm::StringLiteral kCallingConvention = gc::kCallingConventionAttribute;
+
+// On instructions.
+inline constexpr llvm::StringLiteral kScopes = gc::kScopesAttribute;
+inline constexpr llvm::StringLiteral kFastMath = "tenure.fast_math";
+inline constexpr llvm::StringLiteral kInRange = "tenure.inrange";
 
 // On an operation that stands for a call but has no such dictionaries.
 inline constexpr llvm::StringLiteral kArguments = "tenure.arg_attrs";
@@ -38,7 +48,7 @@ inline constexpr llvm::StringLiteral kSection = "tenure.section";  // Of a decla
 inline constexpr llvm::StringLiteral kPartition = "tenure.partition";
 
 // On a function, an opcode. A call to it stands for that cast, or holds the residue of that phi or
-// the bundles of that invoke.
+// the bundles of that invoke. On a global, "constant": in metadata, it stands for its initializer.
 inline constexpr llvm::StringLiteral kStandsFor = "tenure.stands_for";
 
 // On a function, the global whose initializer is this constant.
@@ -67,6 +77,16 @@ struct Flag {
 };
 
 llvm::ArrayRef<Flag> flags();
+
+inline bool isIndex(mlir::Attribute value) {
+  auto number = llvm::dyn_cast_if_present<mlir::IntegerAttr>(value);
+  return number && number.getType().isIndex();
+}
+
+// The names of fast-math flags, and the flags that a list of names sets. An unknown name gives
+// none.
+llvm::SmallVector<llvm::StringRef> namesOf(llvm::FastMathFlags flags);
+std::optional<llvm::FastMathFlags> fastMathFlagsNamed(mlir::Attribute names);
 
 // Upstream tells a dialect which operation and instruction belong together, if one of them has its
 // attribute or metadata. So each direction numbers the places that have residue under this name,

@@ -15,9 +15,15 @@ inline constexpr llvm::StringLiteral kPassthroughAttribute = "passthrough";
 // On an intrinsic's operation, which has no other way to say `tail`.
 inline constexpr llvm::StringLiteral kTailAttribute = "tenure.tail";
 
+// Alias scopes that the translator keeps. They hold within one call, so an inlined copy loses them.
+inline constexpr llvm::StringLiteral kScopesAttribute = "tenure.scopes";
+
 // The translator writes these too, and the inliner heeds them.
 inline constexpr llvm::StringLiteral kCallingConventionAttribute = "tenure.cc";
 inline constexpr llvm::StringLiteral kSwiftErrorAttribute = "tenure.swifterror";
+
+// On an imported module, the table that holds its debug information.
+inline constexpr llvm::StringLiteral kNodesAttribute = "tenure.nodes";
 
 // The `gc` name of a function, or null. As in LLVM, the empty name is no name.
 inline mlir::Attribute collectorNameOf(mlir::Operation *function) {

@@ -102,6 +102,7 @@ class Inliner : public DialectInlinerInterface {
     for (Block &block : blocks) {
       block.walk([&](Operation *op) {
         dropTailMark(op);
+        op->removeDiscardableAttr(kScopesAttribute);
         op->setLoc(withCalleeName(op->getLoc(), call->getLoc(), name));
       });
     }

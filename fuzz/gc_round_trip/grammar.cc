@@ -25,6 +25,11 @@ constexpr std::string_view kInstructionList[] = {
     "P = alloca `r, align 16",
     "%error`# = alloca swifterror ptr\ncall void @swift(ptr swifterror %error`#)",
     "I = add nuw nsw i64 %n, `I`M",
+    "%narrow`# = fptrunc nnan contract double %x to float`M",
+    "store i8 0, ptr null, align 4294967296",
+    "call void @llvm.experimental.noalias.scope.decl(metadata !{!15})",
+    "I = load i64, ptr `P`O`M",
+    "call void @llvm.prefetch.p0(ptr `P, i32 0, i32 0, i32 1)`O`M",
     "D = fmul nnan arcp double %x, `D",
     "C = icmp samesign ult i64 %n, `I",
     "C = icmp eq `r %r, `R",
@@ -48,8 +53,8 @@ constexpr std::string_view kInstructionList[] = {
     "br label %from`#\nfrom`#:\nswitch i64 `I, label %join`# [ i64 -1, label %join`# i64 7, label %case`# ]`M\n"
     "case`#:\nbr label %join`#\njoin`#:\nR = phi `r [ %r, %from`# ], [ %r, %from`# ], [ `R, %case`# ]`M",
     "br label %from`#\nfrom`#:\nbr label %loop`#\nloop`#:\n%i`# = phi nnan double [ `D, %from`# ], [ %x, %loop`# ]\n"
-    "br i1 `C, label %loop`#, label %end`#, !llvm.loop !8\nend`#:",
-    "br label %from`#\nfrom`#:\n%got`# = invoke `r @managed(`r `a`R)`F`B to label %ok`# unwind label %pad`#`M\n"
+    "br i1 `C, label %loop`#, label %end`#, !llvm.loop `Q\nend`#:",
+    "br label %from`#\nfrom`#:\n%got`# = invoke `r @managed(`r `a`R)`F`B to label %ok`# unwind label %pad`#`O`M\n"
     "pad`#:\n%held`# = phi `r [ `R, %from`# ]\n%thrown`# = landingpad `L\nstore `r %held`#, ptr %p\nbr label %ok`#\n"
     "ok`#:\nR = phi `r [ %got`#, %from`# ], [ null, %pad`# ]",
 };
@@ -62,7 +67,23 @@ constexpr std::string_view kGcInstructionList[] = {
     "R = call coldcc `r @llvm.experimental.gc.relocate.p1(token %token`#, i32 0, i32 1)`M",
 };
 
+constexpr std::string_view kDebugRecordList[] = {
+    "#dbg_value(`U, `V, `X, `W)",
+    "#dbg_value(`K, `V, !DIExpression(), `W)",
+    "#dbg_value(!{}, `V, `X, `W)",
+    "#dbg_value(!DIArgList(`U, `r `R), `V, !DIExpression(DW_OP_LLVM_arg, 0, DW_OP_LLVM_arg, 1, DW_OP_plus), `W)",
+    "#dbg_declare(ptr `P, `V, `X, `W)",
+    "#dbg_label(!DILabel(scope: !`d, name: \"x`s\", file: !11, line: `#), `W)",
+    "#dbg_value(i64 %late`#, `V, `X, `W)\n%late`# = mul i64 %n, `I`M",
+    "store i64 `I, ptr `P, !DIAssignID !`A\n#dbg_assign(i64 `I, `V, `X, !`A, ptr `P, !DIExpression(), `W)",
+};
+
 constexpr std::string_view kTopLevelList[] = {
+    "@described`# = global `K, !dbg !1`#\n!1`# = !DIGlobalVariableExpression(var: !2`#, expr: `X)\n"
+    "!2`# = distinct !DIGlobalVariable(name: \"x`s\", scope: !DINamespace(name: `S, scope: null), file: !11, type: `Y, isDefinition: true)",
+    "declare !dbg !DISubprogram(name: `S, spFlags: 0, type: !DISubroutineType(types: !{`Y, `Y})) void @called`#()",
+    "!entities`# = !{!1`#, !2`#}\n!1`# = !DIImportedEntity(tag: DW_TAG_imported_declaration, scope: !10, entity: `Y)\n"
+    "!2`# = !DIMacroFile(file: !11, nodes: !{!DIMacro(type: DW_MACINFO_define, name: \"x`s\", value: `S)})",
     "@global`# = `l`vglobal `K`o`M",
     "@`# = private `vaddrspace(1) constant `K`o",
     "@local`# = `lthread_local(initialexec) externally_initialized global `K",
@@ -78,16 +99,6 @@ constexpr std::string_view kTopLevelList[] = {
     "%token = invoke `T to label %ok unwind label %pad\n"
     "ok:\n%a = call `r @llvm.experimental.gc.relocate.p1(token %token, i32 0, i32 1)\nret `r %a\n"
     "pad:\n%thrown = landingpad token cleanup\n%b = call `r @llvm.experimental.gc.relocate.p1(token %thrown, i32 1, i32 1)\nret `r %b\n}",
-    "define i64 @located`#(`r %r) !dbg !1`# {\n%n = ptrtoint `r %r to i64, !dbg !DILocation(line: `#, column: 2, scope: !1`#)\n"
-    "ret i64 %n, !dbg !DILocation(line: 9, scope: !1`#)\n}\n"
-    "!llvm.dbg.cu = !{!10}\n!1`# = distinct !DISubprogram(name: \"located`#\", file: !11, line: 1, type: !DISubroutineType(types: !0), unit: !10, spFlags: DISPFlagDefinition)",
-};
-
-constexpr std::string_view kHintList[] = {
-    "define double @hint`#(float %x) {\n%wide = fpext fast float %x to double\nret double %wide\n}",
-    "@hint`# = global i8 0, !note !{<2 x i8> <i8 1, i8 2>}",
-    "define void @hint`#() {\nret void, !ring !1`#\n}\n!1`# = distinct !{!2`#}\n!2`# = distinct !{!1`#}",
-    "@hint`# = global ptr getelementptr inbounds inrange(0, 8) (i8, ptr @target, i64 8)",
 };
 
 constexpr std::string_view kRefusalList[] = {
@@ -127,11 +138,25 @@ Patterns patternsFor(char letter) {
              "%Pair { i64 1, `r inttoptr (i64 3 to `r) }", "[3 x i8] c\"a\\00\\FF\"", "[2000 x `r] zeroinitializer", "{ [3 x ptr], i8 } { [3 x ptr] zeroinitializer, i8 poison }",
              "<2 x `r> <`r null, `r undef>", "<2 x half> <half 1.0, half -0.0>", "%0 zeroinitializer", "[2 x %Pair] poison",
              "i64 sub (i64 ptrtoint (ptr @target to i64), i64 ptrtoint (ptr @leaf to i64))", "ptr getelementptr (i64, ptr @target, i64 1)",
+             "ptr getelementptr inbounds inrange(-8, 16) ([4 x i64], ptr @target, i64 0, i64 1)", "[1 x ptr] [ptr getelementptr inrange(0, 8) (i8, ptr @target, i64 0)]",
              "[36 x ptr] [`p, `p, `p, `p, `p, `p]"}},
+      {'k', {"i128 -1", "ptr @leaf", "half 1.0", "<2 x `r> <`r null, `r undef>", "%Note { ptr @target }", "ptr getelementptr (%Note, ptr @target, i64 1)",
+             "{ i64, i64 } { i64 ptrtoint (ptr @leaf to i64), i64 0 }", "ptr getelementptr inrange(0, 8) (i8, ptr @target, i64 8)"}},
       {'p', {"ptr null, ptr @target, ptr null, ptr null, ptr @leaf, ptr null"}},
       {'L', {"{ ptr, i32 } cleanup", "{ ptr, i32 } catch ptr `G", "{ ptr, i32 } cleanup filter [1 x ptr] [ptr @target]"}},
       {'l', {"", "internal ", "weak_odr hidden ", "linkonce dso_local "}},
-      {'M', {"", "", "", ", !own.mark !0", ", !is_base_value !1", ", !note !2`M", ", !text !{!`S, i64 `#}"}},
+      {'M', {"", "", "", ", !own.mark !0", ", !is_base_value !1", ", !note !2`M", ", !text !{!`S, i64 `#}", ", !ring !17", ", !constant !{`k}"}},
+      {'O', {"", ", !noalias !{!15}", ", !alias.scope !{!15}, !llvm.access.group !14", ", !noalias !{}", ", !tbaa.struct !{i64 0, i64 8, !4}"}},
+      {'Q', {"!8", "!19"}},
+      {'U', {"i32 1", "`r `R", "i64 `I", "double `D", "ptr poison"}},
+      {'V', {"!DILocalVariable(name: `S, scope: !`d, type: `Y)", "!DILocalVariable(scope: !`d, flags: DIFlagArtificial)"}},
+      {'W', {"!DILocation(line: `#, column: 2, scope: !`d)", "!DILocation(line: 0, scope: !DILexicalBlockFile(scope: !`d, file: !11, discriminator: 3), isImplicitCode: true)"}},
+      {'X', {"!DIExpression()", "!DIExpression(DW_OP_plus_uconst, `#, DW_OP_deref)", "!DIExpression(DW_OP_consts, 18446744073709551615, DW_OP_mul, DW_OP_stack_value)"}},
+      {'Y', {"!DIBasicType(name: `S, size: 64, encoding: DW_ATE_signed)", "!20", "!DIDerivedType(tag: DW_TAG_pointer_type, baseType: `Y)",
+             "!DICompositeType(tag: DW_TAG_enumeration_type, elements: !{!DIEnumerator(name: `S, value: -`#)})",
+             "!DICompositeType(tag: DW_TAG_variant_part, discriminator: !21, elements: !{!21})",
+             "!DICompositeType(tag: DW_TAG_class_type, templateParams: !{!DITemplateValueParameter(type: `Y, value: `k)})"}},
+      {'Z', {"`W", "!DILocation(line: `#, scope: !22, inlinedAt: `Z)"}},
       {'N', {"\"key\"", "\"x`s\""}},
       {'o', {"", ", section \"x`s\"", ", align 64", ", partition `S", ", code_model \"large\""}},
       {'T', {"token (i64, i32, ptr, i32, i32, ...) @llvm.experimental.gc.statepoint.p0(i64 `#, i32 0, ptr elementtype(`r (`r)) @managed, i32 1, i32 0, "
@@ -147,12 +172,14 @@ Patterns patternsFor(char letter) {
 const Patterns kInstructions = kInstructionList;
 const Patterns kInstructionsThatNeedGc = kGcInstructionList;
 const Patterns kTopLevel = kTopLevelList;
-const Patterns kHints = kHintList;
+const Patterns kDebugRecords = kDebugRecordList;
 const Patterns kRefusals = kRefusalList;
 
 const std::string_view kDeclarations = R"(%0 = type <{ i8, %Pair }>
 %Pair = type { i64, ptr addrspace(1) }
 %Opaque = type opaque
+%Note = type { ptr }
+@note = external global %Note ; LLVM prints no type that only metadata uses.
 @target = global [4 x i64] zeroinitializer
 declare ptr addrspace(1) @managed(ptr addrspace(1))
 declare void @leaf() "gc-leaf-function"
@@ -170,7 +197,17 @@ declare void @llvm.julia.gc_preserve_end(token)
 !7 = !{!"branch_weights", i32 9, i32 1}
 !8 = distinct !{!8, !{!"llvm.loop.unroll.disable"}}
 !9 = !{i64 0, !"type"}
-!10 = distinct !DICompileUnit(language: DW_LANG_C, file: !11, emissionKind: LineTablesOnly)
-!11 = !DIFile(filename: "generated", directory: ""))";
+!10 = distinct !DICompileUnit(language: DW_LANG_C, file: !11, emissionKind: FullDebug)
+!11 = !DIFile(filename: "generated", directory: "")
+!14 = distinct !{}
+!15 = distinct !{!15, !16, !"scope"}
+!16 = distinct !{!16}
+!17 = distinct !{!18}
+!18 = !{!17, !1}
+!19 = distinct !{!19, !{!"llvm.loop.parallel_accesses", !14}, !{!"own.property"}}
+!20 = !DICompositeType(tag: DW_TAG_structure_type, name: "Bits", elements: !{!21})
+!21 = !DIDerivedType(tag: DW_TAG_member, scope: !20, baseType: !20, size: 3, flags: DIFlagBitField, extraData: i64 0)
+!22 = distinct !DISubprogram(name: "inlined", type: !DISubroutineType(types: !0), unit: !10, spFlags: DISPFlagDefinition)
+!llvm.dbg.cu = !{!10})";
 
 }  // namespace tenure::fuzz

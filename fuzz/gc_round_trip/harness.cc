@@ -1,5 +1,5 @@
 // A module that starts in LLVM IR or in MLIR goes to the other and back, as text or in binary, and
-// has the same constructs. What cannot be kept gets a warning or an error.
+// has the same constructs. What cannot be kept gets an error.
 
 #include "fuzz/support/harness.h"
 
@@ -15,8 +15,6 @@
 namespace tenure::fuzz {
 namespace {
 
-using Fate = GeneratedModule::Fate;
-
 // Each step has contexts of its own, as in a process of its own. The names are checked against the
 // generator's, so that a fault which the comparator shares is still found.
 class Trip {
@@ -24,11 +22,15 @@ class Trip {
   Trip(const GeneratedModule &module, Choices choices) : module_(module), choices_(choices) {}
 
   // Gives nothing if the module was rightly refused.
-  std::optional<std::string> toMlir(const std::string &ir, Fate fate) {
+  std::optional<std::string> toMlir(const std::string &ir) {
     LlvmContext llvmContext;
     MlirContext context;
-    MlirModule imported = importFromLlvm(llvmContext.read(ir), context, ir);
-    if (fate == Fate::kRefused) {
+    std::unique_ptr<llvm::Module> read = llvmContext.read(ir);
+    // The reader drops debug information that is invalid.
+    require(!module_.meaning.empty() || read->getNamedMetadata("llvm.dbg.cu"),
+            "it has no debug information");
+    MlirModule imported = importFromLlvm(std::move(read), context, ir);
+    if (module_.isRefused) {
       show("its refusal", context.errors);
       require(!imported && absl::StrContains(context.errors, "'refused'"),
               "no error names 'refused'");
@@ -39,10 +41,7 @@ class Trip {
     llvm::raw_string_ostream out(text);
     printImported(*imported, out);
     show("imported", text);
-    // Debug information gets a warning of its own.
-    require(std::ranges::count(context.warnings, '\n') ==
-                (fate == Fate::kWarned) + absl::StrContains(module_.text, "!llvm.dbg.cu"),
-            "the warnings are: ", context.warnings);
+    require(context.warnings.empty(), "the warnings are: ", context.warnings);
     for (const auto &[name, collector] : module_.collectors) {
       auto function = imported->lookupSymbol<mlir::LLVM::LLVMFuncOp>(name);
       auto found = function ? function.getGarbageCollector() : std::nullopt;
@@ -94,12 +93,12 @@ void run(std::string_view input) {
                    : startsAsBitcode ? bitcodeOf(*LlvmContext().read(module.text))
                                      : module.text;
   if (startsInMlir) requireSame(module.meaning, ir);
-  // The second trip starts from MLIR, and has nothing left to drop.
-  for (Fate fate : {module.fate, Fate::kKept}) {
-    std::optional<std::string> mlir = trip.toMlir(ir, fate);
+  // The second trip starts from what an export wrote.
+  for (int trips = 0; trips < 2; ++trips) {
+    std::optional<std::string> mlir = trip.toMlir(ir);
     if (!mlir) return;
     std::string back = trip.toLlvm(*mlir);
-    if (fate == Fate::kKept) requireSame(ir, back);
+    requireSame(ir, back);
     ir = back;
   }
 }

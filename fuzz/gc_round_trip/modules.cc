@@ -1,5 +1,7 @@
 #include "fuzz/gc_round_trip/modules.h"
 
+#include <set>
+
 #include "absl/strings/str_split.h"
 #include "fuzz/gc_round_trip/grammar.h"
 #include "fuzz/support/code_writer.h"
@@ -27,14 +29,12 @@ class LlvmWriter : CodeWriter {
     emit(absl::StrCat("!llvm.module.flags = !{!12, !13}\n",
                       "!12 = !{i32 2, !\"Debug Info Version\", i32 3}\n!13 = !{i32 1, !`N, ",
                       choices.word({"i32 1", "!`S", "!{!`S, i64 -1}"}), "}"));
-    if (choices.oneIn(16)) {
-      module_.fate =
-          choices.flip() ? GeneratedModule::Fate::kWarned : GeneratedModule::Fate::kRefused;
-      emit(choices.among(module_.fate == GeneratedModule::Fate::kWarned ? kHints : kRefusals));
-    }
+    module_.isRefused = choices.oneIn(32);
+    if (module_.isRefused) emit(choices.among(kRefusals));
     do {
       choices.oneIn(3) ? emit(choices.among(kTopLevel)) : function();
     } while (!choices.empty());
+    for (int number : assignments_) line("!3$0 = distinct !DIAssignID()", number);
     module_.text = take();
     return module_;
   }
@@ -48,6 +48,11 @@ class LlvmWriter : CodeWriter {
         text += pattern[at];
       } else if (letter == '#') {
         absl::StrAppend(&text, number_);
+      } else if (letter == 'd') {
+        absl::StrAppend(&text, subprogram_);
+      } else if (letter == 'A') {
+        assignments_.insert(number_);
+        absl::StrAppend(&text, "3", number_);
       } else if (letter == 'S' || letter == 's') {
         std::string bytes = choices.bytes(6);
         std::erase(bytes, '\0');  // LLVM keeps some of these strings as C does.
@@ -63,7 +68,10 @@ class LlvmWriter : CodeWriter {
 
   void emit(std::string_view pattern) {
     ++number_;
-    for (std::string_view each : absl::StrSplit(pattern, '\n')) {
+    for (std::string_view part : absl::StrSplit(pattern, '\n')) {
+      std::string each(part);
+      bool isInstruction = !each.starts_with('#') && !each.ends_with(':');
+      if (!subprogram_.empty() && isInstruction && choices.flip()) each += ", !dbg `Z";
       if (each.size() > 4 && each.substr(1, 3) == " = ") {
         pool_.add(each[0], define("$0", expand(each.substr(4))));
       } else {
@@ -76,18 +84,27 @@ class LlvmWriter : CodeWriter {
     std::string name = fresh("f");
     std::string collector = module_.collectors[name] = anyName(choices);
     bool isDefinition = choices.flip();
+    if (isDefinition && choices.flip()) {
+      emit(
+          "!4`# = distinct !DISubprogram(name: `S, file: !11, line: `#, unit: !10, "
+          "type: !DISubroutineType(types: !{`Y}), spFlags: DISPFlagDefinition)");
+      subprogram_ = absl::StrCat("4", number_);
+    }
     line("$0 $1@$2$3$4$5", isDefinition ? "define" : "declare", expand("`c`r "), name,
          expand("(`r `a%r, ptr `a%p, i64 %n, double %x, i1 zeroext %c) `v`F"),
          collector.empty() && choices.flip() ? "" : " gc " + quoted(collector),
-         isDefinition ? " personality ptr @variadic {" : "");
+         isDefinition ? " personality ptr @variadic" : "");
     if (!isDefinition) return;
+    line("$0{", subprogram_.empty() ? "" : "!dbg !" + subprogram_ + " ");
     Pool<char>::Scope scope(pool_);
     ++depth;
     for (uint64_t left = choices.below(12); left != 0; --left) {
+      if (!subprogram_.empty() && choices.flip()) emit(choices.among(kDebugRecords));
       emit(choices.among(!collector.empty() && choices.oneIn(5) ? kInstructionsThatNeedGc
                                                                 : kInstructions));
     }
     emit("ret `r `R");
+    subprogram_.clear();
     --depth;
     line("}");
   }
@@ -95,6 +112,8 @@ class LlvmWriter : CodeWriter {
   GeneratedModule module_;
   Pool<char> pool_;
   int number_ = 100;
+  std::string subprogram_;  // The number of the current function's, if it has one.
+  std::set<int> assignments_;
 };
 
 }  // namespace

@@ -11,12 +11,10 @@
 namespace tenure::fuzz {
 
 struct GeneratedModule {
-  enum class Fate { kKept, kWarned, kRefused };
-
   std::string text;
   std::string meaning;                            // Of MLIR, as LLVM IR.
   std::map<std::string, std::string> collectors;  // By function. An empty one is none.
-  Fate fate = Fate::kKept;
+  bool isRefused = false;
 };
 
 GeneratedModule generateLlvmModule(Choices &choices);

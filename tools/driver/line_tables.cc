@@ -4,6 +4,7 @@
 
 #include "tools/driver/line_tables.h"
 
+#include "dialect/upstream/attribute_names.h"
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/Support/FileSystem.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -66,12 +67,21 @@ FileLineColRange positionOf(LLVM::LLVMFuncOp function) {
   return position;
 }
 
+// The importer fuses a function's location with the index of its subprogram.
+bool hasImportedScope(LLVM::LLVMFuncOp function) {
+  return isa<FusedLocWith<IntegerAttr>>(function.getLoc()) &&
+         function->getParentOp()->hasAttr(gc::kNodesAttribute);
+}
+
 class Scopes {
  public:
   explicit Scopes(ModuleOp module) : context_(module.getContext()), unit_(unitOf(module)) {}
 
   void addTo(LLVM::LLVMFuncOp function) {
-    if (function.getLoc()->findInstanceOf<FusedLocWith<LLVM::DISubprogramAttr>>()) return;
+    if (function.getLoc()->findInstanceOf<FusedLocWith<LLVM::DISubprogramAttr>>() ||
+        hasImportedScope(function)) {
+      return;
+    }
     FileLineColRange position = positionOf(function);
     LLVM::DISubprogramAttr subprogram =
         makeSubprogram(function.getSymNameAttr(), position ? fileOf(position) : unit_.getFile(),

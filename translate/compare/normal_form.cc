@@ -1,18 +1,19 @@
 #include "translate/compare/normal_form.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/AssemblyAnnotationWriter.h"
 #include "llvm/IR/Constants.h"
-#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/DebugProgramInstruction.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/ModuleSlotTracker.h"
 #include "llvm/Support/FormattedStream.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
-#include "translate/compare/metadata_text.h"
 #include "translate/llvm_io.h"
 
 namespace tenure::comparing {
@@ -67,8 +68,8 @@ void foldConstants(Function &function) {
 
 bool onlyLeadsOn(const BasicBlock &block) {
   return block.size() == 1 && block.getSingleSuccessor() && isa<BranchInst>(block.front()) &&
-         !block.front().hasMetadataOtherThanDebugLoc() && block.getSinglePredecessor() &&
-         !block.hasAddressTaken();
+         !block.front().hasMetadataOtherThanDebugLoc() && !block.front().hasDbgRecords() &&
+         block.getSinglePredecessor() && !block.hasAddressTaken();
 }
 
 // Each edge into a block with phis gets exactly one block of its own, and other edges get none.
@@ -144,18 +145,11 @@ void normalizeBody(Function &function) {
   orderAndName(function);
 }
 
-// Prints in place what LLVM's printer would give a number: attribute groups and metadata.
+// Prints attribute groups in place, where LLVM's printer would give them numbers.
 class Notes : public AssemblyAnnotationWriter {
  public:
-  explicit Notes(Module &module) : metadata_(module) {}
-
-  MetadataText &metadata() { return metadata_; }
-
   void take(GlobalObject &object) {
-    SmallVector<std::pair<unsigned, MDNode *>> attachments;
-    object.getAllMetadata(attachments);
-    std::string &note = notes_[&object] = metadata_.ofAttachments(attachments);
-    object.clearMetadata();
+    std::string &note = notes_[&object];
     if (auto *function = dyn_cast<Function>(&object)) {
       if (function->getIntrinsicID()) function->setAttributes({});
       note += takeAttributes(*function);
@@ -168,29 +162,7 @@ class Notes : public AssemblyAnnotationWriter {
     }
   }
 
-  void take(Instruction &instruction) {
-    std::string note;
-    if (auto *call = dyn_cast<CallBase>(&instruction)) {
-      note = takeAttributes(*call);
-      for (Use &argument : call->args()) {
-        auto *wrapped = dyn_cast<MetadataAsValue>(argument);
-        if (!wrapped) continue;
-        note += " " + metadata_.of(wrapped->getMetadata());
-        argument.set(PoisonValue::get(wrapped->getType()));
-      }
-    }
-    SmallVector<std::pair<unsigned, MDNode *>> attachments;
-    instruction.getAllMetadataOtherThanDebugLoc(attachments);
-    note += metadata_.ofAttachments(attachments);
-    for (auto [kind, node] : attachments) instruction.setMetadata(kind, nullptr);
-    // A phi becomes a block's argument, whose location upstream does not export.
-    if (const DebugLoc &loc = instruction.getDebugLoc(); loc && !isa<PHINode>(instruction)) {
-      note += " at " + std::to_string(loc.getLine()) + ":" + std::to_string(loc.getCol());
-    }
-    instruction.setDebugLoc({});
-    instruction.dropDbgRecords();
-    if (!note.empty()) notes_[&instruction] = note;
-  }
+  void take(CallBase &call) { notes_[&call] = takeAttributes(call); }
 
   void emitFunctionAnnot(const Function *function, formatted_raw_ostream &out) override {
     printInfoComment(*function, out);
@@ -212,21 +184,58 @@ class Notes : public AssemblyAnnotationWriter {
     return all.hasFnAttrs() ? " " + all.getFnAttrs().getAsString() : "";
   }
 
-  MetadataText metadata_;
   DenseMap<const Value *, std::string> notes_;
 };
 
-void takeNamedMetadata(Module &module, MetadataText &text, NormalForm &form) {
-  std::map<StringRef, NamedMDNode *> byName;
-  for (NamedMDNode &named : module.named_metadata()) byName[named.getName()] = &named;
-  for (NamedMDNode *named : make_second_range(byName)) {
-    std::vector<std::string> lines;
-    for (const MDNode *node : named->operands()) lines.push_back(text.of(node));
-    if (named == module.getModuleFlagsMetadata()) sort(lines);
-    if (named->getName() != "llvm.dbg.cu" && !lines.empty())
-      form["!" + named->getName().str()] = lines;
-    named->eraseFromParent();
+// The constants in nodes and in debug records.
+void foldMetadata(Module &module) {
+  SmallSetVector<Constant *, 8> constants;
+  auto add = [&](Value *value) {
+    if (isa_and_present<ConstantAggregate, ConstantExpr>(value))
+      constants.insert(cast<Constant>(value));
+  };
+  ModuleSlotTracker tracker(&module);
+  MDTuple::get(module.getContext(), {})->printAsOperand(nulls(), tracker);  // It is lazy.
+  ModuleSlotTracker::MachineMDNodeListType nodes;
+  tracker.collectMDNodes(nodes, 0, std::numeric_limits<unsigned>::max());
+  for (const MDNode *node : make_second_range(nodes)) {
+    for (const Metadata *operand : node->operands())
+      add(mdconst::dyn_extract_or_null<Constant>(operand));
   }
+  for (Function &function : module) {
+    for (Instruction &instruction : instructions(function)) {
+      for (DbgVariableRecord &record : filterDbgVars(instruction.getDbgRecordRange())) {
+        for_each(record.location_ops(), add);
+        add(record.isDbgAssign() ? record.getAddress() : nullptr);
+      }
+    }
+  }
+  for (Constant *constant : constants) {
+    Constant *result = foldedConstant(constant, module.getDataLayout());
+    if (result != constant) ValueAsMetadata::handleRAUW(constant, result);
+  }
+}
+
+void normalizeNamedMetadata(Module &module) {
+  if (NamedMDNode *list = module.getModuleFlagsMetadata()) {
+    SmallVector<MDNode *> flags(list->operands());
+    auto keyOf = [](const MDNode *flag) {
+      return cast<MDString>(flag->getOperand(1))->getString();
+    };
+    stable_sort(flags, [&](const MDNode *a, const MDNode *b) { return keyOf(a) < keyOf(b); });
+    for (auto [index, flag] : enumerate(flags)) list->setOperand(index, flag);
+  }
+  for (NamedMDNode &named : make_early_inc_range(module.named_metadata())) {
+    if (named.getNumOperands() == 0) named.eraseFromParent();
+  }
+}
+
+// Attachments are printed in the order of their kinds' numbers.
+void numberKindsByName(const Module &original, LLVMContext &context) {
+  SmallVector<StringRef> names;
+  original.getMDKindNames(names);
+  sort(names);
+  for (StringRef name : names) context.getMDKindID(name);
 }
 
 // The first name in `line` that starts with `sigil`.
@@ -241,7 +250,7 @@ void splitIntoEntries(StringRef text, NormalForm &form) {
   StringRef note;
   for (StringRef line : split(text, '\n')) {
     if (line.starts_with("define ") || line.starts_with("declare ")) {
-      std::vector<std::string> &lines = form[nameIn(line, '@')];
+      std::vector<std::string> &lines = form.entries[nameIn(line, '@')];
       lines.push_back((line + std::exchange(note, "")).str());
       if (line.starts_with("define ")) function = &lines;
     } else if (line == "}") {
@@ -252,10 +261,12 @@ void splitIntoEntries(StringRef text, NormalForm &form) {
         function->emplace_back(line.starts_with("b") ? line.split(' ').first : line);
     } else if (line.starts_with(" ;")) {
       note = line;
-    } else if (line.starts_with("@") || line.starts_with("%")) {
-      form[nameIn(line, line[0])].emplace_back(line);
+    } else if (line.size() > 1 && line[0] == '!' && isDigit(line[1])) {
+      form.nodes.emplace_back(line);
+    } else if (line.find_first_of("@%!") == 0) {
+      form.entries[nameIn(line, line[0])].emplace_back(line);
     } else if (!line.empty() && !line.starts_with(";") && !line.starts_with("$")) {
-      form["the module"].emplace_back(line);
+      form.entries["the module"].emplace_back(line);
     }
   }
 }
@@ -268,6 +279,7 @@ NormalForm normalFormOf(const Module &original) {
   raw_string_ostream stream(bitcode);
   WriteBitcodeToFile(original, stream);
   LLVMContext context;
+  numberKindsByName(original, context);
   Expected<std::unique_ptr<Module>> copy = readLlvm({bitcode, "module"}, context);
   if (!copy) report_fatal_error(copy.takeError(), /*gen_crash_diag=*/false);
   std::unique_ptr<Module> module = std::move(*copy);
@@ -276,16 +288,19 @@ NormalForm normalFormOf(const Module &original) {
     if (!function.isDeclaration()) normalizeBody(function);
   }
   NormalForm form;
-  Notes notes(*module);
-  takeNamedMetadata(*module, notes.metadata(), form);
+  Notes notes;
+  foldMetadata(*module);
+  normalizeNamedMetadata(*module);
   for (GlobalVariable &variable : module->globals()) notes.take(variable);
   for (Function &function : make_early_inc_range(*module)) {
-    if (function.getIntrinsicID() && function.use_empty()) {
+    if (function.getIntrinsicID() && function.use_empty() && !function.isUsedByMetadata()) {
       function.eraseFromParent();
       continue;
     }
     notes.take(function);
-    for (Instruction &instruction : instructions(function)) notes.take(instruction);
+    for (Instruction &instruction : instructions(function)) {
+      if (auto *call = dyn_cast<CallBase>(&instruction)) notes.take(*call);
+    }
   }
   std::string text;
   raw_string_ostream out(text);

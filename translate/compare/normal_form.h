@@ -12,8 +12,12 @@
 
 namespace tenure::comparing {
 
-// The lines of each symbol, type and property, by its name.
-using NormalForm = std::map<std::string, std::vector<std::string>>;
+struct NormalForm {
+  // The lines of each symbol, type and property, by its name.
+  std::map<std::string, std::vector<std::string>> entries;
+  // The line that defines each metadata node, by its number. The numbers differ between modules.
+  std::vector<std::string> nodes;
+};
 
 NormalForm normalFormOf(const llvm::Module &module);
 

@@ -95,6 +95,10 @@ std::optional<Metadata *> Decoder::metadata(mlir::Attribute value) {
   LLVMContext &context = module_.getContext();
   if (isa<mlir::UnitAttr>(value)) return nullptr;
   if (auto text = dyn_cast<mlir::StringAttr>(value)) return MDString::get(context, text);
+  if (table_.isIndex(value)) {
+    MDNode *node = table_.at(value);
+    return node ? std::optional(node) : std::nullopt;
+  }
   if (auto integer = dyn_cast<mlir::IntegerAttr>(value);
       integer && !integer.getType().isInteger(0)) {
     return ConstantAsMetadata::get(ConstantInt::get(context, integer.getValue()));
@@ -118,7 +122,7 @@ std::optional<Metadata *> Decoder::metadata(mlir::Attribute value) {
 }
 
 bool Decoder::forEachNode(mlir::Attribute lists,
-                          function_ref<void(StringRef, ArrayRef<MDNode *>)> use) {
+                          function_ref<bool(StringRef, ArrayRef<MDNode *>)> use) {
   auto entries = dyn_cast<mlir::ArrayAttr>(lists);
   return entries && all_of(entries, [&](mlir::Attribute entry) {
            auto list = dyn_cast<mlir::ArrayAttr>(entry);
@@ -128,9 +132,7 @@ bool Decoder::forEachNode(mlir::Attribute lists,
            for (mlir::Attribute value : list.getValue().drop_front()) {
              nodes.push_back(dyn_cast_if_present<MDNode>(metadata(value).value_or(nullptr)));
            }
-           if (is_contained(nodes, nullptr)) return false;
-           use(name, nodes);
-           return true;
+           return !is_contained(nodes, nullptr) && use(name, nodes);
          });
 }
 

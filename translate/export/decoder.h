@@ -5,13 +5,14 @@
 
 #include "llvm/IR/Module.h"
 #include "mlir/IR/BuiltinAttributes.h"
+#include "translate/export/node_table.h"
 
 namespace tenure::exporting {
 
 // Each function fails, with no diagnostic, on a value of the wrong form.
 class Decoder {
  public:
-  explicit Decoder(llvm::Module &module) : module_(module) {}
+  Decoder(llvm::Module &module, const NodeTable &table) : module_(module), table_(table) {}
 
   // `isOnValue` is whether they are for an argument or a result.
   bool addAttributes(mlir::Attribute list, bool isOnValue, llvm::AttrBuilder &attributes);
@@ -20,15 +21,16 @@ class Decoder {
   // Null stands for itself.
   std::optional<llvm::Metadata *> metadata(mlir::Attribute value);
 
-  // Takes a list of lists, each a name and then nodes.
+  // Takes a list of lists, each a name and then nodes. `use` may refuse one.
   bool forEachNode(mlir::Attribute lists,
-                   llvm::function_ref<void(llvm::StringRef, llvm::ArrayRef<llvm::MDNode *>)> use);
+                   llvm::function_ref<bool(llvm::StringRef, llvm::ArrayRef<llvm::MDNode *>)> use);
 
  private:
   llvm::AttributeSet parse(mlir::StringAttr text, bool isOnValue);
   llvm::MDTuple *tuple(mlir::ArrayAttr operands, bool isDistinct);
 
   llvm::Module &module_;
+  const NodeTable &table_;
   llvm::DenseMap<std::pair<mlir::Attribute, unsigned>, llvm::AttributeSet> attributes_;
   llvm::DenseMap<mlir::Attribute, llvm::MDTuple *> tuples_;
 };

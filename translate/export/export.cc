@@ -12,7 +12,11 @@
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Export.h"
 #include "mlir/Target/LLVMIR/LLVMTranslationInterface.h"
+#include "translate/debug_record.h"
+#include "translate/export/debug_records.h"
+#include "translate/export/locations.h"
 #include "translate/export/long_arrays.h"
+#include "translate/export/ranges.h"
 #include "translate/export/residue_writer.h"
 #include "translate/export/tidy.h"
 #include "translate/fragile_constants.h"
@@ -31,7 +35,8 @@ class SiteExport : public LLVMTranslationDialectInterface {
 
   LogicalResult convertOperation(Operation *op, llvm::IRBuilderBase &,
                                  LLVM::ModuleTranslation &translation) const override {
-    return exporting::LongArrays::convert(op, translation);
+    return success(succeeded(exporting::LongArrays::convert(op, translation)) ||
+                   succeeded(exporting::Ranges::convert(op, translation)));
   }
 
   LogicalResult amendOperation(Operation *, ArrayRef<llvm::Instruction *> instructions,
@@ -61,18 +66,34 @@ LogicalResult checkVersion(ModuleOp module) {
   Attribute stated = module->getAttr(residue::kVersion);
   auto version = dyn_cast_if_present<IntegerAttr>(stated);
   if (!stated || (version && version.getValue().ule(residue::kCurrentVersion))) return success();
-  return emitError(module.getLoc())
+  return emitError(exporting::placeOfErrors(module))
          << "this module has '" << residue::kVersion << "' " << stated << ", but this Tenure reads "
          << "up to " << residue::kCurrentVersion << "; upgrade Tenure";
+}
+
+// What puts the residue on an exported module.
+struct Writers {
+  Writers(llvm::Module &module, const exporting::NodeTable &table)
+      : residue(module, table), locations(table), records(table) {}
+
+  exporting::ResidueWriter residue;
+  exporting::LocationWriter locations;
+  exporting::RecordWriter records;
+};
+
+// Whether the table may hold a location for it, or for the arguments of its block.
+bool mayBeLocated(Operation *op) {
+  return !isa<FileLineColLoc, UnknownLoc>(op->getLoc()) || op->hasTrait<OpTrait::IsTerminator>();
 }
 
 // The operations in functions that have residue. Each has its number while upstream runs.
 class Sites {
  public:
   explicit Sites(ModuleOp module) : name_(StringAttr::get(module.getContext(), residue::kSite)) {
+    bool hasTable = module->hasAttr(residue::kNodes);
     for (auto function : module.getOps<LLVM::LLVMFuncOp>()) {
       function.getBody().walk([&](Operation *op) {
-        if (exporting::hasResidue(op)) ops_.push_back(op);
+        if ((hasTable && mayBeLocated(op)) || exporting::hasResidue(op)) ops_.push_back(op);
       });
     }
   }
@@ -82,6 +103,7 @@ class Sites {
     for (auto [number, op] : llvm::enumerate(ops_)) {
       op->setDiscardableAttr(name_, builder.getI64IntegerAttr(static_cast<int64_t>(number)));
     }
+    exporting::Ranges ranges(module);
     exporting::LongArrays arrays(module);
     auto file = module.getLoc()->findInstanceOf<FileLineColLoc>();
     std::unique_ptr<llvm::Module> exported = translateModuleToLLVMIR(
@@ -90,7 +112,7 @@ class Sites {
     return exported;
   }
 
-  LogicalResult write(llvm::Module &exported, exporting::ResidueWriter &writer) const {
+  LogicalResult write(llvm::Module &exported, Writers &writers) const {
     if (ops_.empty()) return success();
     unsigned kind = exported.getMDKindID(residue::kSite);
     for (llvm::Function &function : exported) {
@@ -99,7 +121,13 @@ class Sites {
         if (!node) continue;
         instruction.setMetadata(kind, nullptr);
         auto *number = llvm::mdconst::extract<llvm::ConstantInt>(node->getOperand(0));
-        if (failed(writer.write(ops_[number->getZExtValue()], instruction))) return failure();
+        Operation *op = ops_[number->getZExtValue()];
+        if (failed(op->getDiscardableAttr(record::kAttribute)
+                       ? writers.records.add(op, instruction)
+                       : writers.residue.write(op, instruction)) ||
+            failed(writers.locations.write(op, instruction))) {
+          return failure();
+        }
       }
     }
     return success();
@@ -110,14 +138,14 @@ class Sites {
   std::vector<Operation *> ops_;
 };
 
-LogicalResult writeSymbols(ModuleOp module, llvm::Module &exported,
-                           exporting::ResidueWriter &writer) {
+LogicalResult writeSymbols(ModuleOp module, llvm::Module &exported, Writers &writers) {
   for (auto op : module.getOps<SymbolOpInterface>()) {
     llvm::GlobalValue *symbol = exported.getNamedValue(op.getName());
     if (!symbol || isa<LLVM::ComdatOp>(op)) continue;
-    if (failed(writer.write(op, *symbol))) return failure();
+    if (failed(writers.residue.write(op, *symbol))) return failure();
     auto *function = dyn_cast<llvm::Function>(symbol);
     if (!function) continue;
+    if (failed(writers.locations.write(op, *function))) return failure();
     Attribute name = gc::collectorNameOf(op);
     if (name && !isa<StringAttr>(name)) {
       return op.emitError() << "a collector's name must be a string, but is " << name;
@@ -134,21 +162,26 @@ std::unique_ptr<llvm::Module> exportToLlvm(ModuleOp module, llvm::LLVMContext &c
   loadDialects(*module.getContext());
   if (failed(checkVersion(module))) return nullptr;
   expandNegativeZeros(module);
+  exporting::RecordsAsCalls records(module);
   Sites sites(module);
   std::unique_ptr<llvm::Module> exported = sites.translate(module, context);
   if (!exported) return nullptr;
 
-  exporting::ResidueWriter writer(*exported);
-  if (failed(writer.write(module)) || failed(writeSymbols(module, *exported, writer)) ||
-      failed(sites.write(*exported, writer))) {
+  exporting::NodeTable table;
+  Writers writers(*exported, table);
+  if (failed(table.read(module, *exported)) || failed(writers.residue.write(module)) ||
+      failed(writeSymbols(module, *exported, writers)) || failed(sites.write(*exported, writers))) {
     return nullptr;
   }
-  writer.finish();
+  writers.residue.finish();
+  writers.records.finish();
+  writers.locations.finish();
   exporting::tidy(module, *exported);
 
   // Upstream's own check would print past the diagnostic handler.
   if (llvm::Error error = verifyLlvm(*exported)) {
-    emitError(module.getLoc()) << "the export is " << llvm::toString(std::move(error));
+    emitError(exporting::placeOfErrors(module))
+        << "the export is " << llvm::toString(std::move(error));
     return nullptr;
   }
   return exported;

@@ -1,6 +1,8 @@
 #include "translate/export/residue_writer.h"
 
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/Operator.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "translate/residue.h"
 
@@ -36,8 +38,10 @@ SmallVector<NamedAttribute> residueOf(mlir::Operation *op) {
 mlir::LogicalResult writeAll(mlir::Operation *op, function_ref<bool(NamedAttribute)> write) {
   for (NamedAttribute entry : residueOf(op)) {
     if (write(entry)) continue;
-    return op->emitError() << "cannot export " << entry.getName() << " = " << entry.getValue()
-                           << " on '" << op->getName() << "'; it is malformed or misplaced";
+    auto module = dyn_cast<mlir::ModuleOp>(op);
+    return emitError(module ? placeOfErrors(module) : op->getLoc())
+           << "cannot export " << entry.getName() << " = " << entry.getValue() << " on '"
+           << op->getName() << "'; it is malformed or misplaced";
   }
   return mlir::success();
 }
@@ -202,10 +206,16 @@ bool ResidueWriter::writeEntry(NamedAttribute entry, GlobalValue &symbol) {
   if (auto *object = dyn_cast<GlobalObject>(&symbol); object && name == residue::kMetadata) {
     return decoder_.forEachNode(entry.getValue(), [&](StringRef kind, ArrayRef<MDNode *> nodes) {
       for (MDNode *node : nodes) object->addMetadata(kind, *node);
+      // A function's subprogram is in its location.
+      return kind != "dbg" || !isa<Function>(object);
     });
   }
   if (auto *function = dyn_cast<Function>(&symbol)) return writeEntry(entry, *function);
   auto *variable = dyn_cast<GlobalVariable>(&symbol);
+  if (variable && name == residue::kStandsFor) {
+    constants_.push_back(variable);
+    return text == "constant" && variable->hasInitializer() && variable->use_empty();
+  }
   AttrBuilder added(module_.getContext());
   if (!variable || name != residue::kAttributes ||
       !decoder_.addAttributes(entry.getValue(), false, added)) {
@@ -216,11 +226,24 @@ bool ResidueWriter::writeEntry(NamedAttribute entry, GlobalValue &symbol) {
 }
 
 bool ResidueWriter::writeEntry(NamedAttribute entry, Instruction &instruction) {
-  if (entry.getName() == residue::kMetadata) {
+  if (entry.getName() == residue::kMetadata || entry.getName() == residue::kScopes) {
     return decoder_.forEachNode(entry.getValue(), [&](StringRef kind, ArrayRef<MDNode *> nodes) {
+      // LLVM takes the class of these two on trust.
+      if (kind == "dbg" || (kind == "DIAssignID" && !all_of(nodes, IsaPred<DIAssignID>))) {
+        return false;
+      }
       for (MDNode *node : nodes) instruction.setMetadata(kind, node);
+      return true;
     });
   }
+  if (entry.getName() == residue::kFastMath) {
+    std::optional<FastMathFlags> flags = residue::fastMathFlagsNamed(entry.getValue());
+    if (!flags || !isa<FPMathOperator>(instruction)) return false;
+    instruction.setFastMathFlags(*flags);
+    return true;
+  }
+  // An instruction can have no range. It is only a hint.
+  if (entry.getName() == residue::kInRange) return isa<GetElementPtrInst>(instruction);
   for (const residue::Flag &flag : residue::flags()) {
     if (entry.getName() == flag.name) return flag.set(instruction);
   }
@@ -235,6 +258,7 @@ mlir::LogicalResult ResidueWriter::write(mlir::ModuleOp op) {
       return decoder_.forEachNode(entry.getValue(), [&](StringRef list, ArrayRef<MDNode *> nodes) {
         NamedMDNode *named = module_.getOrInsertNamedMetadata(list);
         for (MDNode *node : nodes) named->addOperand(node);
+        return list != "llvm.dbg.cu" || all_of(nodes, IsaPred<DICompileUnit>);
       });
     }
     std::optional<StringRef> text = textOf(entry.getValue());
@@ -243,7 +267,7 @@ mlir::LogicalResult ResidueWriter::write(mlir::ModuleOp op) {
     } else if (text && name == residue::kAssembly) {
       module_.appendModuleInlineAsm(*text);
     } else {
-      return name == residue::kVersion;
+      return name == residue::kVersion || name == residue::kNodes;
     }
     return true;
   });
@@ -259,6 +283,10 @@ mlir::LogicalResult ResidueWriter::write(mlir::Operation *op, Instruction &instr
 
 void ResidueWriter::finish() {
   for (GlobalValue *symbol : unnamed_) symbol->setName("");
+  for (GlobalVariable *constant : constants_) {
+    ValueAsMetadata::handleRAUW(constant, constant->getInitializer());
+    stashes_.insert(constant);
+  }
   for (GlobalVariable *stash : stashes_) {
     if (stash->use_empty()) stash->eraseFromParent();
   }

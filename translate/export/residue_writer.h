@@ -16,7 +16,8 @@ bool hasResidue(mlir::Operation *op);
 // Each `write` emits an error if it fails.
 class ResidueWriter {
  public:
-  explicit ResidueWriter(llvm::Module &module) : module_(module), decoder_(module) {}
+  ResidueWriter(llvm::Module &module, const NodeTable &table)
+      : module_(module), decoder_(module, table) {}
 
   mlir::LogicalResult write(mlir::ModuleOp op);
   mlir::LogicalResult write(mlir::Operation *op, llvm::GlobalValue &symbol);
@@ -40,6 +41,8 @@ class ResidueWriter {
   Decoder decoder_;
   llvm::SmallVector<llvm::GlobalValue *> unnamed_;
   llvm::SetVector<llvm::GlobalVariable *> stashes_;
+  llvm::SmallVector<llvm::GlobalVariable *>
+      constants_;  // In metadata, each stands for its initializer.
   llvm::SmallVector<std::pair<llvm::Function *, unsigned>> standIns_;  // With their opcodes.
 };
 

@@ -3,9 +3,9 @@
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/DebugProgramInstruction.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/Instructions.h"
-#include "llvm/IR/Operator.h"
 
 namespace tenure::importing {
 namespace {
@@ -44,6 +44,9 @@ class Checker {
  private:
   void check(const Instruction &instruction) {
     checkOperands(instruction);
+    for (const DbgVariableRecord &record : filterDbgVars(instruction.getDbgRecordRange())) {
+      for (const Value *operand : record.location_ops()) checkOperand(operand);
+    }
     if (isa<CatchReturnInst, CatchSwitchInst, CleanupReturnInst, FuncletPadInst>(instruction)) {
       report_.refuse(Twine("MLIR cannot hold '") + instruction.getOpcodeName() +
                      "'; use a personality that takes 'landingpad'");
@@ -106,22 +109,22 @@ class Checker {
   }
 
   void checkOperands(const User &user) {
-    for (const Value *operand : user.operand_values()) {
-      if (isa_and_present<ConstantFP>(operand) && operand->getType()->isPPC_FP128Ty()) {
-        report_.refuse("MLIR cannot hold a 'ppc_fp128' constant");
-      }
-      if (!isa_and_present<Constant>(operand) || isa<ConstantData, GlobalValue>(operand) ||
-          !seen_.insert(operand).second) {
-        continue;
-      }
-      if (isa<ConstantPtrAuth, NoCFIValue>(operand)) {
-        report_.refuse(isa<NoCFIValue>(operand) ? "MLIR cannot hold a 'no_cfi' constant"
-                                                : "MLIR cannot hold a 'ptrauth' constant");
-      }
-      const auto *step = dyn_cast<GEPOperator>(operand);
-      if (step && step->getInRange()) report_.drop("'inrange'");
-      checkOperands(*cast<User>(operand));
+    for (const Value *operand : user.operand_values()) checkOperand(operand);
+  }
+
+  void checkOperand(const Value *operand) {
+    if (isa_and_present<ConstantFP>(operand) && operand->getType()->isPPC_FP128Ty()) {
+      report_.refuse("MLIR cannot hold a 'ppc_fp128' constant");
     }
+    if (!isa_and_present<Constant>(operand) || isa<ConstantData, GlobalValue>(operand) ||
+        !seen_.insert(operand).second) {
+      return;
+    }
+    if (isa<ConstantPtrAuth, NoCFIValue>(operand)) {
+      report_.refuse(isa<NoCFIValue>(operand) ? "MLIR cannot hold a 'no_cfi' constant"
+                                              : "MLIR cannot hold a 'ptrauth' constant");
+    }
+    checkOperands(*cast<User>(operand));
   }
 
   Report &report_;
@@ -133,13 +136,6 @@ class Checker {
 void checkModule(const Module &module, Report &report) {
   Checker checker(report);
   for (const GlobalValue &global : module.global_values()) checker.check(global);
-  report.enter("", false);
-  // MLIR's debug information differs from LLVM's in many small ways.
-  if (!module.debug_compile_units().empty()) {
-    report.drop(
-        "debug information other than lines, scopes and types; a variable's values may be missing "
-        "or out of order");
-  }
 }
 
 }  // namespace tenure::importing

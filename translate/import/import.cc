@@ -80,7 +80,6 @@ OwningOpRef<ModuleOp> importFromLlvm(std::unique_ptr<llvm::Module> module, MLIRC
   importing::Removed removed = importing::prepareModule(*module, context, report);
   if (report.failed()) return nullptr;
 
-  module->convertFromNewDbgValues();
   OwningOpRef<ModuleOp> imported;
   report.enter("", false);
   report.around([&] {
@@ -91,7 +90,7 @@ OwningOpRef<ModuleOp> importFromLlvm(std::unique_ptr<llvm::Module> module, MLIRC
   });
   if (!imported && !report.failed()) report.refuse("MLIR's importer failed, and gave no reason");
   if (report.failed()) return nullptr;
-  importing::restore(removed, *imported, report);
+  importing::restore(removed, *imported);
   expandWideFloats(*imported);
   verifyImported(*imported, report);
   return report.failed() ? nullptr : std::move(imported);
@@ -99,10 +98,10 @@ OwningOpRef<ModuleOp> importFromLlvm(std::unique_ptr<llvm::Module> module, MLIRC
 
 void printImported(ModuleOp module, raw_ostream &out) {
   OpPrintingFlags flags;
-  auto hasScope = [](LLVM::LLVMFuncOp function) {
-    return function.getLoc()->findInstanceOf<FusedLocWith<LLVM::DISubprogramAttr>>();
-  };
-  if (llvm::any_of(module.getOps<LLVM::LLVMFuncOp>(), hasScope)) flags.enableDebugInfo();
+  WalkResult search = module.walk([](Operation *op) {
+    return isa<FusedLoc>(op->getLoc()) ? WalkResult::interrupt() : WalkResult::advance();
+  });
+  if (search.wasInterrupted()) flags.enableDebugInfo();
   module.print(out, flags.assumeVerified());
 }
 

@@ -5,13 +5,18 @@
 
 #include "llvm/IR/Module.h"
 #include "mlir/IR/Builders.h"
-#include "translate/import/report.h"
+#include "translate/import/node_table.h"
 
 namespace tenure::importing {
 
+bool isInteger(const llvm::Metadata *metadata, unsigned width);
+
 class MetadataEncoder {
  public:
-  MetadataEncoder(const llvm::Module &module, mlir::Builder builder, Report &report);
+  MetadataEncoder(const llvm::Module &module, mlir::Builder builder, NodeTable &table);
+
+  // Whether the module's alias scopes are left to upstream. That is so for all of them or none.
+  bool leavesScopes() const { return leavesScopes_; }
 
   // Each of these moves metadata to `residue`. `isAccess` is whether the instruction becomes an
   // operation that can hold facts about aliasing.
@@ -19,28 +24,22 @@ class MetadataEncoder {
   void take(llvm::GlobalObject &object, mlir::NamedAttrList &residue);
   void takeNamed(llvm::Module &module, mlir::NamedAttrList &residue);
 
-  // Null if it cannot be kept.
+  // Null if it cannot be kept, which is never so of a node.
   mlir::Attribute encode(const llvm::Metadata *metadata);
 
  private:
-  struct Encoded {
-    mlir::Attribute value;
-    uint64_t size = 1;  // As it is printed, with every shared node repeated.
-  };
-
-  Encoded encode(const llvm::Metadata *metadata, unsigned depth);
-  Encoded encodeTuple(const llvm::MDTuple &tuple, unsigned depth);
-  void append(unsigned kind, const llvm::MDNode *node,
-              llvm::SmallVectorImpl<mlir::Attribute> &attachments);
+  // Null if it is too large to be written in place, or has an identity.
+  mlir::Attribute spellOut(const llvm::Metadata *metadata, int &partsLeft);
+  mlir::Attribute attachment(unsigned kind, const llvm::MDNode *node);
   bool isNative(const llvm::Instruction &instruction, bool isAccess, unsigned kind,
                 const llvm::MDNode &node) const;
 
   mlir::Builder builder_;
-  Report &report_;
+  NodeTable &table_;
   llvm::SmallVector<llvm::StringRef> kindNames_;
-  llvm::DenseMap<const llvm::MDTuple *, Encoded> tuples_;
-  bool hasPlainTbaa_;
-  bool hasDebugInfo_;  // Then one warning covers all of it that is dropped.
+  llvm::DenseMap<const llvm::Metadata *, mlir::Attribute> encoded_;
+  bool leavesTbaa_;
+  bool leavesScopes_;
 };
 
 }  // namespace tenure::importing

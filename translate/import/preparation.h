@@ -6,10 +6,14 @@
 
 #include <vector>
 
+#include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "translate/import/attributes.h"
+#include "translate/import/debug_records.h"
+#include "translate/import/locations.h"
 #include "translate/import/metadata.h"
+#include "translate/import/ranges.h"
 #include "translate/import/report.h"
 #include "translate/import/zeros.h"
 
@@ -29,11 +33,25 @@ struct Removed {
 
   // A call to one of these is a zero of its type.
   llvm::DenseSet<mlir::StringAttr> zeroFunctions;
+
+  // A call to this is a debug record.
+  mlir::StringAttr recordFunction;
+
+  Locations locations;
+  Ranges ranges;
 };
 
 // In the residue of a site, until it is restored.
 inline constexpr llvm::StringLiteral kBundleTags = "op_bundle_tags";
-inline constexpr llvm::StringLiteral kHasFastMath = "tenure.has_fast_math";
+
+// The declaration of an intrinsic with an operation of its own is dropped, so nothing may be
+// attached to it, or name it.
+inline bool canBeDropped(const llvm::Function &intrinsic) {
+  return !intrinsic.hasGC() && !intrinsic.isUsedByMetadata();
+}
+
+// Whether the intrinsic's own operation has a place for all of this call.
+bool fitsOwnOp(const llvm::CallBase &call);
 
 // What the two halves of the preparation share.
 struct Preparation {
@@ -43,12 +61,11 @@ struct Preparation {
   Removed &removed;
   MetadataEncoder &metadata;
   llvm::DenseSet<llvm::Intrinsic::ID> intrinsicsWithOps;
+  RecordCalls records = RecordCalls();
 
-  // Whether upstream can make an operation of its own of a call to `function`. Its declaration
-  // is then dropped, so nothing may be attached to that, or name it.
+  // Whether upstream can make an operation of its own of a call to `function`.
   bool hasOwnOp(const llvm::Function &function) const {
-    return intrinsicsWithOps.contains(function.getIntrinsicID()) && !function.hasGC() &&
-           !function.isUsedByMetadata();
+    return intrinsicsWithOps.contains(function.getIntrinsicID()) && canBeDropped(function);
   }
 
   // Renames `symbol` for its way through upstream. In MLIR it is then called `realName`.
@@ -70,7 +87,7 @@ void prepareInstructions(Preparation &preparation);
 Removed prepareModule(llvm::Module &module, mlir::MLIRContext &context, Report &report);
 
 // Puts what was removed on the imported module.
-void restore(const Removed &removed, mlir::ModuleOp module, Report &report);
+void restore(const Removed &removed, mlir::ModuleOp module);
 
 }  // namespace tenure::importing
 

@@ -5,6 +5,7 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "translate/debug_record.h"
 #include "translate/import/attributes.h"
 #include "translate/import/preparation.h"
 #include "translate/residue.h"
@@ -49,29 +50,6 @@ bool needsBundlesApart(const CallBase &call) {
          (!invoke->getNormalDest()->phis().empty() || !invoke->getUnwindDest()->phis().empty());
 }
 
-// Whether the intrinsic's own operation has a place for all of this call.
-bool fitsOwnOp(const CallBase &call) {
-  const auto *plain = dyn_cast<CallInst>(&call);
-  // A coroutine may go on in another thread, and to MLIR this address is a constant.
-  if (call.getIntrinsicID() == Intrinsic::threadlocal_address &&
-      call.getFunction()->isPresplitCoroutine()) {
-    return false;
-  }
-  return plain && !plain->isMustTailCall() && !plain->isNoTailCall() &&
-         call.getCallingConv() == CallingConv::C &&
-         (!call.hasOperandBundles() || isa<AssumeInst>(call)) &&
-         !call.getAttributes().hasAttrSomewhere(Attribute::ElementType);
-}
-
-// Upstream fails on these. The warning about debug information covers them.
-void dropDebugRecords(Instruction &instruction) {
-  if (!instruction.hasDbgRecords()) return;
-  for (DbgVariableRecord &record :
-       make_early_inc_range(filterDbgVars(instruction.getDbgRecordRange()))) {
-    if (record.hasArgList() || record.isDbgAssign()) record.eraseFromParent();
-  }
-}
-
 class InstructionPreparer {
  public:
   explicit InstructionPreparer(Preparation &preparation)
@@ -83,15 +61,12 @@ class InstructionPreparer {
             any_of(preparation.module, [](const Function &each) { return each.hasGC(); })) {}
 
   void prepare(Instruction &original) {
-    dropDebugRecords(original);
     for (Use &operand : original.operands()) {
       if (isAwkwardZero(operand)) operand = zeroIn(*original.getFunction(), operand->getType());
       if (auto *constant = dyn_cast<ConstantAggregate>(operand)) {
         refuseLongZeros(*constant, "load the constant from a global", shared_.report);
       }
     }
-    limitAlignment<LoadInst>(original);
-    limitAlignment<StoreInst>(original);
     if (auto *phi = dyn_cast<PHINode>(&original)) return preparePhi(*phi);
     // MLIR prints this, but cannot read it again.
     if (isa<GetElementPtrInst>(original) && original.getNumOperands() == 1) {
@@ -102,12 +77,21 @@ class InstructionPreparer {
     Instruction &instruction =
         hasCollector_ && dependsOnPosition(original) ? callInstead(original) : original;
     mlir::NamedAttrList residue;
+    if (mlir::DictionaryAttr fields = shared_.records.lookup(&instruction)) {
+      residue.set(record::kAttribute, fields);
+    }
     for (const residue::Flag &flag : residue::flags()) {
       if (flag.get(instruction)) residue.set(flag.name, builder_.getUnitAttr());
     }
+    // One of those flags holds the greatest alignment.
+    if (isa<LoadInst, StoreInst>(instruction)) {
+      setLoadStoreAlignment(&instruction, std::min(getLoadStoreAlignment(&instruction),
+                                                   Align(Value::MaximumAlignment / 2)));
+    }
     if (isa<FPMathOperator>(instruction) && instruction.getFastMathFlags().any() &&
         !isa<BinaryOperator>(instruction)) {
-      residue.set(kHasFastMath, builder_.getStringAttr(instruction.getOpcodeName()));
+      residue.set(residue::kFastMath,
+                  builder_.getStrArrayAttr(residue::namesOf(instruction.getFastMathFlags())));
     }
     bool isAccess = isa<AtomicCmpXchgInst, AtomicRMWInst, LoadInst, StoreInst>(instruction);
     if (auto *call = dyn_cast<CallBase>(&instruction)) {
@@ -144,15 +128,6 @@ class InstructionPreparer {
     Value *&zero = zeros_[{&function, type}];
     if (!zero) zero = CallInst::Create(maker, "", function.getEntryBlock().begin());
     return zero;
-  }
-
-  // The optimizer gives an access to null the greatest alignment, which upstream turns into none.
-  template <typename Access>
-  void limitAlignment(Instruction &instruction) {
-    auto *access = dyn_cast<Access>(&instruction);
-    if (!access || access->getAlign() < Value::MaximumAlignment) return;
-    access->setAlignment(Align(Value::MaximumAlignment / 2));
-    shared_.report.drop("alignments above 2 GiB");
   }
 
   Function *standIn(FunctionType *type, StringRef opcode) {
@@ -195,7 +170,8 @@ class InstructionPreparer {
   Holder prepareCall(CallBase &call, mlir::NamedAttrList &residue) {
     Holder holder = call.isInlineAsm() ? Holder::kAssembly : Holder::kCall;
     if (Function *callee = call.getCalledFunction(); callee && shared_.hasOwnOp(*callee)) {
-      if (fitsOwnOp(call)) {
+      if (fitsOwnOp(call) &&
+          (shared_.metadata.leavesScopes() || !isa<NoAliasScopeDeclInst>(call))) {
         holder = Holder::kIntrinsic;
       } else {
         call.setCalledFunction(hiddenTwin(*callee));
@@ -292,6 +268,19 @@ class InstructionPreparer {
 };
 
 }  // namespace
+
+bool fitsOwnOp(const CallBase &call) {
+  const auto *plain = dyn_cast<CallInst>(&call);
+  // A coroutine may go on in another thread, and to MLIR this address is a constant.
+  if (call.getIntrinsicID() == Intrinsic::threadlocal_address &&
+      call.getFunction()->isPresplitCoroutine()) {
+    return false;
+  }
+  return plain && !plain->isMustTailCall() && !plain->isNoTailCall() &&
+         call.getCallingConv() == CallingConv::C &&
+         (!call.hasOperandBundles() || isa<AssumeInst>(call)) &&
+         !call.getAttributes().hasAttrSomewhere(Attribute::ElementType);
+}
 
 void prepareInstructions(Preparation &preparation) {
   InstructionPreparer preparer(preparation);

@@ -121,6 +121,17 @@ void prepareOwnProperties(Preparation &preparation) {
   preparation.metadata.takeNamed(module, residue);
 }
 
+void takeTable(NodeTable &table, Preparation &preparation) {
+  mlir::Builder builder = preparation.builder;
+  for (GlobalVariable *stash : table.stashConstants()) {
+    preparation.removed.ofSymbols[builder.getStringAttr(stash->getName())] =
+        builder.getDictionaryAttr(
+            builder.getNamedAttr(residue::kStandsFor, builder.getStringAttr("constant")));
+  }
+  mlir::ArrayAttr entries = table.entries();
+  if (!entries.empty()) preparation.removed.ofModule.set(residue::kNodes, entries);
+}
+
 // Upstream's llvm.call_intrinsic cannot be variadic, invoked or unknown to LLVM, but a plain call
 // can. And its list of constructors has no place for their data.
 bool needsHiding(const GlobalValue &symbol, const Preparation &preparation) {
@@ -151,14 +162,19 @@ bool Preparation::takeCallingConvention(CallingConv::ID convention, Holder holde
 Removed prepareModule(Module &module, mlir::MLIRContext &context, Report &report) {
   Removed removed;
   mlir::Builder builder(&context);
-  MetadataEncoder metadata(module, builder, report);
+  NodeTable table(module, builder);
+  MetadataEncoder metadata(module, builder, table);
   Preparation preparation = {module,  builder,  report,
                              removed, metadata, findIntrinsicsWithOps(context)};
   DenseSet<GlobalValue *> unnamed = nameEverything(module);
   SmallVector<GlobalValue *> symbols(make_pointer_range(module.global_values()));
   prepareOwnProperties(preparation);
+  preparation.records = takeDebugRecords(module, builder, table, removed.recordFunction);
+  removed.locations.take(module, builder, table);
   prepareInstructions(preparation);
   for (GlobalValue *symbol : symbols) prepareSymbol(*symbol, unnamed.contains(symbol), preparation);
+  takeTable(table, preparation);
+  removed.ranges.take(module, builder);
   for (GlobalVariable &symbol : module.globals()) {
     DisguisedZeros zeros(symbol);
     if (symbol.hasInitializer()) {

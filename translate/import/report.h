@@ -21,15 +21,15 @@ class Report {
 
   void refuse(const llvm::Twine &problem);
 
-  // `hint` names a kind, such as "'inrange'". Only the first of each is reported.
-  void drop(const llvm::Twine &hint);
-
   bool failed() const { return errors_ != 0; }
 
   // Runs upstream's code, and reports what that does as above.
   void around(llvm::function_ref<void()> upstream);
 
  private:
+  // Warns only of the first hint of each kind.
+  void drop(const llvm::Twine &hint);
+
   mlir::Location location() const;
   std::string subject() const;
 

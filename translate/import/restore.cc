@@ -1,6 +1,7 @@
 // Puts what the preparation took out of a module on the operations that upstream has made of it.
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "translate/debug_record.h"
 #include "translate/import/preparation.h"
 #include "translate/residue.h"
 
@@ -22,35 +23,34 @@ void mergeDictionaries(Operation *op, StringRef name, ArrayAttr extra) {
   op->setAttr(name, ArrayAttr::get(op->getContext(), merged));
 }
 
-void attach(Operation *op, DictionaryAttr residue, Report &report) {
+void attach(Operation *op, DictionaryAttr residue) {
   bool hasDictionaries = isa<LLVM::CallOp, LLVM::InvokeOp, LLVM::LLVMFuncOp>(op);
   for (NamedAttribute entry : residue) {
     StringRef name = entry.getName();
     if (hasDictionaries && (name == residue::kArguments || name == residue::kResults)) {
       mergeDictionaries(op, name.drop_front(residue::kPrefix.size()),
                         cast<ArrayAttr>(entry.getValue()));
-    } else if (name != kHasFastMath) {
+    } else if (name != residue::kFastMath || !isa<LLVM::FastmathFlagsInterface>(op)) {
       op->setAttr(entry.getName(), entry.getValue());
-    } else if (!isa<LLVM::FastmathFlagsInterface>(op)) {
-      report.drop("fast-math flags on '" + op->getName().getStringRef() + "'");
     }
   }
 }
 
 class Restorer {
  public:
-  Restorer(const Removed &removed, MLIRContext *context, Report &report)
-      : removed_(removed), report_(report), site_(StringAttr::get(context, residue::kSite)) {}
+  Restorer(const Removed &removed, MLIRContext *context)
+      : removed_(removed), site_(StringAttr::get(context, residue::kSite)) {}
 
   void restoreSymbol(SymbolOpInterface symbol) {
     if (symbol.getNameAttr() == removed_.bundleFunction ||
+        symbol.getNameAttr() == removed_.recordFunction ||
         removed_.zeroFunctions.contains(symbol.getNameAttr())) {
       return symbol.erase();
     }
     if (StringAttr real = removed_.realNames.lookup(symbol.getNameAttr())) symbol.setName(real);
-    report_.enter(symbol.getName(), isa<LLVM::LLVMFuncOp>(symbol));
+    removed_.locations.restore(symbol);
     if (DictionaryAttr residue = removed_.ofSymbols.lookup(symbol.getNameAttr())) {
-      attach(symbol, residue, report_);
+      attach(symbol, residue);
     }
     symbol->walk([&](Operation *op) { restoreOp(op); });
     auto zeros = removed_.zeros.find(symbol.getNameAttr());
@@ -77,12 +77,15 @@ class Restorer {
       restoreCall(invoke);
     } else if (auto address = dyn_cast<LLVM::AddressOfOp>(op)) {
       address.setGlobalNameAttr(realName(address.getGlobalNameAttr()));
+    } else if (auto step = dyn_cast<LLVM::GEPOp>(op); step && removed_.ranges.restore(step)) {
+      return;
     } else if (auto assembly = dyn_cast<LLVM::InlineAsmOp>(op)) {
       assembly.setHasSideEffects(true);
     }
     if (auto number = cast_if_present<IntegerAttr>(op->getDiscardableAttr(site_))) {
       op->removeDiscardableAttr(site_);
-      attach(op, removed_.ofSites[number.getInt()], report_);
+      attach(op, removed_.ofSites[number.getInt()]);
+      if (op->hasAttr(record::kAttribute)) restoreDebugRecord(cast<LLVM::CallOp>(op));
     }
   }
 
@@ -107,16 +110,15 @@ class Restorer {
   }
 
   const Removed &removed_;
-  Report &report_;
   StringAttr site_;
   SmallVector<SmallVector<Value>> bundles_;  // Of the next call.
 };
 
 }  // namespace
 
-void restore(const Removed &removed, ModuleOp module, Report &report) {
+void restore(const Removed &removed, ModuleOp module) {
   for (NamedAttribute entry : removed.ofModule) module->setAttr(entry.getName(), entry.getValue());
-  Restorer restorer(removed, module.getContext(), report);
+  Restorer restorer(removed, module.getContext());
   for (auto symbol : llvm::make_early_inc_range(module.getOps<SymbolOpInterface>())) {
     restorer.restoreSymbol(symbol);
   }

@@ -1,8 +1,8 @@
 // Residue that is malformed, misplaced or from a later Tenure is an error.
 // RUN: tenure-translate --mlir-to-llvmir --split-input-file --verify-diagnostics %s -o %t
 
-// expected-error @below {{but this Tenure reads up to 1; upgrade Tenure}}
-module attributes {tenure.version = 2 : i32} {}
+// expected-error @below {{but this Tenure reads up to 2; upgrade Tenure}}
+module attributes {tenure.version = 3 : i32} {}
 
 // -----
 

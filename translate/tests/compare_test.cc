@@ -33,6 +33,25 @@ attributes #0 = { "bss-section"="zeros" }
 !list = !{!1}
 !0 = !{!"on a global"}
 !1 = !{!{!"inner"}}
+
+define void @located(i32 %n, i32 %m) !dbg !4 {
+    #dbg_value(i32 %n, !5, !DIExpression(DW_OP_deref), !DILocation(line: 1, scope: !4))
+  fence release, !ring !8, !one !10, !two !11
+  ret void, !dbg !DILocation(line: 2, column: 3, scope: !4)
+}
+!llvm.dbg.cu = !{!2}
+!llvm.module.flags = !{!12}
+!2 = distinct !DICompileUnit(language: DW_LANG_C, file: !3, emissionKind: FullDebug)
+!3 = !DIFile(filename: "a.c", directory: "")
+!4 = distinct !DISubprogram(name: "located", type: !DISubroutineType(types: !{}), unit: !2, spFlags: DISPFlagDefinition)
+!5 = !DILocalVariable(name: "s !5", scope: !4, type: !6)
+!6 = !DICompositeType(tag: DW_TAG_structure_type, elements: !{!7})
+!7 = !DIDerivedType(tag: DW_TAG_member, scope: !6, baseType: null, size: 3, flags: DIFlagBitField)
+!8 = distinct !{!9}
+!9 = distinct !{!8}
+!10 = distinct !{}
+!11 = distinct !{}
+!12 = !{i32 2, !"Debug Info Version", i32 3}
 )";
 
 // The differences that replacing each `from` by `to` makes.
@@ -72,6 +91,17 @@ TEST(CompareTest, SeesEachChange) {
       {"unordered", "monotonic", "@f"},
       {", !hint !1", "", "@f"},
       {"inner", "changed", "!list"},
+      {"DW_LANG_C,", "DW_LANG_Rust,", "!llvm.dbg.cu"},
+      {"(i32 %n, !5", "(i32 %m, !5", "@located"},
+      {"#dbg_value", "; #dbg_value", "@located"},
+      {"DW_OP_deref", "DW_OP_stack_value", "@located"},
+      {"column: 3", "column: 4", "@located"},
+      {"s !5", "s !6", "@located"},
+      {", flags: DIFlagBitField", "", "@located"},
+      {"scope: !6, ", "", "@located"},
+      {"!{!8}", "!{!9}", "@located"},
+      {"!two !11", "!two !10", "@located"},
+      {"!10 = distinct", "!10 =", "@located"},
       {"nonnull ", "", "@f"},
       {R"("7")", R"("8")", "@f"},
       {R"( ["deopt"(i32 5)])", "", "@f"},
@@ -95,9 +125,17 @@ TEST(CompareTest, PrintsBothLines) {
             "  + declare void @g(ptr addrspace(1)) ; \"gc-leaf-function\"\n");
 }
 
+TEST(CompareTest, PrintsOnlyTheNodeThatDiffers) {
+  std::string text = differencesAfter("size: 3", "size: 4");
+  EXPECT_EQ(llvm::StringRef(text).count("difference in"), 1) << text;
+  EXPECT_EQ(llvm::StringRef(text).count("!DIDerivedType("), 2) << text;
+}
+
 TEST(CompareTest, IgnoresWhatARoundTripMayChange) {
   const char *const changes[][2] = {
       {"%next", "%renamed"},
+      {"!7", "!70"},
+      {"!one !10, !two !11", "!two !10, !one !11"},
       {"[ %three, %entry ], [ 4, %left ]", "[ 4, %left ], [ 3, %entry ]"},
       {"left:\n", "unreachable:\n  unreachable\nleft:\n"},
       {"  br i1", "  %same = bitcast i1 %which to i1\n  br i1"},
