@@ -67,6 +67,25 @@ void dropTailMark(Operation *op) {
   op->removeDiscardableAttr(kTailAttribute);
 }
 
+// From a `noalias` argument, upstream concludes that a call which is not given the pointer cannot
+// use it. That is false once the pointer has been stored. Its new scopes come last in each list.
+void addingNoScopesToCalls(Blocks blocks, function_ref<void()> upstream) {
+  SmallVector<std::pair<LLVM::CallOp, size_t>> counts;
+  for (Block &block : blocks) {
+    block.walk([&](LLVM::CallOp call) {
+      ArrayAttr scopes = call.getNoaliasScopesAttr();
+      counts.emplace_back(call, scopes ? scopes.size() : 0);
+    });
+  }
+  upstream();
+  for (auto [call, count] : counts) {
+    ArrayAttr scopes = call.getNoaliasScopesAttr();
+    call.setNoaliasScopesAttr(
+        count == 0 ? nullptr
+                   : ArrayAttr::get(call.getContext(), scopes.getValue().take_front(count)));
+  }
+}
+
 // Fuses the callee's name with `call`, which ends a chain of call sites, so that a debugger can
 // name the frame after the callee is gone.
 Location withCalleeName(Location chain, Location call, StringAttr callee) {
@@ -106,7 +125,7 @@ class Inliner : public DialectInlinerInterface {
         op->setLoc(withCalleeName(op->getLoc(), call->getLoc(), name));
       });
     }
-    upstream_.processInlinedCallBlocks(call, blocks);
+    addingNoScopesToCalls(blocks, [&] { upstream_.processInlinedCallBlocks(call, blocks); });
   }
 
   // The short cut deletes the terminator, whatever it is.

@@ -108,3 +108,20 @@ define ghccc void @tail_calls(ptr %next) {
   tail call ghccc void @jump(ptr %next)
   ret void
 }
+
+@saved = global ptr null
+
+define void @saves(ptr noalias %p) {
+  store ptr %p, ptr @saved
+  call void @collect()
+  ret void
+}
+
+; The call may reach the argument through the global.
+; CHECK-LABEL: @escapes
+; CHECK: store ptr %0, ptr @saved
+; CHECK-NEXT: call void @collect(){{$}}
+define void @escapes(ptr %p) {
+  call void @saves(ptr %p)
+  ret void
+}
