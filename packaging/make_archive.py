@@ -58,13 +58,15 @@ def libraries_of(file: Path) -> dict[str, Path]:
 
 
 def plugin_headers(own: dict[Path, Path], llvm: Path) -> set[Path]:
-    """The headers that the attribute library's header includes, and a few for strings."""
+    """The headers that those for plugins include, and a few for strings and for a strategy."""
     folder = llvm / "include"
     # Tenure's own lie in the installed tree.
     header = own[ATTRIBUTE_HEADERS / "clang_attr/attribute.h"]
     extras = [folder / "llvm/ADT" / name for name in STRING_HEADERS]
+    extras.append(folder / "llvm/IR/DerivedTypes.h")
+    barriers = own[ATTRIBUTE_HEADERS / "collector/barriers.h"]
     command = [llvm / "bin/clang", "--no-default-config", "-xc++", "-std=c++20", "-E", "-H"]
-    command += ["-I", header.parents[1], "-I", folder, header, *extras]
+    command += ["-I", header.parents[1], "-I", folder, header, barriers, *extras]
     if (llvm / SYSROOT).exists():
         command.append(f"--sysroot={llvm / SYSROOT}")
     listing = subprocess.run(command, check=True, capture_output=True, text=True)
