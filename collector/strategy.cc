@@ -147,7 +147,7 @@ llvm::Expected<std::unique_ptr<Strategy>> getStrategy(StringRef name) {
   if (isKnown) return llvm::createStringError(message + ": " + problem);
   stream << "; use ";
   for (const Description &description : descriptions()) stream << "'" << description.name << "', ";
-  stream << "or describe yours with --collector-file";
+  stream << "or describe yours with --collector-file, or in opt with -tenure-collector-file";
   return llvm::createStringError(message);
 }
 

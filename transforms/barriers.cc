@@ -5,7 +5,10 @@
 #include "transforms/barriers.h"
 
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/Scalar/SROA.h"
 #include "transforms/analysis/copies.h"
+#include "transforms/c/atomics.h"
+#include "transforms/from_clang.h"
 #include "transforms/ir/managed_ir.h"
 #include "transforms/ir/non_integral.h"
 #include "transforms/ir/operations.h"
@@ -21,12 +24,19 @@ using namespace llvm;
 
 // Returns the module's strategy, if it is still to get barriers and has passed the checks.
 const Description *checkAndProtect(Module &module) {
+  lowerClangAnnotations(module);
   Reporter reporter(module);
   const Description *strategy = findPendingStrategy(module, reporter);
-  if (strategy && !reporter.hasErrors()) checkForBarriers(module, *strategy, reporter);
+  if (strategy && !reporter.hasErrors()) {
+    for (Function *function : functionsOf(module, *strategy)) {
+      if (barrierStageOf(*function) == BarrierStage::kInput) retypeAtomics(*function);
+    }
+    checkForBarriers(module, *strategy, reporter);
+  }
   reporter.finish();
   if (!strategy || reporter.hasErrors()) return nullptr;
   protectForBarriers(module, *strategy);
+  ScalarizeAccessesEarlyPass::transform(module, *strategy);
   return strategy;
 }
 
@@ -39,6 +49,22 @@ void forgetEffects(Callee &callee) {
          {Attribute::Captures, Attribute::ReadNone, Attribute::ReadOnly, Attribute::WriteOnly})
       callee.removeParamAttr(index, kind);
   }
+}
+
+// Inlining by an optimizer that lacks tenure-simplify may have shown a copy's stack slot.
+void takeSlotsApart(Function &function, FunctionAnalysisManager &analyses) {
+  ContentAnalysis analysis(function);
+  SmallVector<std::pair<BulkOperation, Place>> copies;
+  for (Instruction &instruction : instructions(function)) {
+    std::optional<BulkOperation> copy = BulkOperation::of(instruction);
+    if (!copy || !operationOf(instruction)) continue;
+    Contents contents = analysis.of(*copy);
+    if (keepsSlotWhole(*copy, contents)) copies.emplace_back(*copy, contents.place);
+  }
+  if (copies.empty()) return;
+  for (const auto &[copy, place] : copies) expandInline(copy, place);
+  analyses.invalidate(function, PreservedAnalyses::none());
+  SROAPass(SROAOptions::PreserveCFG).run(function, analyses);
 }
 
 void lowerCalls(Function &function, const Description &strategy) {
@@ -73,11 +99,13 @@ PreservedAnalyses ProtectBarriersPass::run(Module &module, ModuleAnalysisManager
   return preservedBy(module, checkAndProtect(module));
 }
 
-PreservedAnalyses LowerBarriersPass::run(Module &module, ModuleAnalysisManager & /*analyses*/) {
+PreservedAnalyses LowerBarriersPass::run(Module &module, ModuleAnalysisManager &analyses) {
   const Description *strategy = checkAndProtect(module);
   if (!strategy) return preservedBy(module, strategy);
   for (Function &function : module) {
     if (function.isDeclaration() || isBarrier(function, *strategy)) continue;
+    takeSlotsApart(function,
+                   analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager());
     forgetEffects(function);
     lowerCalls(function, *strategy);
   }

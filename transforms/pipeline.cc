@@ -34,6 +34,7 @@ constexpr Step kProtection[] = {
     {"tenure-protect-addresses", add<ProtectAddressesPass>},
     {"tenure-keep-bases<early>", add<KeepBasesEarlyPass>},
     {"tenure-protect-copies", add<ProtectCopiesPass>},
+    {"tenure-scalarize-accesses<early>", add<ScalarizeAccessesEarlyPass>},
     {"tenure-lower-layouts", add<LowerLayoutsPass>},
     {"tenure-protect-functions", add<ProtectFunctionsPass>},
     {"tenure-expose-safepoints", add<ExposeSafepointsPass>},

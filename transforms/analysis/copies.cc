@@ -289,6 +289,12 @@ bool isShort(const BulkOperation &operation) {
   return constantSize(operation.size).value_or(UINT64_MAX) <= kMaxInlineSize;
 }
 
+bool keepsSlotWhole(const BulkOperation &operation, const Contents &contents) {
+  return contents.kind == Contents::kTyped &&
+         constantSize(operation.size).value_or(UINT64_MAX) <= kMaxInspectedSize &&
+         any_of(operation.sides(), [](Value *side) { return isa<AllocaInst>(baseOf(side)); });
+}
+
 void replaceByIntrinsic(const BulkOperation &operation) {
   IRBuilder<> builder(operation.call);
   MaybeAlign alignment = operation.call->getParamAlign(0);

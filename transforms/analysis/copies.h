@@ -84,6 +84,11 @@ void lowerBulk(const BulkOperation &operation, const Description &collector);
 // Whether loads and stores would be better than a call.
 bool isShort(const BulkOperation &operation);
 
+// Whether it moves references to or from a small stack slot. LLVM's statepoints know of no root in
+// memory, so a compiler that uses them counts on SROA to take the slot apart, which a call
+// prevents.
+bool keepsSlotWhole(const BulkOperation &operation, const Contents &contents);
+
 // Replaces the operation by a plain memmove or memset.
 void replaceByIntrinsic(const BulkOperation &operation);
 

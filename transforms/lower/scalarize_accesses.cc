@@ -149,6 +149,14 @@ void scalarize(Instruction &instruction) {
 
 }  // namespace
 
+// LLVM merges a store of a zero aggregate into a neighbouring memset, references and all.
+void ScalarizeAccessesEarlyPass::transform(Module &module, const Description &collector) {
+  if (collector.barriers.beforeStore.empty() && !collector.barriers.onStores) return;
+  for (Function *function : functionsOf(module, collector)) {
+    for (StoreInst *store : collect<StoreInst>(*function)) scalarize(*store);
+  }
+}
+
 void ScalarizeAccessesPass::transform(Module &module, const Description &collector) {
   if (!collector.requiresBarriers()) return;
   for (Function *function : functionsOf(module, collector)) {

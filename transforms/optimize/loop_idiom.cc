@@ -42,7 +42,9 @@ class Recognizer {
         evolution_(results.SE),
         function_(*loop.getHeader()->getParent()),
         collector_(descriptionOf(function_)),
-        isInPipeline_(mode == LoopIdiomPass::Mode::kInPipeline),
+        // Protection has passed, so nothing would read a tag before the optimizer dropped it.
+        isInPipeline_(mode == LoopIdiomPass::Mode::kInPipeline ||
+                      barrierStageOf(function_) == BarrierStage::kProtected),
         remarks_(&function_, nullptr) {
     if (results.MSSA) memoryUpdater_.emplace(results.MSSA);
   }

@@ -70,7 +70,9 @@ bool foldValue(CallInst &call, Operation operation) {
 
 bool foldCopy(const BulkOperation &copy, ContentAnalysis &analysis) {
   Contents contents = analysis.of(copy);
-  if (contents.kind == Contents::kTyped && isShort(copy)) {
+  bool hasOwnStrategy = barrierStageOf(*copy.call->getFunction()) == BarrierStage::kProtected;
+  if ((contents.kind == Contents::kTyped && isShort(copy)) ||
+      (hasOwnStrategy && keepsSlotWhole(copy, contents))) {
     expandInline(copy, contents.place);
     return true;
   }

@@ -1,5 +1,6 @@
 #include "transforms/own_strategy/checks.h"
 
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/GCStrategy.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "transforms/analysis/untyped_slots.h"
@@ -121,10 +122,42 @@ class Checker {
       return "a scalable vector of references gets no barriers; use a fixed one, and optimize with "
              "-scalable-vectorization=off";
     }
+    if (std::string problem = address ? findDisguise(instruction, *address, accessed) : "";
+        !problem.empty()) {
+      return problem;
+    }
     if (isa<FuncletPadInst>(instruction))
       return "funclet exceptions are not supported; use landingpad";
     auto *call = dyn_cast<CallBase>(&instruction);
     return call ? findProblem(*call) : "";
+  }
+
+  // An access that moves a reference in a form that gets no barrier.
+  std::string findDisguise(Instruction &access, Value &address, Type *accessed) const {
+    const DataLayout &layout = access.getDataLayout();
+    if (!isReference(address.getType())) {
+      bool isHeap = layout.isNonIntegralPointerType(address.getType()) ||
+                    (address.getType()->getPointerAddressSpace() != 0 &&
+                     isReference(getUnderlyingObject(&address)->getType()));
+      return isHeap && (holdsReferences(accessed) || layout.isNonIntegralPointerType(accessed))
+                 ? "an access through address space " +
+                       std::to_string(address.getType()->getPointerAddressSpace()) +
+                       " gets no barriers" + kUseReferences.str()
+                 : "";
+    }
+    // The optimizer makes such casts only of values that were integers to begin with.
+    if (barrierStageOf(*access.getFunction()) != BarrierStage::kInput) return "";
+    auto wasReference = [](const Value *value) {
+      return isa<PtrToIntInst>(value) && isReference(cast<User>(value)->getOperand(0)->getType());
+    };
+    auto becomesReference = [](const User *user) {
+      return isa<IntToPtrInst>(user) && isReference(user->getType());
+    };
+    return (strategy_.requiresStoreBarriers() && any_of(access.operand_values(), wasReference)) ||
+                   (strategy_.requiresLoadBarriers() && any_of(access.users(), becomesReference))
+               ? "this moves a reference as an integer, which gets no barrier; access it as a ptr "
+                 "addrspace(1), and add the barriers to code that is not yet optimized"
+               : "";
   }
 
   static std::string findProblem(const CallBase &call) {
@@ -177,7 +210,8 @@ class Checker {
     if (hidesReferences && contents.kind == Contents::kUnknown && operation.from &&
         any_of(operation.sides(), [](Value *side) { return isa<AllocaInst>(baseOf(side)); })) {
       return "this may move references to or from a stack slot whose type has none, where LLVM's "
-             "statepoints would not find them; give both pointers an elementtype";
+             "statepoints would not find them; give both pointers an elementtype, or, for a union, "
+             "copy the member that is in use";
     }
     return "";
   }
@@ -191,15 +225,21 @@ class Checker {
 }  // namespace
 
 const Description *findPendingStrategy(Module &module, Reporter &reporter) {
-  if (isLowered(module) || collectorOf(module)) return nullptr;
-  checkCollectorNames(module, reporter);
+  if (isLowered(module)) return nullptr;
+  if (!collectorOf(module)) checkCollectorNames(module, reporter);
   auto isInserted = [](const Function &function) {
     return barrierStageOf(function) == BarrierStage::kInserted;
   };
   const Function *first = nullptr;
   for (const Function &function : module) {
     const Description *strategy = function.isDeclaration() ? nullptr : descriptionOf(function);
-    if (!strategy || !strategy->requiresBarriers()) continue;
+    if (!strategy || !strategy->isBarriersOnly() || !strategy->requiresBarriers()) continue;
+    if (const Description *collector = collectorOf(module)) {
+      reporter.error(&function, quote(function.getName()) + " uses the strategy " +
+                                    quote(function.getGC()) + " in a module of the collector " +
+                                    quote(collector->name) + "; give each a module of its own");
+      return nullptr;
+    }
     if (!first) first = &function;
     if (function.getGC() != first->getGC()) {
       reporter.error(&function,

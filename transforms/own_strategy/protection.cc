@@ -1,8 +1,9 @@
 // - A copy that may move references becomes typed accesses or an abstract operation, since LLVM
 //   turns a short memcpy into integer accesses whatever its tags. So in a protected function, an
-//   untagged copy is one of plain data, or has no side in the heap.
+//   untagged copy is one of plain data.
 // - References are non-integral and LLVM may not form memory intrinsics, so no new copy hides one.
-// - The strategy's code is inlined only into functions that have the same protection.
+// - The strategy's code is inlined only into functions that have the same protection, and its
+//   loads are not promoted to arguments, which would move them into any other caller.
 // - The barriers' functions stay in the module, though nothing calls them yet, and are not inlined
 //   into code that would put barriers on their accesses.
 
@@ -19,23 +20,17 @@ namespace {
 
 using namespace llvm;
 
-// LLVM's statepoints know of no root in memory, so a front end counts on SROA to take a stack slot
-// apart. A call would prevent that.
-bool mustBeInline(const BulkOperation &operation, const Contents &contents) {
-  const auto *size = dyn_cast<ConstantInt>(operation.size);
-  return contents.kind == Contents::kTyped && size && size->getValue().ule(kMaxInspectedSize) &&
-         any_of(operation.sides(), [](Value *side) { return isa<AllocaInst>(baseOf(side)); });
-}
-
-void restrainInlining(Function &caller, const Description &strategy) {
+// Adds to `fixed` the functions whose parameters must not change.
+void restrainInlining(Function &caller, const Description &strategy,
+                      SetVector<GlobalValue *> &fixed) {
   bool getsBarriers = descriptionOf(caller) == &strategy;
   for (CallBase *call : collect<CallBase>(caller)) {
-    const auto *callee =
-        dyn_cast<Function>(call->getCalledOperand()->stripPointerCastsAndAliases());
+    auto *callee = dyn_cast<Function>(call->getCalledOperand()->stripPointerCastsAndAliases());
     if (!callee) continue;
     if (getsBarriers ? isBarrier(*callee, strategy) : descriptionOf(*callee) == &strategy) {
       call->removeFnAttr(Attribute::AlwaysInline);
       call->setIsNoInline();
+      if (callee->hasLocalLinkage()) fixed.insert(callee);
     }
   }
   if (!getsBarriers) return;
@@ -53,11 +48,13 @@ SmallVector<PlannedOperation> planOperations(Function &function, const Descripti
   SmallVector<PlannedOperation> planned;
   for (Instruction &instruction : instructions(function)) {
     std::optional<BulkOperation> operation = BulkOperation::of(instruction);
-    if (!operation || (operation->tags().empty() && (isProtected || !operation->touchesHeap())))
-      continue;
+    if (!operation) continue;
+    // LLVM leaves a volatile copy of roots where it is.
+    bool isSafe = isProtected || (operation->isVolatile && !operation->touchesHeap());
+    if (isSafe && operation->tags().empty()) continue;
     Contents contents = analysis.of(*operation);
     planned.push_back({*operation, contents,
-                       mustBeInline(*operation, contents)
+                       keepsSlotWhole(*operation, contents)
                            ? Plan::kInline
                            : planFor(*operation, contents, strategy)});
   }
@@ -66,11 +63,12 @@ SmallVector<PlannedOperation> planOperations(Function &function, const Descripti
 
 void protectForBarriers(Module &module, const Description &strategy) {
   makeReferencesNonIntegral(module);
-  SmallVector<GlobalValue *> barriers;
+  SetVector<GlobalValue *> fixed;
   for (Function &function : module) {
-    if (isBarrier(function, strategy)) barriers.push_back(&function);
+    if (isBarrier(function, strategy)) fixed.insert(&function);
     if (function.isDeclaration()) continue;
-    if (barrierStageOf(function) == BarrierStage::kInput) restrainInlining(function, strategy);
+    if (barrierStageOf(function) == BarrierStage::kInput)
+      restrainInlining(function, strategy, fixed);
     if (!isBarrier(function, strategy)) {
       hoistStaticSlots(function);
       SmallVector<PlannedOperation> planned = planOperations(function, strategy);
@@ -79,7 +77,7 @@ void protectForBarriers(Module &module, const Description &strategy) {
     }
     setBarrierStage(function, BarrierStage::kProtected);
   }
-  if (!barriers.empty()) appendToCompilerUsed(module, barriers);
+  if (!fixed.empty()) appendToCompilerUsed(module, fixed.getArrayRef());
 }
 
 }  // namespace tenure

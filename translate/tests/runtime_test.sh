@@ -10,6 +10,7 @@ for file in "${@:4}"; do
   echo "$file"
   "$clang" "$level" -g -std=c++20 -iquote . -S -emit-llvm "$file" -o "$ir"
   sed -E -i '/^define /s/( personality .*|( ![a-z_.]+ ![0-9]+)* \{)$/ gc "own"&/' "$ir"
+  if grep '^define ' "$ir" | grep -v ' gc "own"'; then exit 1; fi
   "$translate" --verify-round-trip "$ir"
   units=$((units + 1))
 done

@@ -95,7 +95,8 @@ define void @unknown(ptr addrspace(1) %to, ptr addrspace(1) %from) gc "every" {
 }
 
 ; CHECK-LABEL: @plain(
-; CHECK-COUNT-3: call void @llvm.memcpy
+; CHECK-COUNT-2: call void @llvm.memcpy
+; CHECK-NEXT: call void @llvm.memmove.p0.p0
 ; CHECK-NEXT: ret void
 define void @plain(ptr addrspace(1) %a, ptr addrspace(1) %b, ptr addrspace(1) %c, ptr %d, ptr %e, i64 %n) gc "every" {
   call void @llvm.memcpy(ptr addrspace(1) %a, ptr @text, i64 20, i1 false)
