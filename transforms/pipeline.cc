@@ -35,6 +35,7 @@ constexpr Step kProtection[] = {
     {"tenure-keep-bases<early>", add<KeepBasesEarlyPass>},
     {"tenure-protect-by-value", add<ProtectByValuePass>},
     {"tenure-protect-copies", add<ProtectCopiesPass>},
+    {"tenure-scalarize-accesses<early>", add<ScalarizeAccessesEarlyPass>},
     {"tenure-lower-layouts", add<LowerLayoutsPass>},
     {"tenure-protect-words", add<ProtectWordsPass>},
     {"tenure-protect-functions", add<ProtectFunctionsPass>},
