@@ -112,7 +112,10 @@
   typedef __typeof_unqual__(*(reference)) tenure_pinned_##name;             \
   void *tenure_pin_##name __attribute__((cleanup(tenure_unpin_), nodebug)); \
   tenure_pinned_##name *const name =                                        \
-      (tenure_pinned_##name *)tenure_pin_(&tenure_pin_##name, reference)
+      (tenure_pinned_##name *)tenure_scoped_pin_(&tenure_pin_##name, reference)
+
+// The same raw pointer, but good until it is given to tenure_unpin. It keeps its object alive.
+#define TENURE_COUNTED_PIN(reference) ((__typeof_unqual__(*(reference)) *)tenure_pin_(reference))
 
 // The object stays alive up to here, even if it is not used again.
 #define TENURE_KEEP_ALIVE(reference) tenure_keep_alive_(reference)
@@ -136,7 +139,8 @@ const void *tenure_word_(TENURE_ANY_) TENURE_OPERATION_("tenure.word");
 void TENURE_STATIC *tenure_tag_(long) TENURE_OPERATION_("tenure.tag");
 long tenure_untag_(TENURE_ANY_) TENURE_OPERATION_("tenure.untag");
 void tenure_keep_alive_(TENURE_ANY_) TENURE_OPERATION_("tenure.keep_alive");
-void *tenure_pin_(void **, TENURE_ANY_) TENURE_OPERATION_("tenure.pin");
+void *tenure_pin_(TENURE_ANY_) TENURE_OPERATION_("tenure_pin");
+void *tenure_scoped_pin_(void **, TENURE_ANY_) TENURE_OPERATION_("tenure.pin");
 void tenure_unpin_(void **) TENURE_OPERATION_("tenure.unpin");
 
 void tenure_sort_(void *, __SIZE_TYPE__, __SIZE_TYPE__, int (*)(const void *, const void *));

@@ -139,7 +139,7 @@ class Checker : public DynamicRecursiveASTVisitor {
              "%0 is marked as a leaf, but this may collect; remove the mark")
           << function_;
     }
-    if (name == "tenure_pin_") checkPin(*call);
+    if (name == "tenure_pin_" || name == "tenure_scoped_pin_") checkPin(*call);
     if (name.starts_with("__sync_") && name.contains("_and_") && !name.contains("_and_swap") &&
         !name.contains("_and_set") && call->getNumArgs() != 0) {
       checkAtomic(*call, call->getArg(0)->getType()->getPointeeType(), false);
@@ -287,10 +287,11 @@ class Checker : public DynamicRecursiveASTVisitor {
   }
 
   void checkPin(const CallExpr &call) {
-    QualType pinned = call.getArg(1)->IgnoreParenImpCasts()->getType();
+    const Expr *reference = call.getArg(call.getNumArgs() - 1);
+    QualType pinned = reference->IgnoreParenImpCasts()->getType();
     if (!pinned->isPointerType() && !pinned->isArrayType()) return;
     if (!types_.holdsReferences(QualType(pinned->getPointeeOrArrayElementType(), 0))) return;
-    report(context_, call.getArg(1)->getExprLoc(),
+    report(context_, reference->getExprLoc(),
            "a pin would expose the references that this points to; pin a member that holds none");
   }
 

@@ -112,7 +112,7 @@ Facts FlowWalker::callRuntime(StringRef name, const Facts &arguments, SourceLoca
   if (name.ends_with("_handle") ||
       isOneOf(name, {"tenure_hide", "tenure_new_ephemeron", "tenure_new_weak"}))
     graph_.add(arguments.interior, kHeapNode, location);
-  if (name == "tenure_pin_") graph_.add(arguments.interior, slots_.rawPointers());
+  if (name.ends_with("_pin_")) graph_.add(arguments.interior, slots_.rawPointers());
   if (name == "tenure_hide") return {arguments.interior, arguments.tagged, kSourceNode};
   if (name == "tenure_reveal")
     return {graph_.join(graph_.join(arguments.interior, arguments.sum), slots_.numbers())};

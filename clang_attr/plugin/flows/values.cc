@@ -13,8 +13,9 @@ bool isNewMemory(const Expr &pointer) {
   const auto *call = dyn_cast<CallExpr>(pointer.IgnoreParenCasts());
   const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
   return callee && callee->getIdentifier() &&
-         llvm::is_contained<StringRef>({"calloc", "malloc", "tenure_alloc_block_", "tenure_pin_"},
-                                       callee->getName());
+         llvm::is_contained<StringRef>(
+             {"calloc", "malloc", "tenure_alloc_block_", "tenure_pin_", "tenure_scoped_pin_"},
+             callee->getName());
 }
 
 }  // namespace
