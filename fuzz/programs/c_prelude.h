@@ -7,7 +7,8 @@
 
 namespace tenure::fuzz {
 
-// It takes the fields of Record, and an expression that hashes `r`.
+// It takes the fields of Record, an expression that hashes `r`, and the type and the functions of
+// Value.
 inline constexpr std::string_view kCPrelude = R"(#ifdef PLAIN
 void *calloc(unsigned long, unsigned long);
 static void *allocate(long size, long length) {
@@ -29,6 +30,9 @@ static void *allocate(long size, long length) {
 #define TENURE_IS_IMMEDIATE(ref) ((long)(ref) & 1)
 #define TENURE_COPY(to, from, n) __builtin_memmove(to, from, sizeof *(to) * (n))
 #define TENURE_PIN(name, ref) unsigned char *name = ref
+#define TENURE_WHEN(...)
+#define TENURE_BOXED(mask, pattern) unsigned long
+#define TENURE_AMBIGUOUS unsigned long
 #define tenure_collect()
 #define tenure_add_roots(trace, holder)
 #define tenure_visit(visitor, slot)
@@ -45,6 +49,7 @@ typedef Any Node;
 typedef TENURE_REF(Any) Slot;
 typedef Slot Slots;
 typedef TENURE_REF(unsigned char) Cursor;
+typedef $2 Value;
 typedef struct {$0 } Record;
 typedef struct { Any first; Record items[]; } Table;
 typedef TENURE_REF(Table) Records;
@@ -81,7 +86,7 @@ static _Thread_local Record local_records[3];
 static Cursor global_cursor;
 static long fuel;
 Int room = 1 << 20;
-
+$3
 static Int hash(Any any, int depth);
 static Int hash_record(Record r, int depth) { return $1; }
 static Int hash(Any any, int depth) {

@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_join.h"
 #include "fuzz/programs/c_prelude.h"
+#include "fuzz/programs/c_values.h"
 #include "fuzz/programs/programs.h"
 #include "fuzz/support/code_writer.h"
 
@@ -27,7 +28,20 @@ class CWriter : CodeWriter {
       hash = absl::Substitute("($0) * 31 + hash(r$1, depth)", hash, path);
     for (const std::string &path : numbers_)
       hash = absl::Substitute("($0) * 31 + (long)r$1", hash, path);
-    line(kCPrelude, before + " Any ref;" + after, hash);
+    // Such a type changes how a whole program's roots are treated, so most programs have none.
+    if (choices.oneIn(3)) {
+      const CValue &value = kCValues[choices.below(std::size(kCValues))];
+      bool isArray = choices.oneIn(4);
+      absl::StrAppend(choices.flip() ? &before : &after, " Value value", isArray ? "[2];" : ";");
+      values_ = isArray ? std::vector<std::string>{".value[0]", ".value[1]"}
+                        : std::vector<std::string>{".value"};
+      for (const std::string &path : values_)
+        hash = absl::Substitute("($0) * 31 + hash(unpack(r$1), depth)", hash, path);
+      line(kCPrelude, before + " Any ref;" + after, hash, value.type,
+           absl::Substitute(kCValueFunctions, value.ofObject, value.ofNumber, value.toAny));
+    } else {
+      line(kCPrelude, before + " Any ref;" + after, hash, "Int", "");
+    }
     hasTraceFunction_ = choices.oneIn(4);
     looseStores_ = choices.pick({0, 0, 1, 1, 8});
     line("void fuzz_start(void) { block_records = TENURE_NEW_BLOCK(Record, 3);$0 }",
@@ -140,7 +154,21 @@ class CWriter : CodeWriter {
     }
   }
 
+  Expression makeValue() {
+    switch (choices.below(5)) {
+      case 0:
+        return absl::Substitute("pack_number($0 % 100)", get("Int"));
+      case 1:
+        return absl::Substitute("same_value($0)", makeValue());
+      case 2:
+        return record(false) + choices.among(values_);
+      default:
+        return absl::Substitute("pack($0)", make(choices.flip() ? "Node" : "Any"));
+    }
+  }
+
   Expression makeAny() {
+    if (!values_.empty() && choices.oneIn(4)) return absl::Substitute("unpack($0)", makeValue());
     switch (choices.below(7)) {
       case 0:
         return "(Any)0";
@@ -232,6 +260,10 @@ class CWriter : CodeWriter {
   }
 
   void statement() {
+    if (!values_.empty() && choices.oneIn(4)) {
+      return line(choices.word({"$0$1 = $2;", "{ Value kept = $2; node(0); $0$1 = kept; }"}),
+                  record(false), choices.among(values_), makeValue());
+    }
     Type type = anyType();
     switch (choices.below(depth > 4 ? 17 : 19)) {
       case 0:
@@ -399,6 +431,7 @@ class CWriter : CodeWriter {
 
   std::vector<std::string> references_;  // Paths in Record.
   std::vector<std::string> numbers_;
+  std::vector<std::string> values_;
   std::vector<Signature> functions_;
   Pool<Type> pool_;
   bool hasTraceFunction_ = false;

@@ -33,7 +33,7 @@ define void @fill(ptr addrspace(1) %object) noinline gc "tenure" {
   ret void
 }
 
-define void @read(ptr addrspace(1) %object) noinline gc "tenure" {
+define void @inspect(ptr addrspace(1) %object) noinline gc "tenure" {
   call void @churn()
   %field = getelementptr i8, ptr addrspace(1) %object, i64 8
   %box = load ptr addrspace(1), ptr addrspace(1) %field
@@ -45,6 +45,6 @@ define i32 @main() gc "tenure" {
   %bytes = alloca [16 x i8], align 8
   %object = addrspacecast ptr %bytes to ptr addrspace(1)
   call void @fill(ptr addrspace(1) %object)
-  call void @read(ptr addrspace(1) %object)
+  call void @inspect(ptr addrspace(1) %object)
   ret i32 0
 }
