@@ -73,6 +73,7 @@ void run(std::string_view input) {
   if (std::optional<llvm::StringRef> base = written.getString("extends")) {
     json::Object inherited = fieldsOf(*findCollector(*base));
     for (const char *own : {"name", "tag_mask", "immediate"}) inherited.erase(own);
+    if (written.get("interior_pointers_in_heap")) inherited.erase("interior_pointers_in_heap");
     requireHeld(inherited, fieldsOf(*description));
     written.erase("extends");
   }

@@ -2,7 +2,7 @@
 
 _SourcesInfo = provider("The C++ files that a target is built from.", fields = ["files"])
 
-_EDGES = ["deps", "libraries", "static_library"]
+_EDGES = ["deps", "implementation_deps", "libraries", "static_library"]
 
 def _gather_impl(_target, ctx):
     parts = []
