@@ -9,11 +9,18 @@
 namespace tenure {
 namespace {
 
-constinit AddressMap counts;
+constinit PinCounts counts;
 
 }  // namespace
 
-const AddressMap &pinCounts() {
+bool PinCounts::remove(Word address) {
+  AddressMap &map = mapFor(address);
+  Word *count = map.find(address);
+  if (count && --*count == 0) map.erase(address);
+  return count != nullptr;
+}
+
+PinCounts &pinCounts() {
   TENURE_ASSERT(pinMutex.isHeld());
   return counts;
 }
@@ -22,7 +29,7 @@ void checkUnexposed(Word number, const char *location) {
   if (isImmediate(tagging(), number)) return;
   {
     MutexLock lock(pinMutex);
-    if (counts.find(number)) return;
+    if (counts.contains(number)) return;
   }
   fatal(
       "%s: the number %p becomes a reference, and no live object has that address; an address as "
@@ -40,7 +47,7 @@ void *tenure_pin(void *reference) {
   if (!reference) return nullptr;
   KeepErrno keepErrno;
   MutexLock lock(pinMutex);
-  ++counts[addressOf(reference)];
+  counts.add(addressOf(reference));
   return reference;
 }
 
@@ -48,7 +55,5 @@ void tenure_unpin(void *address) {
   if (!address) return;
   KeepErrno keepErrno;
   MutexLock lock(pinMutex);
-  Word *count = counts.find(addressOf(address));
-  if (!count) fatal("tenure_unpin(%p) matches no tenure_pin", address);
-  if (--*count == 0) counts.erase(addressOf(address));
+  if (!counts.remove(addressOf(address))) fatal("tenure_unpin(%p) matches no tenure_pin", address);
 }

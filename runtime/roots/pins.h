@@ -43,8 +43,43 @@
 
 namespace tenure {
 
-// The pins that tenure_pin holds, by address. It needs `pinMutex`.
-const AddressMap &pinCounts();
+// The pins that tenure_pin holds, by address. Those of old objects are kept apart, so that a minor
+// collection need not read them.
+class PinCounts {
+ public:
+  bool contains(Word address) const { return young_.find(address) || old_.find(address); }
+  void add(Word address) { ++mapFor(address)[address]; }
+
+  // Returns false if there was no such pin.
+  bool remove(Word address);
+
+  template <typename Visit>
+  void forEach(Visit visit, bool onlyYoung = false) const {
+    young_.forEach([&](Word address, Word /*count*/) { visit(address); });
+    if (!onlyYoung) old_.forEach([&](Word address, Word /*count*/) { visit(address); });
+  }
+
+  // After a minor collection. A pin counts as young until this says otherwise.
+  template <typename IsYoung>
+  void age(IsYoung isYoung) {
+    if (young_.size() == 0) return;
+    AddressMap left;
+    left.reserve(young_.size());
+    old_.reserve(old_.size() + young_.size());
+    young_.forEach(
+        [&](Word address, Word count) { (isYoung(address) ? left : old_)[address] = count; });
+    young_.release();
+    young_ = left;
+  }
+
+ private:
+  AddressMap &mapFor(Word address) { return old_.find(address) ? old_ : young_; }
+
+  AddressMap young_, old_;
+};
+
+// It needs `pinMutex`.
+PinCounts &pinCounts();
 
 // For tenure_recover, when no live object has exposed `number`. It ends the program, unless that
 // may be an immediate or tenure_pin holds it.

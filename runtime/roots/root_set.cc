@@ -70,6 +70,12 @@ void RootSet::gather(const FrozenRoots & /*frozen*/, Range heap, Vector<Origin> 
   addPins();
 }
 
+void RootSet::gatherYoung(const FrozenRoots &frozen, Range young) {
+  onlyYoung_ = true;
+  gather(frozen, young);
+  onlyYoung_ = false;
+}
+
 // Indexing waits for the first collection, which many programs never reach.
 void RootSet::updateIndex() {
   if (std::exchange(removalsSeen_, imageRemovals()) != imageRemovals()) {
@@ -107,7 +113,7 @@ void RootSet::addPins() {
   noteOrigin("a pin");
   MutexLock lock(pinMutex);
   heldPins_.clear();
-  pinCounts().forEach([&](Word address, Word /*count*/) { heldPins_.push(address); });
+  pinCounts().forEach([&](Word address) { heldPins_.push(address); }, onlyYoung_);
   addRun(heldPins_.begin(), 1, heldPins_.size(), RootKind::kPin);
 }
 

@@ -43,6 +43,9 @@ class RootSet {
   // Finds the roots that point into `heap`.
   void gather(const FrozenRoots &frozen, Range heap, Vector<Origin> *origins = nullptr);
 
+  // The same for a minor collection, which passes over the pins of old objects.
+  void gatherYoung(const FrozenRoots &frozen, Range young);
+
   std::span<TenureRoot> roots() const { return {roots_.begin(), roots_.size()}; }
 
   // Makes each derived pointer follow its base.
@@ -85,6 +88,7 @@ class RootSet {
   TenureTagging tagging_ = {};
   Word addressBits_ = 0;
   bool pinsAll_ = false;
+  bool onlyYoung_ = false;
   size_t work_ = 0;
 };
 

@@ -93,7 +93,7 @@ void pushRoots() {
     }
   }
   forEachRootBlock(pushBlock, nullptr);
-  pinCounts().forEach([](Word address, Word /*count*/) { push(address); });
+  pinCounts().forEach([](Word address) { push(address); });
 }
 
 }  // namespace

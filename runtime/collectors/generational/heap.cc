@@ -4,6 +4,7 @@
 
 #include "runtime/base/assertions.h"
 #include "runtime/inspect/reports.h"
+#include "runtime/roots/pins.h"
 #include "runtime/threads/safepoints/signals.h"
 
 namespace tenure {
@@ -167,7 +168,7 @@ void GenerationalHeap::collectMinor(const FrozenRoots &frozen) {
   statistics_.exposed_objects += exposures_.apply();
   size_t pinned, work;
   if (isInPlace_ || hasAmbiguousSlots()) {
-    roots_.gather(frozen, spaces_.mayBeYoung());
+    roots_.gatherYoung(frozen, spaces_.mayBeYoung());
     notePeak(used);
     InPlaceCollector::Result result = inPlace_.collect(roots_);
     lastPromoted_ = result.promotedBytes;
@@ -176,12 +177,16 @@ void GenerationalHeap::collectMinor(const FrozenRoots &frozen) {
     pinned = result.pinnedObjects;
     work = inPlace_.work();
   } else {
-    roots_.gather(frozen, spaces_.nursery.range());
+    roots_.gatherYoung(frozen, spaces_.nursery.range());
     lastPromoted_ = minor_.collect(roots_);
     statistics_.moved_bytes += lastPromoted_;
     notePeak(used);
     pinned = spaces_.nursery.residents().size();
     work = minor_.work();
+  }
+  {
+    MutexLock lock(pinMutex);
+    pinCounts().age([&](Word address) { return spaces_.isYoung(address); });
   }
   statistics_.pinned_objects += pinned;
   // In a small heap, fewer residents may leave no room between them.

@@ -75,7 +75,7 @@ bool isPlainlyHeld(Word address) {
   Object old = findOldObject(address);
   if (old && (std::atomic_ref(old.header()).load(std::memory_order_relaxed) & kFixed)) return true;
   MutexLock lock(pinMutex);
-  return pinCounts().find(address) != nullptr;
+  return pinCounts().contains(address);
 }
 
 bool isHeldAnywhere(Word address, Word frame) {
@@ -88,7 +88,7 @@ bool isHeldAnywhere(Word address, Word frame) {
   for (const TenureStack *stack : programStacks()) addPinsOfStack({stack->exitFrame, stack->entry});
   {
     MutexLock lock(pinMutex);
-    pinCounts().forEach([](Word pinned, Word /*count*/) { addPins(&pinned, 1); });
+    pinCounts().forEach([](Word pinned) { addPins(&pinned, 1); });
   }
   if (std::ranges::find(pins, address) != pins.end()) return true;
   Object object = findAnyObject(address);
