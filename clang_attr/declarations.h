@@ -10,6 +10,11 @@
 
 namespace tenure {
 
+// It is empty for null, and for an operator.
+inline llvm::StringRef nameOf(const clang::FunctionDecl *function) {
+  return function && function->getIdentifier() ? function->getName() : "";
+}
+
 template <unsigned N>
 clang::DiagnosticBuilder report(
     clang::ASTContext &context, clang::SourceLocation location, const char (&format)[N],

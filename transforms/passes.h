@@ -66,6 +66,7 @@ struct SimplifyPass : llvm::PassInfoMixin<SimplifyPass> {
 };
 
 // After it.
+TENURE_MANAGED_MODULE_PASS(LowerWordCastsPass);
 TENURE_MANAGED_MODULE_PASS(DefineReferencesPass);
 TENURE_MANAGED_MODULE_PASS(PinUntypedSlotsPass);
 TENURE_MANAGED_MODULE_PASS(ExposeAddressesPass);

@@ -44,6 +44,7 @@ constexpr Step kProtection[] = {
 };
 
 constexpr Step kLowering[] = {
+    {"tenure-lower-word-casts", add<LowerWordCastsPass>},
     {"tenure-verify<optimized>", add<VerifyPass, VerifyPass::Stage::kOptimized>},
     {"tenure-insert-polls", add<InsertPollsPass>},
     {"tenure-define-references", add<DefineReferencesPass>},

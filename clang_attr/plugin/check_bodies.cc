@@ -4,19 +4,17 @@
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/Builtins.h"
 #include "clang_attr/declarations.h"
+#include "clang_attr/plugin/allocators.h"
 #include "clang_attr/plugin/checks.h"
 #include "clang_attr/plugin/kept_this.h"
 #include "clang_attr/plugin/library_calls.h"
+#include "clang_attr/plugin/word_types.h"
 #include "collector/managed_names.h"
 
 namespace tenure {
 namespace {
 
 using namespace clang;
-
-StringRef nameOf(const FunctionDecl *function) {
-  return function && function->getIdentifier() ? function->getName() : "";
-}
 
 bool isLeaf(const FunctionDecl &function) {
   return llvm::any_of(attributesOf(function),
@@ -33,18 +31,6 @@ bool mayCollect(const FunctionDecl &function) {
                                llvm::any_of(attributesOf(function), [](const IrAttribute &each) {
                                  return each.isCollector;
                                }));
-}
-
-bool allocatesUntraced(const Expr &expression) {
-  const auto *call = dyn_cast<CallExpr>(expression.IgnoreParenCasts());
-  const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
-  StringRef name = nameOf(callee);
-  name.consume_front("__builtin_");
-  return (name.starts_with("alloca") && callee->getBuiltinID() != 0) ||
-         (callee && callee->isReplaceableGlobalAllocationFunction()) ||
-         llvm::is_contained<StringRef>({"aligned_alloc", "calloc", "malloc", "memalign", "mmap",
-                                        "operator_new", "realloc", "reallocarray", "valloc"},
-                                       name);
 }
 
 // clang casts the operands of a __sync builtin on a reference just so, and the passes undo that.
@@ -190,6 +176,14 @@ class Checker : public DynamicRecursiveASTVisitor {
     } else if (types_.holdsReferences(after) && !types_.holdsReferences(before) &&
                allocatesUntraced(operand)) {
       refuseUntraced(cast->getExprLoc(), after);
+    } else if (!types_.holdsReferences(before) && types_.holdsWords(after) &&
+               allocatesBytes(operand, types_)) {
+      // No check at a store could tell such a word from a number.
+      report(context_, cast->getExprLoc(),
+             "%0 may hold references, and the collector does not see them in memory that is "
+             "allocated by its size; get it from TENURE_NEW or TENURE_NEW_BLOCK, or, if this "
+             "memory is traced, put the call's result in a variable first")
+          << after.getUnqualifiedType();
     }
     return true;
   }
@@ -309,7 +303,9 @@ class Checker : public DynamicRecursiveASTVisitor {
   }
 
   void checkAtomic(const Expr &access, QualType type, bool isTyped) {
-    if (!types_.holdsReferences(type) || (isTyped && isManagedReference(type))) return;
+    if (!types_.holdsReferences(type) ||
+        (isTyped && (isManagedReference(type) || wordTypeOf(type.getAtomicUnqualifiedType()))))
+      return;
     report(
         context_, access.getExprLoc(),
         "this atomic operation would hide a reference; load, store, exchange or compare-exchange "

@@ -48,8 +48,8 @@ void checkVariant(const Variant &variant, ManagedTypes &types) {
           << member;
     } else if (condition && (!variant.tag || variant.tag->getName() != condition->tag)) {
       report(context, condition->location,
-             "'%0' is not the tag of this union; all its members name one integer field of the "
-             "struct around it, which is no bit-field")
+             "'%0' is not the tag of this union; all its members must name one integer field, not "
+             "a bit-field, of the struct around it; if there is none, remove TENURE_WHEN")
           << condition->tag;
     } else if (condition && condition->values.empty()) {
       report(context, condition->location, "TENURE_WHEN takes a tag and its integer values");

@@ -1,7 +1,9 @@
 #include "transforms/analysis/words.h"
 
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/KnownBits.h"
 #include "transforms/analysis/addresses.h"
 #include "transforms/ir/managed_ir.h"
 
@@ -41,12 +43,14 @@ bool carries(const Use &use) {
   const auto *user = cast<Instruction>(use.getUser());
   if (!tenure::hasRoomForWord(user->getType())) return false;
   switch (user->getOpcode()) {
-    case Instruction::Add:
     case Instruction::Sub:
-      return isa<Constant>(user->getOperand(1 - use.getOperandNo()));
+      return use.getOperandNo() == 0;
+    case Instruction::AShr:
     case Instruction::LShr:
     case Instruction::Shl:
-      return user->getType()->getScalarSizeInBits() > 64;
+      return user->getType()->getScalarSizeInBits() > 64 ||
+             match(user->getOperand(1), m_SpecificInt(16));
+    case Instruction::Add:
     case Instruction::And:
     case Instruction::BitCast:
     case Instruction::ExtractElement:
@@ -149,8 +153,13 @@ bool isBoxing(const Value &address) {
            const APInt *bits;
            const auto *user = dyn_cast<BinaryOperator>(use.getUser());
            if (ignoresAddress(use)) return true;
-           if (!user || !match(user->getOperand(1 - use.getOperandNo()), m_APInt(bits)))
-             return false;
+           if (!user) return false;
+           const Value *other = user->getOperand(1 - use.getOperandNo());
+           if (!match(other, m_APInt(bits))) {
+             return user->getOpcode() == Instruction::Or &&
+                    computeKnownBits(other, user->getDataLayout()).countMinTrailingZeros() >=
+                        static_cast<unsigned>(popcount(kWordAddressBits));
+           }
            // A box may first cut the address to its 48 bits.
            if (user->getOpcode() == Instruction::And)
              return *bits == kWordAddressBits && isBoxing(*user);

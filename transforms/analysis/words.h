@@ -12,8 +12,8 @@ namespace tenure {
 bool hasRoomForWord(llvm::Type *type);
 
 // After the optimizer, no type says which integer is a union. So a value counts if it may be a copy
-// of what was loaded, passed in or cast from a reference, at most with its tag bits changed, and if
-// it may go on to memory, a call, a return or a reference. A sum or a counter does not.
+// of what was loaded, passed in or cast from a reference, at most with its tag bits changed or an
+// offset added, and if it may go on to memory, a call, a return or a reference. A product does not.
 llvm::SmallSetVector<llvm::Value *, 16> findWords(llvm::Function &function);
 
 // Calls `visit` with each aligned word of `value` that is not of a reference's type, as an i64.

@@ -14,13 +14,13 @@ namespace {
 using namespace llvm;
 
 // In the order of Operation. The overloaded ones are followed by ':' and their signature.
-constexpr std::array<StringLiteral, 22> kNames = {
-    kAllocFunction,      kLayoutFunction,      kWordFunction,        kLengthFunction,
-    kAllocBlockFunction, kFreeBlockFunction,   kSafepointFunction,   kKeepAliveFunction,
-    kTagFunction,        kUntagFunction,       kIsImmediateFunction, kPinFunction,
-    kUnpinFunction,      "tenure.address",     "tenure.reference",   "tenure.difference",
-    "tenure.copy",       "tenure.atomic_copy", "tenure.clear",       "tenure.pin_slot",
-    "tenure.escape",     "tenure.may_stop"};
+constexpr std::array<StringLiteral, 23> kNames = {
+    kAllocFunction,      kLayoutFunction,    kWordFunction,        kLengthFunction,
+    kAllocBlockFunction, kFreeBlockFunction, kSafepointFunction,   kKeepAliveFunction,
+    kTagFunction,        kUntagFunction,     kIsImmediateFunction, kPinFunction,
+    kUnpinFunction,      "tenure.address",   "tenure.reference",   "tenure.word_cast",
+    "tenure.difference", "tenure.copy",      "tenure.atomic_copy", "tenure.clear",
+    "tenure.pin_slot",   "tenure.escape",    "tenure.may_stop"};
 
 constexpr StringLiteral kBlockFamily = "tenure.block";
 
@@ -148,6 +148,7 @@ void setOperationAttributes(Function &declaration, Operation operation) {
     case Operation::kTag:
     case Operation::kUntag:
     case Operation::kIsImmediate:
+    case Operation::kWordCast:
     case Operation::kDifference:
       declaration.setDoesNotAccessMemory();
       declaration.setSpeculatable();

@@ -31,6 +31,7 @@ enum class Operation {
   // Protection makes these.
   kAddress,     // integer or raw pointer (ref): its address at this moment
   kReference,   // ref (integer or raw pointer): the way back
+  kWordCast,    // i64 (ref) or ref (integer): a pure cast, in a module that uses words
   kDifference,  // i64 (ref, ref)
   kCopy,        // void (to, from, i64 size): memmove of memory that may hold references
   kAtomicCopy,  // The same, where words must stay whole outside the heap too.

@@ -51,12 +51,23 @@ Value *foldAddress(CallInst &call) {
   return conversion->getOperand(0);
 }
 
+Value *foldWordCast(CallInst &call) {
+  Value *operand = call.getArgOperand(0);
+  if (isa<ConstantData>(operand))
+    return IRBuilder<>(&call).CreateBitOrPointerCast(operand, call.getType());
+  Value *original =
+      operationOf(*operand) == Operation::kWordCast ? cast<User>(operand)->getOperand(0) : nullptr;
+  return original && original->getType() == call.getType() ? original : nullptr;
+}
+
 bool foldValue(CallInst &call, Operation operation) {
   Value *folded = nullptr;
   if (is_contained({Operation::kLayout, Operation::kWord, Operation::kLength}, operation)) {
     folded = foldHeaderRead(call, operation);
   } else if (operation == Operation::kDifference) {
     folded = foldDifference(call);
+  } else if (operation == Operation::kWordCast) {
+    folded = foldWordCast(call);
   } else if (operation == Operation::kAddress) {
     folded = foldAddress(call);
   }

@@ -5,8 +5,10 @@
 // type and the tag by which the collector reads it:
 //
 // - SROA would cut an integer in two where a union has a shorter member. It never cuts a pointer,
-// so
-//   the words of a union's stack slot are accessed as those.
+//   so the words of a union's stack slot are accessed as those.
+// - InstCombine joins a ptrtoint and an inttoptr across a phi whatever their address spaces, which
+//   makes invalid IR. So a word's casts to and from a reference become an operation.
+// - Unboxing by a pair of shifts becomes a mask, or the first could be hoisted over a safepoint.
 // - A global that holds words counts as used, or it could be split into plain integers.
 // - An object with a variant escapes, or a store of a tag that only the collector reads would go.
 //
@@ -14,6 +16,7 @@
 // by the old tag, so the program's variants are then ambiguous.
 
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 #include "transforms/analysis/places.h"
 #include "transforms/analysis/slot_pointers.h"
@@ -33,9 +36,29 @@ using namespace llvm;
 
 constexpr const char *kRemarkName = "tenure-protect-words";
 
+Value *castWord(IRBuilderBase &builder, Value *word, Type *type) {
+  if (isa<Constant>(word) || isReference(word->getType()) == isReference(type))
+    return builder.CreateBitOrPointerCast(word, type);
+  CallInst *call = createOperation(builder, Operation::kWordCast, type, word);
+  makeFreeToInline(*call);
+  return call;
+}
+
 Value *convert(IRBuilderBase &builder, Value *word, Type *type) {
-  return builder.CreateBitOrPointerCast(builder.CreateBitOrPointerCast(word, builder.getInt64Ty()),
-                                        type);
+  return castWord(builder, castWord(builder, word, builder.getInt64Ty()), type);
+}
+
+void protectUnboxing(Function &function) {
+  using namespace PatternMatch;
+  for (IntToPtrInst *cast : collect<IntToPtrInst>(function)) {
+    Value *word = cast->getOperand(0), *boxed;
+    if (!isReference(cast->getType()) || !word->getType()->isIntegerTy(64)) continue;
+    IRBuilder<> builder(cast);
+    if (match(word, m_Shr(m_Shl(m_Value(boxed), m_SpecificInt(16)), m_SpecificInt(16))))
+      word = builder.CreateAnd(boxed, kWordAddressBits);
+    cast->replaceAllUsesWith(castWord(builder, word, cast->getType()));
+    cast->eraseFromParent();
+  }
 }
 
 void accessAsPointer(Instruction &access) {
@@ -77,7 +100,7 @@ void visitAllocations(Function &function) {
       remarks.emit([&] {
         return OptimizationRemarkMissed(kRemarkName, "Ambiguous", call)
                << "this object has ambiguous words, so the collector promotes objects in place; "
-                  "declare the union's tag, with TENURE_WHEN or a marked type";
+                  "declare the union's tag, or give the slot a boxed type; see docs/values.md";
       });
     }
     if (type && !holdsMark(type, Mark::kVariant)) continue;
@@ -123,6 +146,10 @@ void findTornVariants(Function &function) {
     if (Write write = describe(instruction); isPayload(write)) ++payloadsLeft[write.base];
   }
   for (const BasicBlock &block : function) {
+    DenseMap<const Value *, size_t> leftInBlock;
+    for (const Instruction &instruction : block) {
+      if (Write write = describe(instruction); isPayload(write)) ++leftInBlock[write.base];
+    }
     SmallPtrSet<const Value *, 4> fresh;  // Their payloads were written since the last safepoint.
     for (const Instruction &instruction : block) {
       if (isSafepoint(instruction)) fresh.clear();
@@ -131,12 +158,15 @@ void findTornVariants(Function &function) {
       if (isPayload(write)) {
         fresh.insert(write.base);
         --payloadsLeft[write.base];
+        --leftInBlock[write.base];
         ++payloadsSeen[write.base];
         continue;
       }
       Type *whole = write.place->repeats ? ArrayType::get(write.place->type, 0) : write.place->type;
       SmallVector<VariantCase> cases = casesOfTagAt(whole, write.place->offset, layout);
-      if (cases.empty() || fresh.contains(write.base) || payloadsLeft[write.base] != 0) continue;
+      // After an earlier payload, a later one must be sure to follow.
+      size_t later = (payloadsSeen[write.base] != 0 ? leftInBlock : payloadsLeft)[write.base];
+      if (cases.empty() || fresh.contains(write.base) || later != 0) continue;
       const auto *tag = dyn_cast<ConstantInt>(instruction.getOperand(0));
       if (tag && payloadsSeen[write.base] == 0 &&
           none_of(cases, [&](const VariantCase &each) { return tag->equalsInt(each.tag); })) {
@@ -156,6 +186,7 @@ void ProtectWordsPass::transform(Module &module, const Description & /*collector
   if (!usesWords(module)) return;
   for (Function *function : managedFunctions(module)) {
     findTornVariants(*function);
+    protectUnboxing(*function);
     keepWordsWhole(*function);
     visitAllocations(*function);
   }

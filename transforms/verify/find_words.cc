@@ -63,18 +63,41 @@ std::optional<Payload> payloadOf(const Value *pointer, const DataLayout &layout)
   return std::nullopt;
 }
 
+// A struct with a reference, through which `pointer` is computed, and which may be one case of a
+// sum type. clang's named structs are not.
+StructType *caseOf(const Value *pointer) {
+  const auto *address = dyn_cast<GEPOperator>(pointer);
+  auto *record = address ? dyn_cast<StructType>(address->getSourceElementType()) : nullptr;
+  if (!record || record->getNumElements() < 2 || !record->getElementType(0)->isIntegerTy())
+    return nullptr;
+  bool isClangs = record->hasName() && (record->getName().starts_with("struct.") ||
+                                        record->getName().starts_with("class."));
+  return isClangs || !holdsReferences(record) ? nullptr : record;
+}
+
+void collectParts(Type *type, SmallSetVector<Type *, 16> &parts) {
+  if (!type->isAggregateType() || !parts.insert(type)) return;
+  for (Type *part : type->subtypes()) collectParts(part, parts);
+}
+
 class PayloadMarker {
  public:
   explicit PayloadMarker(Module &module) : module_(module) {
+    SmallSetVector<StructType *, 8> cases;
     for (Function *function : managedFunctions(module)) {
       for (Instruction &instruction : instructions(*function)) {
         if (!isa<LoadInst, StoreInst>(instruction)) continue;
         Type *accessed = getLoadStoreType(&instruction);
         if (!holdsReferences(accessed) || accessed->isScalableTy()) continue;
-        auto payload = payloadOf(getLoadStorePointerOperand(&instruction), module.getDataLayout());
-        if (payload) payloads_.insert(*payload);
+        const Value *pointer = getLoadStorePointerOperand(&instruction);
+        if (auto payload = payloadOf(pointer, module.getDataLayout())) {
+          payloads_.insert(*payload);
+        } else if (StructType *record = caseOf(pointer)) {
+          cases.insert(record);
+        }
       }
     }
+    if (!cases.empty()) matchCases(cases.getArrayRef());
   }
 
   // Returns whether there were any.
@@ -91,6 +114,27 @@ class PayloadMarker {
   }
 
  private:
+  // A case is the type of no object. It starts with the tag of a `{ tag, [N x i64] }`, and fits in
+  // it.
+  void matchCases(ArrayRef<StructType *> cases) {
+    const DataLayout &layout = module_.getDataLayout();
+    SmallSetVector<Type *, 16> declared;
+    for (GlobalVariable &global : module_.globals()) collectParts(global.getValueType(), declared);
+    DenseMap<Type *, uint64_t> smallest;  // By the tag's type.
+    for (StructType *each : cases) {
+      if (declared.contains(each) || !each->isSized()) continue;
+      uint64_t &size = smallest.try_emplace(each->getElementType(0), UINT64_MAX).first->second;
+      size = std::min<uint64_t>(size, layout.getTypeAllocSize(each));
+    }
+    for (Type *type : declared) {
+      auto *record = dyn_cast<StructType>(type);
+      if (!record || record->getNumElements() != 2 || !isPayload(record, 1)) continue;
+      auto found = smallest.find(record->getElementType(0));
+      if (found != smallest.end() && found->second <= layout.getTypeAllocSize(record))
+        payloads_.insert({record, 1});
+    }
+  }
+
   Type *marked(Type *type) {
     if (!type->isAggregateType()) return type;
     if (Type *known = types_.lookup(type)) return known;

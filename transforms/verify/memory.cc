@@ -152,7 +152,8 @@ class Checker {
     }
     reporter_.error(&conversion,
                     "an unknown raw pointer is cast to a reference; keep the object as a reference "
-                    "throughout, or, for an address outside the heap, use inttoptr");
+                    "throughout, or, for an address outside the heap, use inttoptr (in C, cast "
+                    "through uintptr_t)");
   }
 
   void checkBulk(const BulkOperation &operation) {

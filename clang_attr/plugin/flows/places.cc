@@ -20,7 +20,8 @@ Facts FlowWalker::load(const Lvalue &place, SourceLocation location) {
 
 void FlowWalker::store(const Lvalue &place, const Facts &value, SourceLocation location) {
   if (place.isMarked || value.isHarmless) return;
-  if (!types_.holdsReferences(place.type) && place.contents.interior == kNoNode) {
+  if ((!types_.holdsReferences(place.type) || isNumber(place.type, context_)) &&
+      place.contents.interior == kNoNode) {
     if (value.interior != kNoNode) graph_.add(value.interior, slots_.numbers());
   } else if (!place.isInHeap()) {
     slots_.flow(value, place.contents);
