@@ -32,9 +32,9 @@ static bool is_slot[kOldWords], is_remembered[kOldWords];
 static Object **remembered[kOldWords];
 static size_t remembered_count;
 
-static size_t words_for(uint64_t length) { return sizeof(Object) / 8 + length; }
+static size_t wordsFor(uint64_t length) { return sizeof(Object) / 8 + length; }
 
-static bool is_young(const void *pointer) {
+static bool isYoung(const void *pointer) {
   return (uintptr_t)pointer - (uintptr_t)nursery < sizeof(nursery);
 }
 
@@ -45,41 +45,41 @@ static void fail(const char *message) {
 
 static void remember(Object **slot) {
   size_t word = ((uintptr_t)slot - (uintptr_t)old) / 8;
-  if (word >= kOldWords || !is_slot[word] || is_remembered[word] || !is_young(*slot)) return;
+  if (word >= kOldWords || !is_slot[word] || is_remembered[word] || !isYoung(*slot)) return;
   is_remembered[word] = true;
   remembered[remembered_count++] = slot;
 }
 
-Object *read_barrier(Object **slot, Object *stored) {
+Object *readBarrier(Object **slot, Object *stored) {
   (void)slot;
   while (stored && stored->forward) stored = stored->forward;
   return stored;
 }
 
-void write_barrier(Object **slot, Object *value) {
-  if (is_young(value)) remember(slot);
+void writeBarrier(Object **slot, Object *value) {
+  if (isYoung(value)) remember(slot);
 }
 
 // It is not told the type, so `remember` checks which words are slots.
-void copy_barrier(void *to, const void *from, uint64_t size) {
+void copyBarrier(void *to, const void *from, uint64_t size) {
   memmove(to, from, size);
   for (uint64_t word = 0; word < size / 8; ++word) remember((Object **)to + word);
 }
 
 static void *promote(void *reference) {
-  Object *object = read_barrier(NULL, reference);
-  if (!is_young(object)) return object;
-  size_t words = words_for(object->length);
+  Object *object = readBarrier(NULL, reference);
+  if (!isYoung(object)) return object;
+  size_t words = wordsFor(object->length);
   if (words > kOldWords - old_used) fail("the old space is full");
   Object *copy = memcpy(old + old_used, object, 8 * words);
-  memset(is_slot + old_used + words_for(0), true, object->length);
+  memset(is_slot + old_used + wordsFor(0), true, object->length);
   old_used += words;
   return object->forward = copy;
 }
 
 static void collect(void *frame) {
   size_t scanned = old_used;
-  update_stack(frame, promote);
+  updateStack(frame, promote);
   while (remembered_count != 0) {
     Object **slot = remembered[--remembered_count];
     is_remembered[(uint64_t *)slot - old] = false;
@@ -88,7 +88,7 @@ static void collect(void *frame) {
   while (scanned < old_used) {
     Object *object = (Object *)(old + scanned);
     for (uint64_t i = 0; i < object->length; ++i) object->slots[i] = promote(object->slots[i]);
-    scanned += words_for(object->length);
+    scanned += wordsFor(object->length);
   }
   memset(nursery, 0, 8 * nursery_used);
   nursery_used = 0;
@@ -96,10 +96,10 @@ static void collect(void *frame) {
 
 Object *allocate(uint64_t length, int64_t number) {
   if (length > kNurseryWords / 2) fail("an object is too large");
-  if (words_for(length) > kNurseryWords - nursery_used || getenv("STRESS"))
+  if (wordsFor(length) > kNurseryWords - nursery_used || getenv("STRESS"))
     collect(__builtin_frame_address(0));
   Object *object = (Object *)(nursery + nursery_used);
-  nursery_used += words_for(length);
+  nursery_used += wordsFor(length);
   object->length = length;
   object->number = number;
   return object;
@@ -108,7 +108,7 @@ Object *allocate(uint64_t length, int64_t number) {
 // From now on, a load of `object` from the heap gives `replacement`.
 void replace(Object *object, Object *replacement) {
   object->forward = replacement;
-  if (is_young(object)) return;
+  if (isYoung(object)) return;
   is_slot[(uint64_t *)object - old] = true;
   remember(&object->forward);
 }

@@ -11,7 +11,7 @@ typedef struct {
 } Header;
 
 typedef struct {
-  uint64_t address, frame_size, records;
+  uint64_t address, frameSize, records;
 } Function;
 
 typedef struct {
@@ -38,14 +38,14 @@ static const Record *next(const Record *record) {
   return (const Record *)((end + 7) / 8 * 8 + 8);
 }
 
-static const Record *find_record(uintptr_t return_address, uint64_t *frame_size) {
+static const Record *findRecord(uintptr_t returnAddress, uint64_t *frameSize) {
   const Function *function = (const Function *)(&stack_maps + 1);
   const Function *end = function + stack_maps.functions;
   const Record *record = (const Record *)((const uint64_t *)end + stack_maps.constants);
   for (; function != end; ++function) {
-    *frame_size = function->frame_size;
+    *frameSize = function->frameSize;
     for (uint64_t i = 0; i < function->records; ++i, record = next(record)) {
-      if (function->address + record->offset == return_address) return record;
+      if (function->address + record->offset == returnAddress) return record;
     }
   }
   return NULL;
@@ -53,7 +53,7 @@ static const Record *find_record(uintptr_t return_address, uint64_t *frame_size)
 
 // After three constants and the deopt values come pairs of a base and a pointer derived from it.
 // Pairs may share slots, so all are read before any is written.
-static void update_frame(char *stack, const Record *record, void *(*move)(void *)) {
+static void updateFrame(char *stack, const Record *record, void *(*move)(void *)) {
   size_t first = 3 + record->locations[2].offset;
   char *moved[record->count];
   for (size_t i = first; i < record->count; i += 2) {
@@ -71,11 +71,11 @@ static void update_frame(char *stack, const Record *record, void *(*move)(void *
   }
 }
 
-void update_stack(void *frame, void *(*move)(void *object)) {
+void updateStack(void *frame, void *(*move)(void *object)) {
   char *stack = (char *)frame + 16;
-  uint64_t frame_size = 0;
-  for (const Record *record; (record = find_record(((uintptr_t *)stack)[-1], &frame_size));
-       stack += frame_size + 8) {
-    update_frame(stack, record, move);
+  uint64_t frameSize = 0;
+  for (const Record *record; (record = findRecord(((uintptr_t *)stack)[-1], &frameSize));
+       stack += frameSize + 8) {
+    updateFrame(stack, record, move);
   }
 }

@@ -5,6 +5,6 @@
 
 // Replaces each object that a frame refers to by what `move` returns for it. `frame` is the frame
 // address of the C function that compiled code called.
-void update_stack(void *frame, void *(*move)(void *object));
+void updateStack(void *frame, void *(*move)(void *object));
 
 #endif  // TENURE_EXAMPLES_OWN_STRATEGY_STACK_MAPS_H_

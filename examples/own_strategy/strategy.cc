@@ -17,8 +17,8 @@ struct Mine : llvm::GCStrategy {
 
 llvm::GCRegistry::Add<Mine> strategy("mine", "a small generational collector");
 
-tenure::RequireBarriers needs("mine", {.load = "read_barrier",
-                                       .afterStore = "write_barrier",
-                                       .copy = "copy_barrier"});
+tenure::RequireBarriers needs("mine", {.load = "readBarrier",
+                                       .afterStore = "writeBarrier",
+                                       .copy = "copyBarrier"});
 
 }  // namespace

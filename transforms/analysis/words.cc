@@ -15,7 +15,7 @@ using namespace llvm::PatternMatch;
 
 bool hasRoomForWord(Type *type, SmallPtrSetImpl<Type *> &seen) {
   if (type->isAggregateType()) {
-    return seen.insert(type).second && !(type->isArrayTy() && type->getArrayNumElements() == 0) &&
+    return seen.insert(type).second && (!type->isArrayTy() || type->getArrayNumElements() != 0) &&
            any_of(type->subtypes(), [&](Type *part) { return hasRoomForWord(part, seen); });
   }
   if (type->isScalableTy() || isReference(type)) return false;

@@ -170,10 +170,10 @@ void findWordTypes(Module &module, const Description &collector) {
   for (StructType *type : types) {
     if (markOf(type) <= Mark::kInterior) continue;
     addTraits(module, TENURE_TRAIT_WORDS);
-    std::string problem = findMarkProblem(type, module.getDataLayout()), name;
+    std::string problem = findMarkProblem(type, module.getDataLayout()), message;
     if (problem.empty()) continue;
-    raw_string_ostream(name) << *type;
-    reporter.error(nullptr, "the marked type " + name + " " + problem);
+    raw_string_ostream(message) << "the marked type " << *type << " " << problem;
+    reporter.error(nullptr, message);
   }
   if (usesWords(module) && !collector.services.words) {
     reporter.error(nullptr, "the collector " + quote(collector.name) +
