@@ -72,6 +72,7 @@ void exercise(Choices &choices, size_t limit, size_t stress, const Misuse *misus
                                         TENURE_TRAIT_WORDS | TENURE_TRAIT_TORN_VARIANTS,
                                         TENURE_TRAIT_INTERIOR, TENURE_TRAIT_RECOVERS}),
       .liveLimit = std::min(limit / 4, stress ? kMiB / 2 : 4 * kMiB),
+      .stepsMarking = choices.oneIn(2),
       .below = [&](size_t most) { return random ? (*random)() % most : choices.below(most); }};
   if (isVerbose()) options.log = [](const std::string &line) { puts(line.c_str()); };
   HeapModel model(options);
@@ -111,8 +112,9 @@ void run(std::string_view input) {
   Ending ending = runInChild([&] {
     setenv("TENURE_HEAP", absl::StrCat(limit).c_str(), 1);
     setenv("TENURE_STRESS", absl::StrCat(stress).c_str(), 1);
-    for (const char *name :
-         {"TENURE_STATS", "TENURE_STATS_FILE", "TENURE_SNAPSHOT", "TENURE_TRACE"})
+    setenv("TENURE_VERIFY", "1", 1);
+    for (const char *name : {"TENURE_PAUSE", "TENURE_WORKERS", "TENURE_STATS", "TENURE_STATS_FILE",
+                             "TENURE_SNAPSHOT", "TENURE_TRACE"})
       unsetenv(name);
     usesServices ? exerciseServices(choices) : exercise(choices, limit, stress, misuse);
   });

@@ -42,7 +42,12 @@ class Services {
     for (int number = 1; number < kNodeCount; ++number) {
       if (!node(number)) create(number);
     }
-    for (uint64_t left = choices_.below(32); left != 0; --left) change(anyNode());
+    for (uint64_t left = choices_.below(32); left != 0; --left) {
+      change(anyNode());
+      if (choices_.oneIn(4)) HeapModel::stepMarking(1 + choices_.below(16));
+    }
+    // What a marking has found so far stays alive, and the model does not know what that is.
+    while (HeapModel::hasMarks()) HeapModel::stepMarking(8);
     collectOnce();
     for (int number = 1; number < kNodeCount; ++number) observe(number);
     tenure_run_finalizers();
@@ -127,13 +132,15 @@ class Services {
     }
 
     TenureStatistics before = statistics();
-    uint64_t way = choices_.below(4);
+    uint64_t way = choices_.below(5);
     show(absl::StrCat("collection ", way, ", with the roots ", called, ", ", pinned, " and ",
                       handled),
          "");
     if (way == 0) tenure_collect();
     int inSnapshot = way == 1 ? countInSnapshot() : -1;
+    if (way == 2) HeapModel::stepMarking(1);
     while (statistics().pause_nanoseconds == before.pause_nanoseconds) tenure_new(garbage_, 8000);
+    while (HeapModel::hasMarks()) HeapModel::stepMarking(1 + choices_.below(4));
     if (!HeapModel::isChecked()) collect(graph_, rootsAndOld);
     if (statistics().major_collections != before.major_collections) collect(graph_, roots);
 

@@ -10,6 +10,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "fuzz/support/child.h"
 #include "runtime/base/numbers.h"
 #include "runtime/heap/settings.h"
@@ -37,26 +38,50 @@ Number expectedNumber(std::string_view text, bool takesUnit) {
   return digits == 0 || value > UINT64_MAX ? Number() : static_cast<uint64_t>(value);
 }
 
+Number expectedCount(std::string_view text) { return expectedNumber(text, false); }
+Number expectedSize(std::string_view text) { return expectedNumber(text, true); }
+
+// In nanoseconds. It gives "off" as the longest goal plus one.
+constexpr uint64_t kLongestPause = 10'000'000'000, kNoPause = kLongestPause + 1;
+Number expectedPause(std::string_view text) {
+  if (text == "off") return kNoPause;
+  for (auto [unit, scale] : {std::pair{"us", 1'000}, {"ms", 1'000'000}, {"s", 1'000'000'000}}) {
+    if (!absl::ConsumeSuffix(&text, unit)) continue;
+    Number count = expectedCount(text);
+    return count && *count <= kLongestPause / scale ? *count * scale : Number();
+  }
+  return std::nullopt;
+}
+
 struct Variable {
   const char *name;
+  Number (*parse)(std::string_view);
   uint64_t lowest;
   uint64_t highest;
   uint64_t (*read)(const Settings &);
+  uint64_t unset = 0;
 };
 
 constexpr Variable kVariables[] = {
-    {"TENURE_HEAP", 256 * kKiB, 4096 * kGiB,
+    {"TENURE_HEAP", expectedSize, 256 * kKiB, 4096 * kGiB,
      [](const Settings &settings) { return settings.heapLimitIsDefault ? 0 : settings.heapLimit; }},
-    {"TENURE_STRESS", 0, UINT64_MAX,
+    {"TENURE_STRESS", expectedCount, 0, UINT64_MAX,
      [](const Settings &settings) { return settings.stressInterval; }},
-    {"TENURE_STATS", 0, 1,
+    {"TENURE_PAUSE", expectedPause, 100'000, kNoPause,
+     [](const Settings &settings) { return settings.pauseGoal ? settings.pauseGoal : kNoPause; },
+     1'000'000},
+    {"TENURE_WORKERS", expectedCount, 1, 256,
+     [](const Settings &settings) { return settings.workers; }},
+    {"TENURE_VERIFY", expectedCount, 0, 1,
+     [](const Settings &settings) -> uint64_t { return settings.verifies; }},
+    {"TENURE_STATS", expectedCount, 0, 1,
      [](const Settings &settings) -> uint64_t { return settings.printStatistics; }},
 };
 
 // An empty value is none.
 Number expectedValue(const Variable &variable, const std::string &text) {
-  if (text.empty()) return 0;
-  Number value = expectedNumber(text, &variable == kVariables);
+  if (text.empty()) return variable.unset;
+  Number value = variable.parse(text);
   return value && *value >= variable.lowest && *value <= variable.highest ? value : std::nullopt;
 }
 

@@ -3,6 +3,7 @@
 #include <strings.h>
 #include <charconv>
 #include <cstring>
+#include <initializer_list>
 
 namespace tenure {
 namespace {
@@ -34,6 +35,16 @@ std::optional<uint64_t> parseSize(const char *text) {
     if (*rest && strcasecmp(rest, "B") != 0 && strcasecmp(rest, "iB") != 0) return std::nullopt;
     if (*value > UINT64_MAX / scale) return std::nullopt;
     return *value * scale;
+  }
+  return std::nullopt;
+}
+
+std::optional<uint64_t> parseTime(const char *text) {
+  std::optional<uint64_t> value = parseDigits(text);
+  uint64_t scale = 1;
+  for (const char *unit : {"us", "ms", "s"}) {
+    scale *= 1000;
+    if (value && strcmp(text, unit) == 0 && *value <= UINT64_MAX / scale) return *value * scale;
   }
   return std::nullopt;
 }

@@ -14,9 +14,17 @@
 
 namespace tenure {
 
+// Where a Vector's elements lie, unless it says otherwise.
+struct TableMemory {
+  static void *grow(void *table, size_t size, size_t newSize) {
+    return growTable(table, size, newSize);
+  }
+  static void free(void *table, size_t size) { freeTable(table, size); }
+};
+
 // It has no destructor, so that the runtime's globals outlive every exit handler and thread. An
 // owner that does die calls release().
-template <typename T>
+template <typename T, typename Memory = TableMemory>
 class Vector {
   static_assert(std::is_trivially_copyable_v<T>);
 
@@ -28,6 +36,7 @@ class Vector {
   T *begin() const { return begin_; }
   T *end() const { return end_; }
   size_t size() const { return end_ - begin_; }
+  size_t capacity() const { return limit_ - begin_; }
   bool empty() const { return begin_ == end_; }
   T &operator[](size_t index) const {
     TENURE_ASSERT(index < size());
@@ -55,7 +64,7 @@ class Vector {
   void clear() { end_ = begin_; }
 
   void release() {
-    freeTable(static_cast<void *>(begin_), bytesFor(limit_ - begin_));
+    Memory::free(static_cast<void *>(begin_), bytesFor(limit_ - begin_));
     begin_ = end_ = limit_ = nullptr;
   }
 
@@ -72,7 +81,7 @@ class Vector {
   [[gnu::noinline]] void grow() {
     size_t count = size();
     size_t capacity = count < 16 ? 32 : 2 * count;
-    void *grown = growTable(static_cast<void *>(begin_), bytesFor(count), bytesFor(capacity));
+    void *grown = Memory::grow(static_cast<void *>(begin_), bytesFor(count), bytesFor(capacity));
     if (!grown) reportNoTableMemory();
     begin_ = static_cast<T *>(grown);
     end_ = begin_ + count;

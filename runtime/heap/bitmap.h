@@ -4,6 +4,7 @@
 #define TENURE_RUNTIME_HEAP_BITMAP_H_
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 
 #include "runtime/heap/side_table.h"
@@ -16,20 +17,42 @@ class Bitmap {
   // The bytes that one word of the bitmap covers.
   static constexpr size_t kGroupSize = 64 * kWordSize;
 
-  // `range` starts on a multiple of kGroupSize.
-  void cover(Range range) { groups_.cover(range); }
+  void cover(Reservation &reservation, Range range) { groups_.cover(reservation, range); }
+  void cover(const Extent &extent) { groups_.cover(extent); }
 
   Word &groupOf(Word address) const { return groups_[address]; }
   static Word bitOf(Word address) { return Word{1} << (address / kWordSize % 64); }
 
   bool test(Word address) const { return groupOf(address) & bitOf(address); }
   void set(Word address) const { groupOf(address) |= bitOf(address); }
+  void reset(Word address) const { groupOf(address) &= ~bitOf(address); }
 
-  // Clears every group that `range` touches.
+  // These three take whole groups. The second also returns their memory to the system.
   void clearGroups(Range range) const {
-    if (range.size == 0) return;
-    clearTable(
-        Range::between(addressOf(&groupOf(range.start)), addressOf(&groupOf(range.end() - 1) + 1)));
+    std::fill_n(&groupOf(range.start), range.size / kGroupSize, 0);
+  }
+  void discardGroups(Range range) const {
+    discardPages({addressOf(&groupOf(range.start)), range.size / kGroupSize * kWordSize});
+  }
+
+  // Clears the bits that `other` does not have. Other threads may meanwhile call testShared.
+  void keepOnly(const Bitmap &other, Range range) const {
+    for (Word group = range.start; group != range.end(); group += kGroupSize) {
+      std::atomic_ref(groupOf(group))
+          .store(groupOf(group) & other.groupOf(group), std::memory_order_relaxed);
+    }
+  }
+  bool testShared(Word address) const {
+    return std::atomic_ref(groupOf(address)).load(std::memory_order_relaxed) & bitOf(address);
+  }
+
+  // Calls visit(Word address) for each set word, in order.
+  template <typename Visit>
+  [[gnu::always_inline]] void forEachSet(Range range, Visit &&visit) const {
+    for (Word group = range.start; group != range.end(); group += kGroupSize) {
+      for (Word bits = groupOf(group); bits != 0; bits &= bits - 1)
+        visit(group + std::countr_zero(bits) * kWordSize);
+    }
   }
 
   // Clears just the bits of `range`.

@@ -6,16 +6,21 @@ namespace tenure {
 namespace {
 
 TEST(Bitmap, FindsTheNearestBitNotBelowAFloor) {
-  constexpr Word kStart = 0x7000'0000'0000;
+  Reservation reservation;
+  Extent extent;
+  ASSERT_TRUE(reservation.tryToReserve(kHugePageSize));
+  reservation.place(extent, kHugePageSize);
+  extent.commit(extent.range().end());
+  Word start = extent.range().start;
   Bitmap bitmap;
-  bitmap.cover({kStart, kMiB});
-  bitmap.set(kStart + 8);
-  bitmap.set(kStart + 504);
-  EXPECT_EQ(bitmap.findAtOrBefore(kStart + 504, kStart), kStart + 504);
-  EXPECT_EQ(bitmap.findAtOrBefore(kStart + 503, kStart), kStart + 8);
-  EXPECT_EQ(bitmap.findAtOrBefore(kStart + 9000, kStart), kStart + 504);
-  EXPECT_EQ(bitmap.findAtOrBefore(kStart + 400, kStart + 16), 0);
-  EXPECT_EQ(bitmap.findAtOrBefore(kStart + 7, kStart), 0);
+  bitmap.cover(extent);
+  bitmap.set(start + 8);
+  bitmap.set(start + 504);
+  EXPECT_EQ(bitmap.findAtOrBefore(start + 504, start), start + 504);
+  EXPECT_EQ(bitmap.findAtOrBefore(start + 503, start), start + 8);
+  EXPECT_EQ(bitmap.findAtOrBefore(start + 9000, start), start + 504);
+  EXPECT_EQ(bitmap.findAtOrBefore(start + 400, start + 16), 0);
+  EXPECT_EQ(bitmap.findAtOrBefore(start + 7, start), 0);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 
 #include "runtime/base/fatal.h"
 #include "runtime/base/numbers.h"
@@ -18,6 +19,23 @@ constexpr size_t kMaxHeapLimit = 4096 * kGiB;
 const char *variable(const char *name) {
   const char *value = getenv(name);
   return value && *value ? value : nullptr;
+}
+
+bool flag(const char *name) {
+  const char *text = variable(name);
+  std::optional<uint64_t> value = text ? parseCount(text) : 0;
+  if (!value || *value > 1) fatal("%s=%s is neither 0 nor 1", name, text);
+  return *value == 1;
+}
+
+uint64_t pauseGoalFrom(const char *text) {
+  if (strcmp(text, "off") == 0) return 0;
+  uint64_t time = parseTime(text).value_or(0);
+  if (time < 100'000 || time > 10'000'000'000) {
+    fatal("TENURE_PAUSE=%s is neither off nor a time from 100us to 10s; write it like 500us or 5ms",
+          text);
+  }
+  return time;
 }
 
 }  // namespace
@@ -43,11 +61,14 @@ Settings Settings::fromEnvironment() {
     }
     settings.stressInterval = *interval;
   }
-  if (const char *text = variable("TENURE_STATS")) {
-    std::optional<uint64_t> flag = parseCount(text);
-    if (!flag || *flag > 1) fatal("TENURE_STATS=%s is neither 0 nor 1", text);
-    settings.printStatistics = *flag == 1;
+  if (const char *text = variable("TENURE_PAUSE")) settings.pauseGoal = pauseGoalFrom(text);
+  if (const char *text = variable("TENURE_WORKERS")) {
+    settings.workers = parseCount(text).value_or(0);
+    if (settings.workers == 0 || settings.workers > kMaxWorkers)
+      fatal("TENURE_WORKERS=%s is not a count from 1 to %zu", text, kMaxWorkers);
   }
+  settings.verifies = flag("TENURE_VERIFY");
+  settings.printStatistics = flag("TENURE_STATS");
   if (isPrivileged()) return settings;
   settings.statisticsPath = variable("TENURE_STATS_FILE");
   settings.tracePath = variable("TENURE_TRACE");
@@ -55,18 +76,11 @@ Settings Settings::fromEnvironment() {
   return settings;
 }
 
-Range Settings::reserveHeap(size_t bytesPerLimit, size_t extra, Access access) {
-  // Asking for more first, and giving it back, leaves room for side tables and for malloc.
-  while (heapLimitIsDefault && heapLimit / 2 >= kMinHeapLimit &&
-         !canReserve((bytesPerLimit + 1) * heapLimit + extra, access)) {
-    heapLimit /= 2;
-  }
-  size_t size = alignUp(bytesPerLimit * heapLimit + extra, kHugePageSize);
-  Range range = tryReserve(size, access);
-  if (range.size == 0) {
-    fatal("out of memory: the system refused %zu bytes of address space; lower TENURE_HEAP", size);
-  }
-  return range;
+void Settings::reportNoAddressSpace() const {
+  fatal(
+      "out of memory: the system refused the address space for a heap of %zu bytes; lower "
+      "TENURE_HEAP",
+      heapLimit);
 }
 
 void Settings::outOfMemory(size_t request, size_t live, size_t queuedFinalizers) const {

@@ -11,10 +11,14 @@ namespace tenure {
 
 struct Settings {
   static constexpr size_t kMinHeapLimit = 256 * kKiB;
+  static constexpr size_t kMaxWorkers = 256;
 
   size_t heapLimit = 0;
   bool heapLimitIsDefault = false;
-  uint64_t stressInterval = 0;  // Collect at every Nth allocation. Zero: off.
+  uint64_t stressInterval = 0;     // Collect at every Nth allocation. Zero: off.
+  uint64_t pauseGoal = 1'000'000;  // In nanoseconds. Zero: none.
+  size_t workers = 0;              // Zero: as many as the process may use.
+  bool verifies = false;
   bool printStatistics = false;
   const char *statisticsPath = nullptr;
   const char *tracePath = nullptr;
@@ -26,9 +30,14 @@ struct Settings {
   // With less free than this after a collection, the program would do little but collect.
   size_t minFreeBytes() const { return heapLimit / 64; }
 
-  // Reserves `bytesPerLimit` times the heap limit plus `extra`. A default limit shrinks until the
-  // system allows that.
-  Range reserveHeap(size_t bytesPerLimit, size_t extra, Access access);
+  // Calls reserve(size_t heapLimit) until that returns true, and halves a default limit in between.
+  template <typename Reserve>
+  void reserveHeap(Reserve &&reserve) {
+    for (; !reserve(heapLimit); heapLimit /= 2) {
+      if (!heapLimitIsDefault || heapLimit / 2 < kMinHeapLimit) reportNoAddressSpace();
+    }
+  }
+  [[noreturn]] void reportNoAddressSpace() const;
 
   // Ends the program because `request` more bytes do not fit beside the `live` ones, among which
   // are the objects of `queuedFinalizers` finalizers.

@@ -3,7 +3,7 @@
 #ifndef TENURE_RUNTIME_HEAP_SIDE_TABLE_H_
 #define TENURE_RUNTIME_HEAP_SIDE_TABLE_H_
 
-#include "runtime/platform/memory.h"
+#include "runtime/heap/reservation.h"
 
 namespace tenure {
 
@@ -11,11 +11,12 @@ namespace tenure {
 template <typename Entry, size_t kGrain>
 class SideTable {
  public:
-  // `range` starts on a multiple of kGrain. Its end has an entry too.
-  void cover(Range range) {
-    bias_ = addressOf(reserveArray<Entry>(range.size / kGrain + 1)) -
+  // As for Reservation::addTable. `range` starts on a multiple of kGrain.
+  void cover(Reservation &reservation, Range range) {
+    bias_ = addressOf(reservation.addTable(range, kGrain, sizeof(Entry))) -
             range.start / kGrain * sizeof(Entry);
   }
+  void cover(const Extent &extent) { cover(extent.reservation(), extent.range()); }
 
   Entry &operator[](Word address) const {
     return *reinterpret_cast<Entry *>(bias_ + address / kGrain * sizeof(Entry));

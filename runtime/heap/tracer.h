@@ -55,7 +55,12 @@ class Tracer {
   // Traces from all that has been kept.
   virtual void drain() = 0;
 
-  // The same, and it runs the deferred actions that this wakes, until nothing is left to do.
+  // A trace that runs in slices may stop short in `drain`, and this then returns false. Otherwise
+  // it stops short no more.
+  virtual bool tryToCommit() { return true; }
+
+  // The same as `drain`, and it runs the deferred actions that this wakes, until nothing is left to
+  // do.
   void settle();
 
   // Drops the actions that have not run. Each trace ends with this.
@@ -75,6 +80,9 @@ class Tracer {
       newlyLive_.push(object);
     }
   }
+
+  // The same, for a loop that keeps this in a register. It is null while nothing waits.
+  Vector<Object> *newlyLive() { return isAwaiting_ ? &newlyLive_ : nullptr; }
 
   Range condemned_;
   TenureTagging tagging_ = {};

@@ -6,7 +6,6 @@
 #include <cinttypes>
 #include <climits>
 #include <cstdio>
-#include <ctime>
 
 #include "runtime/base/no_cancellation.h"
 #include "runtime/heap/collector.h"
@@ -44,17 +43,15 @@ constexpr Figure kFigures[] = {
     {"exposed_objects", &TenureStatistics::exposed_objects, "objects fixed by their addresses"},
     {"promoted_in_place_bytes", &TenureStatistics::promoted_in_place_bytes,
      "bytes promoted in place"},
+    {"marking_slices", &TenureStatistics::marking_slices, "marking slices"},
+    {"full_collections", &TenureStatistics::full_collections, "major collections in one pause"},
+    {"parallel_marked_bytes", &TenureStatistics::parallel_marked_bytes},
+    {"busiest_worker_bytes", &TenureStatistics::busiest_worker_bytes},
 };
 
 constinit ReportFile statisticsFile("TENURE_STATS_FILE");
 constinit ReportFile traceFile("TENURE_TRACE");
 char snapshotPath[PATH_MAX];
-
-uint64_t now() {
-  timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return time.tv_sec * uint64_t{1'000'000'000} + time.tv_nsec;
-}
 
 // The next event overwrites the closing bracket, so the file is whole however the program ends. A
 // pipe gets none, and viewers do without it.
@@ -101,22 +98,25 @@ void writeSnapshotOfFullHeap(const WorldLock &lock) {
 }
 
 PauseTimer::PauseTimer(TenureStatistics &statistics)
-    : statistics_(statistics), before_(statistics), start_(now()) {}
+    : statistics_(statistics), before_(statistics), start_(nowInNanoseconds()) {}
 
 PauseTimer::~PauseTimer() {
-  uint64_t pause = now() - start_;
+  uint64_t pause = nowInNanoseconds() - start_;
   statistics_.pause_nanoseconds += pause;
   statistics_.longest_pause_nanoseconds = std::max(statistics_.longest_pause_nanoseconds, pause);
   if (const FinalizerThread *thread = finalizerThread.load()) thread->wake();
   if (!traceFile.isOpen()) return;
+  const char *name = statistics_.major_collections != before_.major_collections ? "major collection"
+                     : statistics_.minor_collections != before_.minor_collections
+                         ? "minor collection"
+                         : "marking slice";
   // In microseconds. printf's decimal point would be the locale's.
   traceFile.print(
       kTraceEnd,
       ",\n"
-      R"({"name": "%s collection", "cat": "gc", "ph": "X", "pid": %d, "tid": %ld, )"
+      R"({"name": "%s", "cat": "gc", "ph": "X", "pid": %d, "tid": %ld, )"
       R"("ts": %lu.%03lu, "dur": %lu.%03lu, "args": {"moved_bytes": %lu, "live_bytes": %lu}})",
-      statistics_.major_collections == before_.major_collections ? "minor" : "major", getpid(),
-      threadId(), start_ / 1000, start_ % 1000, pause / 1000, pause % 1000,
+      name, getpid(), threadId(), start_ / 1000, start_ % 1000, pause / 1000, pause % 1000,
       statistics_.moved_bytes - before_.moved_bytes, statistics_.live_bytes);
 }
 

@@ -21,6 +21,12 @@ bool isPrivileged();
 // How many processors the calling thread may run on, or zero if that is unknown.
 size_t availableProcessors();
 
+// The same, or fewer if its control group has a quota of time; at least one.
+size_t usableProcessors();
+
+// From a clock that never goes back.
+uint64_t nowInNanoseconds();
+
 // The number by which the system's tools know the calling thread.
 long threadId();
 

@@ -10,7 +10,9 @@ using namespace tenure;
 
 void tenure_deferrable_poll() {
   if (isInSignalHandler()) return;
+  PollWork *work = takeWorkAtPoll();
   // The collecting thread takes this lock only once all others have stopped.
   if (TableLock tables; hasTraceFunctions()) return;
   WorldLock lock(__builtin_frame_address(0));
+  if (work) work(lock);
 }

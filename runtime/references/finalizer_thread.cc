@@ -5,9 +5,8 @@
 #include <pthread.h>
 #include <unistd.h>
 
-#include <csignal>
-
 #include "runtime/base/no_cancellation.h"
+#include "runtime/platform/helper_thread.h"
 #include "runtime/platform/process.h"
 #include "runtime/references/finalizers.h"
 #include "runtime/references/trace_functions.h"
@@ -42,17 +41,9 @@ void *run(void * /*unused*/) {
   return nullptr;
 }
 
-// The new thread blocks every signal but those of its own faults.
 bool createThread() {
-  sigset_t blocked, before;
-  sigfillset(&blocked);
-  for (int fault : {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP}) {
-    sigdelset(&blocked, fault);
-  }
-  pthread_sigmask(SIG_SETMASK, &blocked, &before);
   pthread_t thread;
-  bool isCreated = pthread_create(&thread, nullptr, run, nullptr) == 0;
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  bool isCreated = startHelperThread(thread, run, nullptr);
   if (isCreated) pthread_detach(thread);
   return isCreated;
 }

@@ -1,5 +1,5 @@
-// Handles lie in chunks that never move. Every collection reads them all, so a store needs no
-// barrier.
+// Handles lie in chunks that never move. A minor collection reads only those that have been set
+// since the last one, or that still name a young object.
 
 #include "runtime/base/assertions.h"
 #include "runtime/references/tables.h"
@@ -7,10 +7,11 @@
 #include "runtime/tenure_references.h"
 
 struct TenureHandle {
-  enum Kind : tenure::Word { kFree, kStrong, kWeak };
+  enum Kind : uint32_t { kFree, kStrong, kWeak };
 
   tenure::Word value;  // In a free one, the next.
   Kind kind;
+  bool isYoung;  // Whether it is in `youngHandles`.
 };
 
 namespace tenure {
@@ -19,11 +20,19 @@ namespace {
 constexpr size_t kChunkLength = 256;
 
 constinit Vector<TenureHandle *> chunks;
+constinit Vector<TenureHandle *> youngHandles;
 TenureHandle *firstFree = nullptr;
 size_t counts[3];  // By kind, but for the free.
 
 void makeFree(TenureHandle &handle) {
-  handle = {addressOf(std::exchange(firstFree, &handle)), TenureHandle::kFree};
+  handle.value = addressOf(std::exchange(firstFree, &handle));
+  handle.kind = TenureHandle::kFree;
+}
+
+void makeYoung(TenureHandle &handle) {
+  if (handle.isYoung) return;
+  youngHandles.push(&handle);
+  __atomic_store_n(&handle.isYoung, true, __ATOMIC_RELAXED);
 }
 
 TenureHandle *newHandle(TenureRef value, TenureHandle::Kind kind) {
@@ -35,7 +44,9 @@ TenureHandle *newHandle(TenureRef value, TenureHandle::Kind kind) {
   TenureHandle *handle = firstFree;
   TENURE_ASSERT(handle->kind == TenureHandle::kFree);
   firstFree = reinterpret_cast<TenureHandle *>(handle->value);
-  *handle = {addressOf(value), kind};
+  handle->value = addressOf(value);
+  handle->kind = kind;
+  makeYoung(*handle);
   ++counts[kind];
   return handle;
 }
@@ -49,12 +60,15 @@ void requireInUse(const TenureHandle *handle) {
 template <typename Update>
 void updateAll(Tracer &tracer, TenureHandle::Kind kind, Update &&update) {
   if (counts[kind] == 0) return;
-  tracer.addWork(chunks.size() * kChunkLength);
-  for (TenureHandle *chunk : chunks) {
-    for (TenureHandle &handle : std::span(chunk, kChunkLength)) {
-      if (handle.kind == kind) handle.value = update(handle.value);
-    }
+  auto visit = [&](TenureHandle &handle) {
+    if (handle.kind == kind) handle.value = update(handle.value);
+  };
+  if (!tracer.collectsOld()) {
+    for (TenureHandle *handle : youngHandles) visit(*handle);
+    return;
   }
+  tracer.addWork(chunks.size() * kChunkLength);
+  for (TenureHandle *chunk : chunks) std::ranges::for_each(std::span(chunk, kChunkLength), visit);
 }
 
 }  // namespace
@@ -66,6 +80,10 @@ void traceHandles(Tracer &tracer) {
 
 void updateWeakHandles(Tracer &tracer) {
   updateAll(tracer, TenureHandle::kWeak, [&](Word value) { return tracer.follow(value); });
+  youngHandles.truncate(std::remove_if(youngHandles.begin(), youngHandles.end(), [&](auto *handle) {
+    handle->isYoung = handle->kind != TenureHandle::kFree && tracer.isYoung(handle->value);
+    return !handle->isYoung;
+  }));
 }
 
 }  // namespace tenure
@@ -85,6 +103,11 @@ TenureRef tenure_get_handle(const TenureHandle *handle) {
 
 void tenure_set_handle(TenureHandle *handle, TenureRef value) {
   requireInUse(handle);
+  // No collection comes between this and the store, but a signal handler may jump away.
+  if (!__atomic_load_n(&handle->isYoung, __ATOMIC_RELAXED)) {
+    ApiLock lock;
+    makeYoung(*handle);
+  }
   __atomic_store_n(&handle->value, addressOf(value), __ATOMIC_RELEASE);
 }
 

@@ -17,8 +17,13 @@ void traceTables(Tracer &tracer) {
 
 // Weak references are cleared before finalizers bring objects back, so that only a finalizer sees
 // its object again. Ephemerons are cleared after, so that it can still look the object up.
-void finishTrace(Tracer &tracer) {
+bool finishTrace(Tracer &tracer) {
   traceTables(tracer);
+  // The program must not run between the steps below.
+  if (!tracer.tryToCommit()) {
+    tracer.forgetWaiters();
+    return false;
+  }
   updateWeakHandles(tracer);
   clearWeakReferences(tracer);
   queueFinalizers(tracer);
@@ -27,6 +32,7 @@ void finishTrace(Tracer &tracer) {
   updateWeakObjects(tracer);
   updateHookedObjects(tracer);
   updateHashes(tracer);
+  return true;
 }
 
 }  // namespace tenure

@@ -11,8 +11,9 @@ namespace tenure {
 // Traces what the tables keep alive, and changes none of them.
 void traceTables(Tracer &tracer);
 
-// Does that, queues finalizers, and brings each table up to date.
-void finishTrace(Tracer &tracer);
+// Does that, queues finalizers, and brings each table up to date. If the tracer stops short, this
+// returns false, and can be called again once the roots have been traced anew.
+bool finishTrace(Tracer &tracer);
 
 // Their steps, which tables.cc puts in order, and what else the runtime asks of each table.
 

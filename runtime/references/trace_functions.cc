@@ -7,6 +7,7 @@
 
 #include "runtime/platform/no_unwinding.h"
 #include "runtime/references/aged.h"
+#include "runtime/references/root_callbacks.h"
 #include "runtime/references/tables.h"
 #include "runtime/tenure_references.h"
 
@@ -19,14 +20,7 @@ struct TenureVisitor {
 namespace tenure {
 namespace {
 
-struct RootCallback {
-  TenureTraceFunction *trace;
-  void *holder;
-
-  bool operator==(const RootCallback &) const = default;
-};
-
-constinit Vector<RootCallback> rootCallbacks;
+constinit RootCallbacks rootCallbacks;
 constinit AgedMap hooks;
 constinit Vector<Word> holdersOfYoung;
 
@@ -60,7 +54,7 @@ bool hasTraceFunctions() { return !rootCallbacks.empty() || !hooks.empty(); }
 
 void addRootCallback(TenureTraceFunction *trace, void *holder) {
   ApiLock lock;
-  rootCallbacks.push({trace, holder});
+  rootCallbacks.add({trace, holder});
 }
 
 void setHook(Word object, TenureTraceFunction *trace) {
@@ -70,7 +64,8 @@ void setHook(Word object, TenureTraceFunction *trace) {
 
 void traceRootCallbacks(Tracer &tracer) {
   TenureVisitor visitor = {tracer, {"a root callback"}};
-  for (const RootCallback &each : rootCallbacks) call(each.trace, each.holder, visitor);
+  rootCallbacks.forEach(
+      [&](RootCallbacks::Callback each) { call(each.trace, each.holder, visitor); });
 }
 
 void traceHookedObjects(Tracer &tracer) {
@@ -104,14 +99,9 @@ void tenure_visit(TenureVisitor *visitor, void *slot) {
   if (visitor->cause.root) visitor->tracer.addWork(1);
 }
 
-// From the end, since an interpreter's frames go in the reverse of their order.
 void tenure_remove_roots(TenureTraceFunction *trace, void *holder) {
   ApiLock lock;
-  for (size_t index = rootCallbacks.size(); index-- != 0;) {
-    if (rootCallbacks[index] == RootCallback{trace, holder}) {
-      return rootCallbacks.removeUnordered(&rootCallbacks[index]);
-    }
-  }
+  if (rootCallbacks.remove({trace, holder})) return;
   fatal("tenure_remove_roots, for the holder %p, matches no tenure_add_roots", holder);
 }
 

@@ -25,7 +25,7 @@
 //
 //   tenure           MinorCollector::pin leaves a young object in the nursery, as a resident. If
 //                    there are many, InPlaceCollector takes over and moves nothing.
-//                    MajorCollector::collect marks an old one where it lies.
+//                    Compactor::pin leaves an old one where it lies.
 //   tenure-checked   CheckedHeap::moveRoots.
 //   tenure-roots     The user's collector, which gets TenureRoot::pins.
 //   tenure-boehm     Nothing moves there. boehm/roots.cc only keeps the objects of cause 1 alive.

@@ -65,7 +65,11 @@ void RootSet::gather(const FrozenRoots & /*frozen*/, Range heap, Vector<Origin> 
     }
     addStack(mutator->stopped.exitFrame, mutator->stopped.entry);
   }
-  for (const TenureStack *stack : programStacks()) addStack(stack->exitFrame, stack->entry);
+  if (onlyYoung_) {
+    addYoungStacks();
+  } else {
+    for (const TenureStack *stack : programStacks()) addStack(stack->exitFrame, stack->entry);
+  }
   addBlocks();
   addPins();
 }
@@ -74,6 +78,32 @@ void RootSet::gatherYoung(const FrozenRoots &frozen, Range young) {
   onlyYoung_ = true;
   gather(frozen, young);
   onlyYoung_ = false;
+}
+
+// Running code may have the address of a slot in an area, and a store there has no barrier. The
+// other roots of a frame change only while it runs.
+void RootSet::addYoungStacks() {
+  sealedStacks_.clear();
+  for (TenureStack *stack : youngStacks()) {
+    size_t first = roots_.size(), areas = areasSeen_, work = work_;
+    addStack(stack->exitFrame, stack->entry);
+    if (areasSeen_ != areas) continue;
+    sealedStacks_.push({stack, first, roots_.size()});
+    work_ = work;  // The next collection does not repeat it.
+  }
+}
+
+void RootSet::age(bool (*isYoung)(Word address)) {
+  for (const SealedStack &each : sealedStacks_) {
+    each.stack->isYoung =
+        std::any_of(roots_.begin() + each.firstRoot, roots_.begin() + each.endOfRoots,
+                    [&](const TenureRoot &root) { return isYoung(*root.slot & addressBits_); });
+  }
+  Vector<TenureStack *> &stacks = youngStacks();
+  stacks.truncate(
+      std::remove_if(stacks.begin(), stacks.end(), [](auto *stack) { return !stack->isYoung; }));
+  MutexLock lock(pinMutex);
+  pinCounts().age(isYoung);
 }
 
 // Indexing waits for the first collection, which many programs never reach.
@@ -148,6 +178,7 @@ Word RootSet::addFrame(Word *frame, const CallSite &site) {
   Word returnAddress = returnAddressOf(addressOf(frame));
   TableReader(site.areas)
       .readAreas([&](uint64_t kind, int64_t offset, size_t stride, size_t count) {
+        areasSeen_ += kind != TENURE_AREA_RETURN_ADDRESS;
         if (kind == TENURE_AREA_RETURN_ADDRESS) {
           returnAddress = frame[offset];
         } else if (kind == TENURE_AREA_BLOCKS) {

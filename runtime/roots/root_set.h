@@ -43,8 +43,12 @@ class RootSet {
   // Finds the roots that point into `heap`.
   void gather(const FrozenRoots &frozen, Range heap, Vector<Origin> *origins = nullptr);
 
-  // The same for a minor collection, which passes over the pins of old objects.
+  // The same for a minor collection. It passes over the pins of old objects, and over the suspended
+  // stacks that cannot refer to young ones.
   void gatherYoung(const FrozenRoots &frozen, Range young);
+
+  // After that collection, this notes which pins and stacks the next can pass over.
+  void age(bool (*isYoung)(Word address));
 
   std::span<TenureRoot> roots() const { return {roots_.begin(), roots_.size()}; }
 
@@ -66,7 +70,14 @@ class RootSet {
     Word offset;
   };
 
+  // One whose frames have only roots that no other code can write.
+  struct SealedStack {
+    TenureStack *stack;
+    size_t firstRoot, endOfRoots;
+  };
+
   void updateIndex();
+  void addYoungStacks();
   void addBlocks();
   void addPins();
   void addStack(Word exitFrame, const TenureEntry *entry);
@@ -80,6 +91,8 @@ class RootSet {
   Vector<TenureRoot> roots_;
   Vector<Derived> derived_;
   Vector<Word> heldPins_;
+  Vector<SealedStack> sealedStacks_;
+  size_t areasSeen_ = 0;
   Vector<Origin> *origins_ = nullptr;
   FrameIndex index_;
   size_t imagesIndexed_ = 0;

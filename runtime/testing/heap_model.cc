@@ -14,6 +14,10 @@
 #pragma weak tenure_young
 
 namespace tenure {
+
+[[gnu::weak]] void stepMarking(size_t steps);
+[[gnu::weak]] bool hasMarks();
+
 namespace {
 
 struct Layout {
@@ -88,6 +92,12 @@ size_t sizeOf(const TenureLayout &layout, size_t slots) {
 
 bool HeapModel::isChecked() { return &tenure_checked_load != nullptr; }
 
+void HeapModel::stepMarking(size_t steps) {
+  if (!isChecked()) tenure::stepMarking(steps);
+}
+
+bool HeapModel::hasMarks() { return !isChecked() && tenure::hasMarks(); }
+
 Word HeapModel::load(Word *slot) {
   return isChecked() ? addressOf(tenure_checked_load(slot, wordsAt(*slot))) : *slot;
 }
@@ -126,6 +136,11 @@ void HeapModel::log(const char *format, size_t a, size_t b, size_t c) const {
 }
 
 void HeapModel::step() {
+  if (options_.stepsMarking && below(16) == 15) {
+    size_t steps = size_t{1} << below(10);
+    log("mark for %zu steps", steps);
+    stepMarking(steps);
+  }
   size_t a = below(roots_.size()), b = below(roots_.size());
   size_t choice = below(256);
   if (choice < 100 || !modelRoots_[a].number || !modelRoots_[b].number) return allocate(a);

@@ -18,9 +18,10 @@ class HeapModel {
  public:
   struct Options {
     size_t rootCount = 512;
-    uint32_t traits = 0;                        // It uses what these allow.
-    size_t liveLimit = SIZE_MAX;                // It lets go of all objects rather than pass this.
-    std::function<size_t(size_t limit)> below;  // Makes each decision.
+    uint32_t traits = 0;          // It uses what these allow.
+    size_t liveLimit = SIZE_MAX;  // It lets go of all objects rather than pass this.
+    bool stepsMarking = false;    // Whether it chooses when the old generation is marked.
+    std::function<size_t(size_t limit)> below;     // Makes each decision.
     std::function<void(const std::string &)> log;  // Optional. Gets a line for each operation.
   };
 
@@ -36,6 +37,11 @@ class HeapModel {
   Word &rootAt(size_t root) { return roots_[root]; }
 
   static bool isChecked();
+
+  // As in collectors/generational/stepping.h. The other collector never marks in steps.
+  static void stepMarking(size_t steps);
+  static bool hasMarks();
+
   static Word load(Word *slot);
   static void store(Word *slot, Word value);
   static void storeWord(Word *slot, Word word);

@@ -16,6 +16,7 @@ TEST(Heap, AgreesWithTheModel) {
   const char *traits = getenv("MODEL_TRAITS");
   HeapModel model({.traits = traits ? static_cast<uint32_t>(strtoul(traits, nullptr, 10)) : 0,
                    .liveLimit = 2 * kMiB,
+                   .stepsMarking = getenv("MODEL_STEPS_MARKING") != nullptr,
                    .below = [&](size_t limit) { return random() % limit; }});
   for (int round = 0; round < 200; ++round) {
     for (int i = 0; i < 2000; ++i) model.step();

@@ -11,6 +11,29 @@ constinit Mutex tableMutex;
 constinit Mutex pinMutex;
 constinit Mutex blockMutex;
 
+namespace {
+
+// A request to stop is 1, and replaces this.
+constexpr uintptr_t kWorkRequested = 2;
+constinit std::atomic<PollWork *> pollWork;
+
+bool replaceRequest(uintptr_t from, uintptr_t to) {
+  std::atomic_ref request(tenure_thread.stop_requested);
+  return request.load(std::memory_order_relaxed) == from &&
+         request.compare_exchange_strong(from, to);
+}
+
+}  // namespace
+
+void requestWorkAtPoll(PollWork *work) {
+  pollWork.store(work, std::memory_order_relaxed);
+  replaceRequest(0, kWorkRequested);
+}
+
+PollWork *takeWorkAtPoll() {
+  return replaceRequest(kWorkRequested, 0) ? pollWork.load(std::memory_order_relaxed) : nullptr;
+}
+
 }  // namespace tenure
 
 using namespace tenure;

@@ -58,7 +58,8 @@ struct Mutator {
   bool isInVfork = false;              // It holds the world's lock, and so does its child.
   std::atomic<bool> waitsForLock = false;  // Set only once its `exit_frame` is.
   Vector<TenureGlobalRoot> threadLocalRoots;
-  size_t epochSeen = 0;  // The threadLocalEpoch that those are right for.
+  TenureStack *ownedStacks = nullptr;  // It needs `tableMutex`.
+  size_t epochSeen = 0;                // The threadLocalEpoch that those are right for.
 
   // For the destructor of the runtime's `key`. Those of the program's own keys may come after it,
   // and read thread-locals. So the first call asks for a second.
@@ -101,6 +102,15 @@ class WorldLock {
   int cancelState_ = 0;
   Word frame_;
 };
+
+using PollWork = void(const WorldLock &);
+
+// Has the calling thread's next poll call `work`, for a leaf function that cannot collect. The
+// request lapses if the thread takes the world's lock first.
+void requestWorkAtPoll(PollWork *work);
+
+// Takes that request back. Null if there is none.
+PollWork *takeWorkAtPoll();
 
 }  // namespace tenure
 

@@ -56,7 +56,10 @@ Queries:
 
 Environment of a built program:
   TENURE_HEAP=128M       the heap's limit, nursery included; the default is the memory available
+  TENURE_PAUSE=5ms       the goal for each pause, or off for batch work; the default is 1ms
+  TENURE_WORKERS=N       the threads that mark in a full collection
   TENURE_STRESS=N        collect at every Nth allocation
+  TENURE_VERIFY=1        check each marking and the remembered set
   TENURE_STATS=1         print statistics at exit
   TENURE_STATS_FILE=FILE write them as JSON
   TENURE_TRACE=FILE      write each pause, as a trace that Perfetto opens

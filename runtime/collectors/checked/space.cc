@@ -20,7 +20,14 @@ Range pagesOf(Object object) {
 }  // namespace
 
 void CheckedSpace::init(Settings &settings) {
-  Range both = settings.reserveHeap(32, 256 * kMiB, Access::kNone);
+  Range both;
+  settings.reserveHeap([&](size_t limit) {
+    // Asking for more first, and giving it back, leaves room for side tables and for malloc.
+    size_t size = alignUp(32 * limit + 256 * kMiB, kHugePageSize);
+    bool maySkimp = !settings.heapLimitIsDefault || limit / 2 < Settings::kMinHeapLimit;
+    if (maySkimp || canReserve(size + limit)) both = tryToReserve(size);
+    return both.size != 0;
+  });
   range_ = {both.start, both.size / 2};
   limit_ = settings.heapLimit;
   start_ = cursor_ = accessible_ = range_.start;

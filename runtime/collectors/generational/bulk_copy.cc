@@ -8,6 +8,7 @@
 #include <bit>
 
 #include "runtime/base/words.h"
+#include "runtime/collectors/generational/write_barrier.h"
 #include "runtime/platform/processor.h"
 #include "runtime/roots/images.h"
 
@@ -36,7 +37,7 @@ TENURE_WIDE_VECTORS bool moveAndTestWide(Word to, Word from, size_t size, YoungT
   return moveAndTest(to, from, size, test);
 }
 
-void rememberYoungSlots(Spaces &spaces, Range written) {
+void logSlots(Spaces &spaces, Range written) {
   Object holder = spaces.holderOf(alignDown(written.start, kWordSize));
   if (!holder || !hasReferences(holder.layout())) return;
   const TenureLayout &layout = holder.layout();
@@ -44,10 +45,10 @@ void rememberYoungSlots(Spaces &spaces, Range written) {
       layout.fixed_size == 0 && layout.element_size == kWordSize && layout.tail_runs != 0;
   const TenureTagging &tags = tagging();
   for (Word slot = alignDown(written.start, kWordSize); slot < written.end(); slot += kWordSize) {
-    if (spaces.isYoung(untagged(tags, loadWord(slot)) & kWordAddressBits) &&
-        (isArrayOfReferences || holder.kindOf(slot) != SlotKind::kData)) {
-      spaces.remembered.add(slot);
-    }
+    Word target = untagged(tags, loadWord(slot)) & kWordAddressBits;
+    if (!spaces.all().contains(target)) continue;
+    logStore(spaces, slot, target,
+             [&] { return isArrayOfReferences || holder.kindOf(slot) != SlotKind::kData; });
   }
 }
 
@@ -57,9 +58,10 @@ void copyWithBarrier(Spaces &spaces, Word to, Word from, size_t size) {
   if (!spaces.old().contains(to) || spaces.youngLines.contains(to) || size == 0)
     return moveBytes(to, from, size);
   // Only the nursery has a quick test.
-  if ((to | size) % kWordSize != 0 || tenure_young[1].size != tenure_young[0].size) {
+  if ((to | size) % kWordSize != 0 || spaces.youngLines.isActive() ||
+      (spaces.hasMarks && mayBeScanned(spaces, to))) {
     moveBytes(to, from, size);
-    return rememberYoungSlots(spaces, {to, size});
+    return logSlots(spaces, {to, size});
   }
 
   Range young = spaces.nursery.range();
@@ -71,7 +73,7 @@ void copyWithBarrier(Spaces &spaces, Word to, Word from, size_t size) {
     size_t offset = backwards ? size - done - piece : done;
     if (isWide ? moveAndTestWide(to + offset, from + offset, piece, test)
                : moveAndTest(to + offset, from + offset, piece, test)) {
-      rememberYoungSlots(spaces, {to + offset, piece});
+      logSlots(spaces, {to + offset, piece});
     }
   }
 }

@@ -3,6 +3,8 @@
 #include "runtime/base/words.h"
 #include "runtime/collectors/generational/bulk_copy.h"
 #include "runtime/collectors/generational/heap.h"
+#include "runtime/collectors/generational/stepping.h"
+#include "runtime/collectors/generational/write_barrier.h"
 #include "runtime/collectors/store_checks/collector.h"
 #include "runtime/inspect/reports.h"
 #include "runtime/roots/images.h"
@@ -19,6 +21,25 @@ namespace {
 
 alignas(64) constinit GenerationalHeap heap;
 
+// Allocation pays for marking. A thread that only stores would keep the slower barrier for good, so
+// it marks a slice after this many stores, which take about as long.
+constexpr size_t kStoresPerSlice = 256 * kKiB;
+[[gnu::tls_model("initial-exec")]] constinit thread_local size_t storesSinceAllocation = 0;
+
+void payForStores(const WorldLock &lock) {
+  constexpr size_t kMaxSlices = 4;
+  size_t owed = std::exchange(storesSinceAllocation, 0) / kStoresPerSlice;
+  for (owed = std::min(owed, kMaxSlices); owed != 0; --owed) heap.workToDropMarks(lock);
+}
+
+// A poll may turn the request down, so it is made again only after as many stores.
+void countStores(size_t count) {
+  if (!heap.spaces().hasMarks) return;
+  size_t before = std::exchange(storesSinceAllocation, storesSinceAllocation + count);
+  if (before / kStoresPerSlice != storesSinceAllocation / kStoresPerSlice)
+    requestWorkAtPoll(payForStores);
+}
+
 }  // namespace
 
 constinit const StopProtocol &stopProtocol = kSafepoints;
@@ -32,7 +53,12 @@ Object tryToAllocate(const void *frame, const TenureLayout &layout, uint64_t cou
                      Placement placement) {
   TenureThread &thread = tenure_thread;
   if (placement == Placement::kFixed || size > thread.limit - thread.cursor) {
-    GenerationalHeap::Grant grant = heap.allocate(WorldLock(frame), layout, count, size, placement);
+    GenerationalHeap::Grant grant;
+    {
+      WorldLock lock(frame);
+      payForStores(lock);
+      grant = heap.allocate(lock, layout, count, size, placement);
+    }
     if (grant.memory.size == 0) return {};
     if (!grant.isYoung) return Object::placedAt(grant.memory.start, layout);
     memset(wordsAt(grant.memory.start), 0, grant.memory.size);
@@ -41,6 +67,9 @@ Object tryToAllocate(const void *frame, const TenureLayout &layout, uint64_t cou
   }
   return Object::create(std::exchange(thread.cursor, thread.cursor + size), layout, count);
 }
+
+void stepMarking(size_t steps) { heap.stepMarking(WorldLock(__builtin_frame_address(0)), steps); }
+bool hasMarks() { return heap.spaces().hasMarks; }
 
 void collectAll(const WorldLock &lock) { heap.collectAll(lock); }
 const Settings &heapSettings() { return heap.settings(); }
@@ -70,17 +99,16 @@ Word loadSlot(Word *slot) { return *slot; }
 using namespace tenure;
 
 void tenure_remember(void *slot, void *value) {
-  Spaces &spaces = heap.spaces();
-  if (spaces.needsRemembering(addressOf(slot), untagged(tagging(), addressOf(value))))
-    spaces.remembered.add(addressOf(slot));
+  countStores(1);
+  logStore(heap.spaces(), addressOf(slot), untagged(tagging(), addressOf(value)));
 }
 
 void tenure_remember_word(void *slot, uintptr_t word) {
-  Spaces &spaces = heap.spaces();
-  if (!spaces.needsRemembering(addressOf(slot), word & kWordAddressBits)) return;
-  Object holder = spaces.holderOf(addressOf(slot));
-  if (holder && holder.kindOf(addressOf(slot)) != SlotKind::kData)
-    spaces.remembered.add(addressOf(slot));
+  countStores(1);
+  logStore(heap.spaces(), addressOf(slot), word & kWordAddressBits, [&] {
+    Object holder = heap.spaces().holderOf(addressOf(slot));
+    return holder && holder.kindOf(addressOf(slot)) != SlotKind::kData;
+  });
 }
 
 void tenure_expose(uintptr_t number) { heap.exposures().add(number & kWordAddressBits); }
@@ -90,6 +118,7 @@ void tenure_recover(uintptr_t number, const char *location) {
 }
 
 void tenure_copy(void *to, const void *from, uint64_t size) {
+  countStores(size / kWordSize);
   copyWithBarrier(heap.spaces(), addressOf(to), addressOf(from), size);
 }
 

@@ -5,8 +5,6 @@
 #ifndef TENURE_RUNTIME_COLLECTORS_GENERATIONAL_EXPOSURES_H_
 #define TENURE_RUNTIME_COLLECTORS_GENERATIONAL_EXPOSURES_H_
 
-#include <atomic>
-
 #include "runtime/collectors/generational/spaces.h"
 
 namespace tenure {
@@ -14,6 +12,8 @@ namespace tenure {
 class Exposures {
  public:
   constexpr explicit Exposures(Spaces &spaces) : spaces_(spaces) {}
+
+  void init() { noted_.init(spaces_.reservation, spaces_.all()); }
 
   // Any thread may call this, with an address in the heap. Only a collection can find a young
   // object from its inside, so it just notes the address.
@@ -31,7 +31,6 @@ class Exposures {
  private:
   Spaces &spaces_;
   RememberedSet noted_;
-  std::atomic<bool> isPrepared_ = false;
   bool hasRetired_ = false;
 };
 

@@ -46,11 +46,11 @@ class Fragmentation : public testing::Test {
   }
 };
 
-// Regions of 7,000-byte objects are as dense as they can be, yet under 90% full.
+// Regions of 4,100-byte objects are as dense as they can be, yet under 90% full.
 TEST_F(Fragmentation, CompactsSparseRegionsBeforeDenseOnes) {
   constexpr size_t kSmall = 125'000;
   for (size_t root = 0; root < kSmall; ++root) allocate(root, 224);
-  for (size_t root = kSmall; root < kSmall + 3800; ++root) allocate(root, 7000);
+  for (size_t root = kSmall; root < kSmall + 6600; ++root) allocate(root, 4100);
   for (size_t root = 0; root < kSmall; ++root) {
     if (root % 16 != 0) roots[root] = nullptr;
   }

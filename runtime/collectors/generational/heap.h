@@ -1,65 +1,75 @@
-// The `tenure` collector: a copying nursery over an Immix old generation. It stops the world, and
-// the thread that ran out of memory does all the work. This class is the policy: when to collect,
-// and how to keep within the limit.
+// The `tenure` collector: a copying nursery over a mark-region old generation, which is marked a
+// slice at a time. Each pause stops the world, and an allocating thread does its work. This class
+// is the policy: when to collect, and how to keep within the limit and the pause goal.
 //
 // One reservation holds three spaces (spaces.h):
 //
-//   | nursery | regions: old objects of up to 8 KiB | large: old objects with their own pages |
+//   | nursery | regions: old objects of up to 4.5 KiB | large: old objects with their own runs |
 //
 // One whole cycle
 //
 // 1. Allocation. Each thread bumps a pointer through a zeroed buffer of the nursery (a TLAB), in
 //    inline code, and comes to `allocate` for the next one. Fixed objects and very large ones are
 //    born old. When the program stores a young reference into an old object, the write barrier adds
-//    the slot to the remembered set (remembered_set.h).
+//    the slot to the remembered set (write_barrier.h).
 //
-// 2. Stop. Once the nursery has used its budget (sizing.h), the allocating thread stops the others
-//    at safepoints (threads/safepoints/safepoints.h), and takes back every buffer.
-//
-// 3. Minor collection (minor_collector.h). Each collection starts with one.
-//    a. Gather the roots that point into the nursery (roots/root_set.h).
-//    b. Pin the objects that must not move (roots/pins.h).
-//    c. Copy what the other roots and the remembered slots reach into the old generation, and leave
+// 2. Minor collection (minor_collector.h), once the nursery has used its budget (sizing.h).
+//    a. Stop the other threads (threads/safepoints/safepoints.h), and take back every buffer.
+//    b. Gather the roots that point into the nursery (roots/root_set.h).
+//    c. Pin the objects that must not move (roots/pins.h).
+//    d. Copy what the other roots and the remembered slots reach into the old generation, and leave
 //       a forwarding address in each original. An object is promoted the first time it survives.
-//    d. Trace from handles, trace functions and ephemerons; clear weak references; queue finalizers
+//    e. Trace from handles, trace functions and ephemerons; clear weak references; queue finalizers
 //       (references/tables.h).
-//    e. Reset the nursery. Pinned objects stay in it, as residents, and new buffers go around them.
+//    f. Reset the nursery. Pinned objects stay in it, as residents, and new buffers go around them.
 //
-// 4. Major collection (major_collector.h), in the same pause. It runs if the old generation has
-//    reached its threshold, if an allocation still does not fit, or if the program asks.
-//    a. Gather the roots again, now those that point into the old generation.
-//    b. Choose the sparsest regions for evacuation, as many as there is room to copy.
-//    c. Mark from the pins, then from the other roots and the residents. An object in a chosen
-//       region is copied when it is first reached, unless it is pinned or fixed. Marking notes the
-//       lines that are in use, and builds the remembered set anew.
-//    d. Go through the tables as in 3d, this time with their old entries.
-//    e. Sweep. That reads only side tables: a region with nothing live is free, and the unmarked
-//       lines of the others are holes, which later promotions fill.
+// 3. Marking (major_collector.h) begins in such a pause, when the pacer says so (pacer.h). It may
+//    choose a few sparse regions for evacuation, and then records the slots that point into them.
+//    From now on the barrier also logs the slots that marking must read again, as dirty.
 //
-// 5. Resume. Set the next budget and threshold from what survived, return spare pages to the
-//    system, and let the threads go. If the allocation still does not fit, compact again for as
-//    long as that frees more. After that the heap is full, and heap/allocation.cc takes over.
+// 4. Slices. Threads run up a debt as they allocate, and pay it in pauses that only mark.
+//
+// 5. A try to finish follows a minor collection, whenever marking has nothing left to scan. It
+//    marks from the dirty slots, the roots, the residents and the tables. If its time runs out,
+//    there are more slices. Otherwise the tables are brought up to date as in 2e, the unmarked
+//    objects are dropped, and the chosen regions are evacuated (compactor.h).
+//
+// 6. Sweeping needs no pause. With each new buffer, a thread sweeps a part of the old generation,
+//    finds holes for the next promotions (holes.h), and returns spare memory to the system.
+//
+// Partial collections
+//
+// A nursery that keeps pauses short promotes many objects that would soon have died. So a marking
+// may keep its marks, with the barrier of step 3. The next then goes on from those, and traces and
+// frees only what was promoted since.
+//
+// Full collections
+//
+// These do steps 3 to 6 in one pause, on several threads (parallel_marking.h), and evacuate as much
+// as there is room for. They are for tenure_collect, for TENURE_PAUSE=off, and for an allocation
+// that does not fit. If it still does not, they compact again for as long as that frees more. After
+// that the heap is full, and heap/allocation.cc takes over.
 //
 // Promotion in place
 //
 // Copying pays only if few objects must stay. Each resident is traced again by every minor
 // collection, and an ambiguous word in the heap may be found only after its target has moved. So
-// while many young objects are pinned, and in a program that has such words, the nursery rests.
-// Threads get free lines of the old generation instead (young_lines.h), and step 3 marks the
-// survivors where they lie (in_place_collector.h). The barrier then takes its slow path for every
-// store of a reference. Each minor collection chooses the way for the next.
+// the nursery rests while many young objects are pinned, in a program that has such words, and
+// while mid-sized objects mostly survive. Threads get free lines of the old generation instead
+// (young_lines.h), and step 2 marks the survivors where they lie (in_place_collector.h). The
+// barrier then takes its slow path for every store of a reference. Each minor collection chooses
+// the way for the next.
 //
 // Invariants
 //
-// - At a safepoint, each slot of an old object that points to a young one is remembered. A signal
-//   handler that jumps away between a store and its barrier breaks this, so the next collection
-//   then rebuilds the set from the old objects.
+// - The two of write_barrier.h. A signal handler that jumps away between a store and its barrier
+//   breaks them, so the next pause then rebuilds the remembered set, and drops any marks.
 // - A minor collection never runs out of room. The limit covers the old generation and twice the
 //   nursery: once for itself, and once for its survivors.
-// - After a minor collection only residents are young. A major one relies on that, and takes them
-//   all to be live.
+// - After a minor collection only residents are young. Marking takes them all to be live.
+// - No old object moves or is freed between the beginning of a marking and its end.
 // - Roots are gathered, and every pin is applied, before anything moves.
-// - Outside a collection no reachable header is forwarded or pinned, and no object is marked.
+// - Outside a pause no reachable header is forwarded or pinned.
 // - An object in the region space lies within one region. Large and fixed objects never move.
 // - Every pointer into an object, or one past its end, leads to that object (`find` of each space).
 
@@ -70,6 +80,7 @@
 #include "runtime/collectors/generational/in_place_collector.h"
 #include "runtime/collectors/generational/major_collector.h"
 #include "runtime/collectors/generational/minor_collector.h"
+#include "runtime/collectors/generational/pacer.h"
 #include "runtime/collectors/generational/sizing.h"
 #include "runtime/heap/collector.h"
 
@@ -93,25 +104,45 @@ class GenerationalHeap {
 
   void collectAll(const WorldLock &lock);
 
+  // Makes one pause towards a time with no marks.
+  void workToDropMarks(const WorldLock &lock);
+
+  // As in stepping.h.
+  void stepMarking(const WorldLock &lock, size_t steps);
+
   TenureStatistics statistics() const;
 
  private:
-  enum class Effort { kMinor, kMajor, kCompact };
+  enum class Effort {
+    kSlice,    // Marks a little, with no minor collection.
+    kMinor,    // It also begins a major collection that is due, or tries to finish one.
+    kBegin,    // The same, whether or not one is due.
+    kFull,     // A whole major collection.
+    kCompact,  // One that moves as much as it can.
+  };
 
+  // heap.cc: allocation and the limit.
+  bool isMarking() const { return major_.isMarking(); }
   bool isBornYoung(size_t size) const;
-  void promoteInPlace(bool isInPlace);
   Range takeYoung(size_t size);
-  Word takeOld(size_t size, const TenureLayout &layout, bool mayGrow);
+  Word takeOld(size_t size, const TenureLayout &layout);
+  void pay(const WorldLock &lock, size_t size, bool isYoung);
   void stress(const WorldLock &lock);
-  void collect(const WorldLock &lock, Effort effort);
-  void collectMinor(const FrozenRoots &frozen);
-  void collectMajor(const FrozenRoots &frozen, double occupancy);
-  bool isMajorDue() const;
   size_t freeBytes() const;
   size_t nurseryBudget() const;
-  size_t largePagesToKeep() const;
-  void releaseBeyondLimit();
+  Pacer::Heap pacedHeap() const;
+  void release(size_t bytes);
   void notePeak(size_t youngBytes);
+
+  // pauses.cc: what each pause does.
+  void pause(const WorldLock &lock, Effort effort, size_t steps = 0);
+  void collectMinor(const FrozenRoots &frozen);
+  void chooseWayToPromote(size_t pinnedObjects);
+  void collectFully(const FrozenRoots &frozen, bool compacts);
+  void beginMarking(bool isStressed);
+  void endMarking(bool isStressed);
+  void afterMajor(const MajorCollector::Result &result);
+  void setBarrier();
 
   Settings settings_;
   TenureStatistics statistics_ = {};
@@ -119,16 +150,23 @@ class GenerationalHeap {
   RootSet roots_;
   MinorCollector minor_{spaces_};
   InPlaceCollector inPlace_{spaces_};
-  MajorCollector major_{spaces_};
+  MajorCollector major_{spaces_, roots_};
   Exposures exposures_{spaces_};
-  bool isInPlace_ = false;
+  Verifier verifier_{spaces_};
   Sizing sizing_;
+  Pacer pacer_;
+  double survival_ = 0;  // The share of the young generation that was promoted of late.
+  bool mustDropMarks_ = false;
+  bool hasManyPins_ = false;
   size_t lastPromoted_ = 0;
-  size_t largeAfterMajor_ = 0;    // The large objects' footprint after the last major collection.
-  size_t majorThreshold_ = 0;     // The old generation's footprint at which to collect it.
-  size_t residentFreeBytes_ = 0;  // At most this much of the free pages takes memory.
+  size_t lastSurvivors_ = 0;
+  size_t oldRootWork_ = 0;      // What the last major collection read.
+  size_t largeAtMajor_ = 0;     // All that had been allocated in the large space by then.
+  size_t lastLargeGrowth_ = 0;  // The part of that from the last cycle.
+  size_t unverifiedBytes_ = 0;
   uint64_t allocationsSinceStress_ = 0;
-  uint64_t stressesSinceMajor_ = 0;
+  uint64_t stressesSinceFull_ = 0;
+  uint64_t stressedMarkings_ = 0;
 };
 
 }  // namespace tenure

@@ -11,7 +11,9 @@ bool InPlaceCollector::mark(Object object) {
     object.header() |= kPinned;
     residents_.push(object);
   } else {
-    result_.promotedBytes += spaces_.regions.adopt(object);
+    spaces_.regions.add(object);
+    ++result_.survivors;
+    result_.promotedBytes += spaces_.youngLines.keepLinesOf(object);
     spaces_.noteOld(object);
   }
   result_.pinnedObjects += (object.header() & kFixed) != 0;
@@ -72,7 +74,7 @@ InPlaceCollector::Result InPlaceCollector::collect(const RootSet &roots) {
 
   for (Object resident : residents_) resident.header() &= ~kPinned;
   spaces_.nursery.reset(residents_);
-  spaces_.youngLines.reset();
+  result_.retainedBytes = spaces_.youngLines.reset();
   return result_;
 }
 

@@ -16,6 +16,8 @@ class InPlaceCollector final : public Tracer {
  public:
   struct Result {
     size_t promotedBytes;
+    size_t retainedBytes;  // With the rest of their lines.
+    size_t survivors;
     size_t pinnedObjects;  // Those that a copying collection could not have moved.
     size_t ambiguousWords;
   };

@@ -1,113 +1,179 @@
 #include "runtime/collectors/generational/large_space.h"
 
 #include <algorithm>
+#include <utility>
+
 #include "runtime/base/assertions.h"
 #include "runtime/platform/memory.h"
 
 namespace tenure {
 
-void LargeSpace::init(Range range) {
-  range_ = range;
-  pages_ = reserveArray<Page>(range.size / kPageSize);
-  preferHugePages(Range::between(range.start + kHugePageSize, range.end()));
-  sweep();
+void LargeSpace::init(Reservation &reservation, size_t size) {
+  reservation.place(extent_, size);
+  owners_.cover(extent_);
+  runs_.cover(extent_);
+  top_ = releaseCursor_ = range().start;
+}
+
+void LargeSpace::setOwner(Range units, Index owner) {
+  std::fill_n(&owners_[units.start], units.size / kUnit, owner);
 }
 
 template <typename Visit>
-void LargeSpace::forEachDirtyRun(Range pages, Visit &&visit) {
-  Word end = std::min(pages.end(), dirtyEnd_);
-  for (Word start = pages.start; start < end;) {
+void LargeSpace::forEachDirtyPart(Range units, Visit &&visit) {
+  for (Word start = units.start; start < units.end();) {
     Word limit = start;
-    while (limit != end && pageOf(limit).isDirty) limit += kPageSize;
+    while (limit != units.end() && owners_[limit] == kDirty) limit += kUnit;
     if (limit != start) visit(Range::between(start, limit));
-    start = limit + kPageSize;
+    dirtyBytes_ -= limit - start;
+    start = limit + kUnit;
   }
+}
+
+void LargeSpace::link(Range run) {
+  if (run.size == 0) return;
+  auto units = static_cast<uint32_t>(run.size / kUnit);
+  Index next = std::exchange(firstFree_[binOf(units)], indexOf(run.start));
+  runs_[run.end() - kUnit].units = units;
+  runs_[run.start] = {.units = units, .next = next};
+  if (next != 0) runs_[addressAt(next)].previous = indexOf(run.start);
+}
+
+void LargeSpace::unlink(Range run) {
+  if (run.size == 0) return;
+  const Run &own = runs_[run.start];
+  (own.previous ? runs_[addressAt(own.previous)].next : firstFree_[binOf(own.units)]) = own.next;
+  if (own.next != 0) runs_[addressAt(own.next)].previous = own.previous;
+}
+
+Range LargeSpace::freeRunBefore(Word end) const {
+  size_t size = end != range().start && isFree(end - kUnit) ? sizeOf(end - kUnit) : 0;
+  return {end - size, size};
+}
+
+// The shortest that fits, about, so that small objects do not break up the long runs.
+Range LargeSpace::takeRun(size_t size) {
+  Range run;
+  for (size_t bin = binOf(std::min(size, kMaxSize) / kUnit); bin < std::size(firstFree_); ++bin) {
+    if (firstFree_[bin] == 0 || sizeOf(addressAt(firstFree_[bin])) < size) continue;
+    run = {addressAt(firstFree_[bin]), sizeOf(addressAt(firstFree_[bin]))};
+    break;
+  }
+  if (run.size == 0) run = freeRunBefore(top_);
+  // The last unit stays free, so that a pointer one past an object is still in the range.
+  if (!extent_.tryToCommit(run.start + size + kUnit)) return {};
+  unlink(run);
+  top_ = std::max(top_, run.start + size);
+  if (run.size > size) link({run.start + size, run.size - size});
+  return {run.start, size};
 }
 
 Word LargeSpace::allocate(size_t size, const TenureLayout &layout) {
-  size = alignUp(size, kPageSize);
-  // The lowest gap that fits, so that small objects do not break up the long gaps above.
-  size_t pages = size / kPageSize;
-  size_t sizeClass = pages < 64 ? pages : 64 + std::bit_width(pages);
-  size_t least = pages < 64 ? size : std::bit_floor(size);
-  size_t &first = firstGapFor_[sizeClass];
-  while (first < gaps_.size() && gaps_[first].size < least) ++first;
-  for (Range &gap : std::span(gaps_.begin() + first, gaps_.end())) {
-    if (gap.size < size) continue;
-    TENURE_ASSERT(!pageOf(gap.start).object && !pageOf(gap.start + size - 1).object);
-    Allocation allocation = {{gap.start, size}, Object::placedAt(gap.start, layout)};
-    gap = Range::between(allocation.pages.end(), gap.end());
-    forEachDirtyRun(allocation.pages, [this](Range run) {
-      memset(wordsAt(run.start), 0, run.size);
-      dirtyBytes_ -= run.size;
-    });
-    assign(allocation.pages, allocation.object);
-    allocations_.push(allocation);
-    footprint_ += size;
-    return allocation.pages.start;
-  }
-  return 0;
+  Range run = takeRun(alignUp(size, kUnit));
+  if (run.size == 0) return 0;
+  TENURE_ASSERT(isFree(run.start) && isFree(run.end() - kUnit));
+  forEachDirtyPart(run, [](Range part) { memset(wordsAt(part.start), 0, part.size); });
+  runs_[run.start] = {
+      .units = static_cast<uint32_t>(run.size / kUnit),
+      .stamp = lastEnded_ - 1,
+      .birth = sweeps_,
+      .offset = static_cast<uint16_t>(Object::placedAt(run.start, layout).address() - run.start)};
+  setOwner(run, indexOf(run.start));
+  footprint_ += run.size;
+  allocatedBytes_ += run.size;
+  return run.start;
 }
 
-void LargeSpace::assign(Range pages, Object object) {
-  std::fill_n(&pageOf(pages.start), pages.size / kPageSize,
-              Page{.object = object, .isDirty = !object});
+Object LargeSpace::objectAt(Word start) const {
+  if (isFree(start)) return {};
+  const Run &run = runs_[start];
+  // The stamps may wrap around.
+  bool isLive = run.offset != 0 &&
+                (run.birth == sweeps_ || static_cast<int32_t>(run.stamp - lastEnded_) >= 0);
+  return isLive ? Object(start + run.offset) : Object();
 }
 
 Object LargeSpace::find(Word address) const {
   Word inside = address - kWordSize;
-  if (!range_.contains(inside)) return {};
-  Object object = pageOf(inside).object;
+  if (!isInRun(inside)) return {};
+  Object object = objectAt(addressAt(owners_[inside]));
   return object && object.encloses(address) ? object : Object();
 }
 
-void LargeSpace::sweep() {
-  std::ranges::sort(allocations_, {}, &Allocation::object);
-  gaps_.clear();
-  std::ranges::fill(firstGapFor_, 0);
-  Word gapStart = range_.start;
-  Allocation *kept = allocations_.begin();
-  for (Allocation allocation : allocations_) {
-    Range pages = allocation.pages;
-    Page &first = firstPageOf(allocation.object);
-    if (first.isRetired && first.object && !first.marked) {
-      std::fill_n(&pageOf(pages.start), pages.size / kPageSize, Page{.isRetired = true});
-      discardPages(pages);
-      footprint_ -= pages.size;
-    }
-    if (std::exchange(first.marked, false) || first.isRetired) {
-      if (pages.start != gapStart) gaps_.push(Range::between(gapStart, pages.start));
-      gapStart = pages.end();
-      *kept++ = allocation;
-      continue;
-    }
-    assign(pages, Object());
-    footprint_ -= pages.size;
-    dirtyBytes_ += pages.size;
-    dirtyEnd_ = std::max(dirtyEnd_, pages.end());
-  }
-  allocations_.truncate(kept);
-  // The last page stays free, so that a pointer one past an object is still in the range.
-  gaps_.push(Range::between(gapStart, range_.end() - kPageSize));
+void LargeSpace::endMarking() {
+  TENURE_ASSERT(isSwept());
+  lastEnded_ = marking_;
+  ++sweeps_;
+  unswept_ = Range::between(range().start, top_);
 }
 
-void LargeSpace::trim(size_t size) {
-  if (dirtyBytes_ <= size) return;
-  Word keptEnd = 0;
-  size_t left = alignDown(size, kPageSize);
-  for (Range gap : gaps_) {
-    forEachDirtyRun(gap, [&](Range run) {
-      size_t kept = std::min(run.size, left);
-      left -= kept;
-      if (kept != 0) keptEnd = run.start + kept;
-      Range rest = {run.start + kept, run.size - kept};
-      discardPages(rest);
-      std::fill_n(&pageOf(rest.start), rest.size / kPageSize, Page{});
-      dirtyBytes_ -= rest.size;
+// Returns the end of the free run that it is now a part of.
+Word LargeSpace::free(Range run) {
+  footprint_ -= run.size;
+  if (runs_[run.start].isRetired) {
+    runs_[run.start].offset = 0;
+    if (extent_.reservation().usesHugePages())
+      avoidHugePages(
+          Range::between(alignDown(run.start, kHugePageSize), alignUp(run.end(), kHugePageSize)));
+    discardPages(run);
+    return run.end();
+  }
+  setOwner(run, kDirty);
+  dirtyBytes_ += run.size;
+  Range before = freeRunBefore(run.start);
+  Range after = {run.end(), run.end() != top_ && isFree(run.end()) ? sizeOf(run.end()) : 0};
+  unlink(before);
+  unlink(after);
+  link(Range::between(before.start, after.end()));
+  return after.end();
+}
+
+// Allocation only splits runs, so the sweep stays at the start of one.
+void LargeSpace::sweep(size_t runs) {
+  for (; runs != 0 && !isSwept(); --runs) {
+    Range run = {unswept_.start, sizeOf(unswept_.start)};
+    bool isDead = !isFree(run.start) && runs_[run.start].offset != 0 && !objectAt(run.start);
+    unswept_ =
+        Range::between(std::min(isDead ? free(run) : run.end(), unswept_.end()), unswept_.end());
+  }
+}
+
+void LargeSpace::shrink() {
+  TENURE_ASSERT(isSwept());
+  Range run = freeRunBefore(top_);
+  Word end = alignUp(run.start + 2 * kUnit, kHugePageSize);
+  if (end - kUnit < top_) {
+    forEachDirtyPart(Range::between(end - kUnit, top_), [this](Range part) {
+      discardPages(part);
+      setOwner(part, kClean);
+    });
+    unlink(run);
+    top_ = end - kUnit;
+    link(Range::between(run.start, top_));
+    releaseCursor_ = range().start;
+  }
+  extent_.shrink(end);
+}
+
+// It goes round the space from the top, one huge page at a time.
+void LargeSpace::releaseSome() {
+  size_t before = dirtyBytes_;
+  for (int left = 8; left != 0 && dirtyBytes_ == before; --left) {
+    if (releaseCursor_ == range().start) releaseCursor_ = alignUp(top_, kHugePageSize);
+    releaseCursor_ -= kHugePageSize;
+    Range page = {releaseCursor_, kHugePageSize};
+    std::span owners(&owners_[page.start], kHugePageSize / kUnit);
+    if (std::ranges::find(owners, kDirty) == owners.end()) continue;
+    // The system would fill up a huge page that is partly in use.
+    bool isEmpty = std::ranges::max(owners) < kFirstIndex && page.start != range().start;
+    if (extent_.reservation().usesHugePages())
+      isEmpty ? preferHugePages(page) : avoidHugePages(page);
+    if (isEmpty) discardPages(page);
+    forEachDirtyPart(page, [&](Range part) {
+      if (!isEmpty) discardPages(part);
+      setOwner(part, kClean);
     });
   }
-  dirtyEnd_ = keptEnd;
-  TENURE_ASSERT(dirtyBytes_ <= size);
 }
 
 }  // namespace tenure

@@ -1,63 +1,70 @@
-// Collects the old generation: marks it, moves objects out of sparse regions, and sweeps.
+// Collects the old generation: marks it, moves objects out of sparse regions, and starts the sweep.
 
 #ifndef TENURE_RUNTIME_COLLECTORS_GENERATIONAL_MAJOR_COLLECTOR_H_
 #define TENURE_RUNTIME_COLLECTORS_GENERATIONAL_MAJOR_COLLECTOR_H_
 
-#include "runtime/collectors/generational/spaces.h"
-#include "runtime/collectors/generational/work_list.h"
-#include "runtime/heap/tracer.h"
-#include "runtime/roots/root_set.h"
+#include "runtime/collectors/generational/compactor.h"
+#include "runtime/collectors/generational/marker.h"
+#include "runtime/collectors/generational/verifier.h"
 
 namespace tenure {
 
-class MajorCollector final : public Tracer {
+// All but `advance` follow a minor collection directly.
+class MajorCollector {
  public:
+  // RegionSpace::chooseEvacuation has the details. An occupancy of zero moves nothing.
+  struct Compaction {
+    double occupancy = 0;
+    size_t room = 0;
+    size_t leastGain = 0;  // In one pause, it moves nothing unless that frees this much.
+  };
+
   struct Result {
     size_t liveBytes;
+    size_t steps;  // Of marking them.
     size_t movedBytes;
+    MarkingShares shares;
   };
 
-  constexpr explicit MajorCollector(Spaces &spaces) : spaces_(spaces) {}
+  constexpr MajorCollector(Spaces &spaces, RootSet &roots) : spaces_(spaces), roots_(roots) {}
 
-  // It follows a minor collection directly, so the only young objects are the nursery's residents,
-  // which are all live. `roots` are those that point into the old generation. `occupancy` and
-  // `headroom` are RegionSpace::beginMarking's.
-  Result collect(const RootSet &roots, double occupancy, size_t headroom);
+  // Each marking is checked from now on.
+  void verifyWith(Verifier &verifier) { verifier_ = &verifier; }
+
+  // A whole collection, sweep included. It drops all earlier marks, so that it frees
+  // everything that is dead by now.
+  Result collect(const FrozenRoots &frozen, Compaction compaction, size_t workers);
+
+  // The same in many pauses: `begin`, then `tryToFinish` whenever that is needed, `advance` in
+  // between, and `end` in the pause in which a try has succeeded. The sweep is left to the caller.
+  //
+  // If the end keeps the marks, the next collection is partial. It takes up this marking again, so
+  // it traces and frees only what has become old since, and it moves nothing.
+  void begin(Compaction compaction);
+  bool isMarking() const { return isMarking_; }
+  bool needsRoots() const { return marker_.isDrained(); }
+  void advance(Budget budget) { marker_.advance(budget); }
+  bool tryToFinish(const FrozenRoots &frozen, Budget budget);
+  bool canKeepMarks() const { return spaces_.regions.evacuating().empty(); }
+  Result end(bool keepsMarks);
+
+  size_t steps() const { return marker_.steps(); }
+  size_t markedBytes() const { return marker_.markedBytes(); }
 
  private:
-  // The elements of a long array that are still to be scanned.
-  struct Slice {
-    const TenureLayout *layout;
-    Word first;
-    uint64_t count;
-  };
-
-  // What marking reads for every object. The main loop has a copy, which can stay in registers.
-  struct Context {
-    TenureTagging tagging;
-    Range regions;
-    RegionTables tables;
-  };
-
-  void visit(const Context &context, Word *slot, SlotKind kind);
-  void holdAmbiguousTargets();
-  void visitUnusual(Word *slot, SlotKind kind);
-  Object mark(Object object, bool mayMove);
-  Object evacuate(Object object);
-  void scan(const Context &context, Object object);
-  void scanUnusual(Object object);
-  void scan(Slice slice);
-  void drain() override;
-  Object find(Word address) override;
-  Object survivor(Object object) override;
-  Object keepObject(Object object, Cause cause) override;
+  void abandon();
+  void endMarking(bool keepsMarks);
+  size_t compactSwept(const FrozenRoots &frozen, Compaction compaction);
+  size_t compact(const Vector<Word> *slots);
 
   Spaces &spaces_;
-  Context context_ = {};
-  size_t moved_ = 0;
-  WorkList<Object> unscanned_;
-  Vector<Slice> slices_;
-  Vector<Object> held_;  // Flagged as pinned, though they may be dead.
+  RootSet &roots_;
+  Marker marker_{spaces_};
+  Compactor compactor_{spaces_};
+  Verifier *verifier_ = nullptr;
+  bool isMarking_ = false;
+  int64_t failures_ = 0;
+  int64_t rootNanoseconds_ = 0;  // What the last try to finish spent on other things than marking.
 };
 
 }  // namespace tenure

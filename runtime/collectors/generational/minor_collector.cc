@@ -62,11 +62,13 @@ void MinorCollector::scheduleSlotsOf(Object object) {
     return promoteUnusual(object);
   }
   Word memory = spaces_.regions.allocate(size);
+  __builtin_prefetch(wordsAt(memory + kKiB), 1);
   copyPairs(memory, object.address() - before, size);
   Object copy(memory + before);
   object.forwardTo(copy);
   spaces_.regions.add(copy);
   moved_ += size;
+  ++survivors_;
   if (layout.tail_runs != 0) {
     scheduleSlotsOf(copy);
   } else {
@@ -92,6 +94,7 @@ Object MinorCollector::promoteUnusual(Object object) {
   }
   spaces_.noteOld(copy);
   moved_ += size;
+  ++survivors_;
   scheduleSlotsOf(copy);
   return copy;
 }
@@ -133,6 +136,7 @@ void MinorCollector::drain() {
                [&](Word item) __attribute__((always_inline)) {
                  visit(slotOf(item),
                        item & kInteriorSlot ? SlotKind::kInterior : SlotKind::kReference);
+                 return true;
                });
 }
 
@@ -166,7 +170,7 @@ Object MinorCollector::keepObject(Object object, Cause /*cause*/) { return evacu
 size_t MinorCollector::collect(const RootSet &roots) {
   Nursery &nursery = spaces_.nursery;
   begin(nursery.range(), nursery.range(), false);
-  moved_ = 0;
+  moved_ = survivors_ = 0;
 
   for (const TenureRoot &root : roots.roots()) {
     if (root.pins) pin(nursery.find(addressIn(tagging_, root)));

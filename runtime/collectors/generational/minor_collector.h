@@ -17,6 +17,9 @@ class MinorCollector final : public Tracer {
   // `roots` are those that point into the nursery. Returns the bytes moved.
   size_t collect(const RootSet &roots);
 
+  // How many objects that was.
+  size_t survivors() const { return survivors_; }
+
  private:
   void visitRemembered();
   void pin(Object object);
@@ -32,6 +35,7 @@ class MinorCollector final : public Tracer {
 
   Spaces &spaces_;
   size_t moved_ = 0;
+  size_t survivors_ = 0;
   WorkList<Word> slots_;  // Those that point into the nursery.
   Vector<Object> pinned_;
 };

@@ -7,12 +7,10 @@
 
 namespace tenure {
 
-void Nursery::init(Range range) {
-  range_ = range;
-  cursor_ = touched_ = range.start;
-  headers_.cover(range);
-  // A program that allocates little should not pay for a whole huge page.
-  preferHugePages(Range::between(range.start + kHugePageSize, range.end()));
+void Nursery::init(Reservation &reservation, size_t size) {
+  reservation.place(extent_, size);
+  cursor_ = touched_ = range().start;
+  headers_.cover(extent_);
 }
 
 Range Nursery::take(size_t least, size_t most) {
@@ -20,9 +18,10 @@ Range Nursery::take(size_t least, size_t most) {
   for (;; cursor_ = residents_[nextResident_++].cell().end()) {
     bool isLastGap = nextResident_ == residents_.size();
     // The last word stays free, so that a pointer one past an object is still in the range.
-    Word gapEnd = isLastGap ? range_.end() - kWordSize : residents_[nextResident_].cell().start;
+    Word gapEnd = isLastGap ? range().end() - kWordSize : residents_[nextResident_].cell().start;
     if (gapEnd - cursor_ >= least) {
       Range buffer = {cursor_, std::min(most, gapEnd - cursor_)};
+      if (!extent_.tryToCommit(buffer.end() + kWordSize)) return {};
       buffers_.push({buffer, buffer.start});
       cursor_ = buffer.end();
       handedOut_.store(cursor_, std::memory_order_relaxed);
@@ -65,23 +64,24 @@ void Nursery::reset(Vector<Object> &pinned) {
   std::ranges::sort(residents_);
   residentFootprint_ = 0;
   for (Object resident : residents_) {
-    TENURE_ASSERT(range_.contains(resident.address()) &&
+    TENURE_ASSERT(range().contains(resident.address()) &&
                   (resident.header() & (kForwarded | kPinned)) == 0);
     residentFootprint_ += resident.cell().size;
   }
   nextResident_ = 0;
   buffers_.clear();
-  cursor_ = range_.start;
+  cursor_ = range().start;
   handedOut_.store(0, std::memory_order_relaxed);
   used_ = 0;
 }
 
 void Nursery::trim(size_t size) {
-  Word keep = std::max(range_.start + size, cursor_);
+  Word keep = std::max(range().start + size, cursor_);
   if (!residents_.empty()) keep = std::max(keep, residents_.back().cell().end());
-  keep = alignUp(keep, pageSize());
+  // The system would fill up a huge page that is partly in use. The first has small pages.
+  keep = alignUp(keep, keep - range().start < kHugePageSize ? pageSize() : kHugePageSize);
   if (keep >= touched_) return;
-  discardPages(Range::between(keep, alignUp(touched_, pageSize())));
+  discardPages(Range::between(keep, alignUp(touched_, kHugePageSize)));
   touched_ = keep;
 }
 

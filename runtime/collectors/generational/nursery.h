@@ -15,9 +15,10 @@ namespace tenure {
 // later buffers go around them.
 class Nursery {
  public:
-  void init(Range range);
+  void init(Reservation &reservation, size_t size);
 
-  const Range &range() const { return range_; }
+  const Extent &extent() const { return extent_; }
+  const Range &range() const { return extent_.range(); }
 
   // The bytes handed out since the last collection.
   size_t used() const { return used_; }
@@ -60,7 +61,7 @@ class Nursery {
 
   void walk(Buffer &buffer, Word until);
 
-  Range range_;
+  Extent extent_;
   Word cursor_ = 0;
   std::atomic<Word> handedOut_ = 0;  // The end of the last buffer.
   Word touched_ = 0;                 // The end of the memory that has been in use.

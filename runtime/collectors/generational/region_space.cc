@@ -1,160 +1,194 @@
 #include "runtime/collectors/generational/region_space.h"
 
 #include <algorithm>
-#include "runtime/base/assertions.h"
-#include "runtime/platform/memory.h"
 
 namespace tenure {
 
-void RegionSpace::init(Range range) {
-  range_ = range;
-  tables_.cover(range);
-  headers_.cover(range);
-  preferHugePages(Range::between(range.start + kHugePageSize, range.end()));
+void RegionSpace::init(Reservation &reservation, size_t size) {
+  reservation.place(extent_, size);
+  tables_.cover(extent_);
+}
+
+template <typename Visit>
+void RegionSpace::forEachRegionInUse(Visit &&visit) const {
+  for (Word region = free_.usedRange().end(); region != range().start;) {
+    region -= kRegionSize;
+    if (regionOf(region).isInUse) visit(region);
+  }
 }
 
 Word RegionSpace::allocateSlowly(size_t size) {
-  // Any hole fits an object of up to a line. A longer one does not throw the current hole away, and
-  // gives up on holes after a few.
-  constexpr int kMaxHolesTried = 8;
-  Hole &hole = size <= kLineSize ? hole_ : overflow_;
-  for (int tried = 0; size > hole.limit - hole.cursor; ++tried) {
-    if (!marking_ && hole.cursor != hole.limit)
-      regionOf(hole.cursor).liveBytes -= hole.limit - hole.cursor;
-    hole = tried < kMaxHolesTried ? nextHole() : takeFreeRegion();
+  auto takeFrom = [size](Hole &hole) { return std::exchange(hole.cursor, hole.cursor + size); };
+  auto refill = [this](Hole &hole, Range memory) -> Hole & {
+    holes_.keep(Range::between(hole.cursor, hole.limit));
+    return hole = {memory.start, memory.end()};
+  };
+  bool fitsOverflow = size <= overflow_.limit - overflow_.cursor;
+  Range memory = holes_.takeScrap(size);
+  if (memory.size == 0 && (!fitsOverflow || size < overflowSize_)) memory = holes_.take(size);
+  if (memory.size != 0) return takeFrom(refill(hole_, memory));
+  if (fitsOverflow) {
+    overflowSize_ = std::min(size, overflowSize_);
+    return takeFrom(overflow_);
   }
-  return std::exchange(hole.cursor, hole.cursor + size);
+  // Shorter objects may still find holes, and should not fill a free region instead.
+  overflowSize_ = size;
+  return takeFrom(refill(holes_.bytes() < footprint() / 32 + kRegionSize ? hole_ : overflow_,
+                         takeFreeRegion()));
 }
 
-RegionSpace::Hole RegionSpace::nextHole() {
-  for (;;) {
-    Word end = unsearched_.end();
-    Word start = unsearched_.start;
-    while (start != end && lineOf(start)) start += kLineSize;
-    Word limit = start;
-    while (limit != end && !lineOf(limit)) limit += kLineSize;
-    unsearched_ = Range::between(limit, end);
-    if (start != limit) {
-      regionOf(start).liveBytes += limit - start;
-      TENURE_ASSERT(regionOf(start).liveBytes <= kRegionSize);
-      return {start, limit};
-    }
-    if (regionsWithHoles_.empty()) return takeFreeRegion();
-    unsearched_ = {regionsWithHoles_.pop(), kRegionSize};
-  }
+Range RegionSpace::takeFreeRegion() {
+  Word start = free_.take();
+  Region &region = regionOf(start);
+  TENURE_ASSERT(!region.isInUse && !region.isEvacuating && region.markedBytes == 0);
+  region.isInUse = true;
+  region.liveBytes = kRegionSize;
+  region.sweepParity = sweptParity_;
+  ++regionsInUse_;
+  return {start, kRegionSize};
 }
 
-RegionSpace::Hole RegionSpace::takeFreeRegion() {
-  if (freeRegions_.empty()) {
-    if (usedRange().size == range_.size) fatal("out of memory: the old generation is full");
-    freeRegions_.push(usedRange().end());
-    ++regionCount_;
-  }
-  Word start = freeRegions_.pop();
-  TENURE_ASSERT(regionOf(start).liveBytes == 0);
-  // While marking, retain does the counting.
-  regionOf(start) = {.liveBytes = marking_ ? 0 : uint32_t{kRegionSize}, .resident = true};
-  return {start, start + kRegionSize};
-}
-
-Range RegionSpace::takeHole(bool mayBePartial) {
-  TENURE_ASSERT(!marking_);
-  Hole hole = mayBePartial ? nextHole() : takeFreeRegion();
-  return Range::between(hole.cursor, hole.limit);
+Range RegionSpace::takeLines(bool mayBePartial) {
+  Range lines = mayBePartial ? holes_.takeLines() : Range();
+  return lines.size != 0 ? lines : takeFreeRegion();
 }
 
 void RegionSpace::retire(Object object) {
-  if (!std::exchange(hasRetiredLines_, true)) retiredLines_.cover(range_);
   Range cell = object.cell();
-  std::fill(&retiredLines_[cell.start], &retiredLines_[cell.end() - 1] + 1, true);
-  std::fill(&lineOf(cell.start), &lineOf(cell.end() - 1) + 1, 1);
+  std::fill(&tables_.retiredLines[cell.start], &tables_.retiredLines[cell.end() - 1] + 1, true);
   regionOf(cell.start).hasRetiredLines = true;
-}
-
-void RegionSpace::keepRetiredLines(Word region) {
-  for (Word line = region; line != region + kRegionSize; line += kLineSize)
-    lineOf(line) |= retiredLines_[line];
-  if (regionOf(region).liveBytes != 0 || markedLines(region) != kRegionSize / kLineSize) return;
-  ++retiredRegions_;
-  if (std::exchange(regionOf(region).resident, false)) discardPages({region, kRegionSize});
 }
 
 Object RegionSpace::find(Word address) const {
   Word inside = address - kWordSize;
-  if (!usedRange().contains(inside)) return {};
-  Word header = headers_.findAtOrBefore(inside, alignDown(inside, kRegionSize));
+  if (!extent_.isCommitted(inside)) return {};
+  Word header = tables_.headers.findAtOrBefore(inside, alignDown(inside, kRegionSize));
   Object object(header + kWordSize);
   return header && object.encloses(address) ? object : Object();
 }
 
-void RegionSpace::beginMarking(double occupancy, size_t headroom) {
-  TENURE_ASSERT(!marking_);
-  // Line marks are about to be rebuilt, so only free regions can take evacuated objects.
-  hole_ = overflow_ = {};
-  unsearched_ = {};
-  regionsWithHoles_.clear();
-  clearTable({addressOf(&lineOf(range_.start)), usedRange().size / kLineSize});
-  marking_ = true;
-
-  // The sparsest regions give back the most for what is moved. Each grade of occupancy gets its
-  // share of the headroom before the next gets any.
-  constexpr size_t kGradeSize = 512;
-  size_t shares[kRegionSize / kGradeSize + 1] = {};
-  auto sparse = static_cast<size_t>(occupancy * kRegionSize);
-  std::span used(&regionOf(range_.start), regionCount_);
-  for (const Region &region : used) {
-    if (region.liveBytes <= sparse) shares[region.liveBytes / kGradeSize] += region.liveBytes;
-  }
-  for (size_t &share : shares) {
-    share = std::min(share, headroom);
-    headroom -= share;
-  }
-  // From the top, so that the heap settles towards the start of the range.
-  for (size_t index = regionCount_; index-- != 0;) {
-    size_t live = std::exchange(used[index].liveBytes, 0);
-    used[index].evacuating = live != 0 && live <= sparse && live <= shares[live / kGradeSize];
-    if (used[index].evacuating) shares[live / kGradeSize] -= live;
-  }
+void RegionSpace::clearMarks() {
+  TENURE_ASSERT(isSwept());
+  forEachRegionInUse([this](Word region) {
+    regionOf(region).markedBytes = 0;
+    tables_.marks.clearGroups({region, kRegionSize});
+  });
+  cancelEvacuation();
 }
 
-size_t RegionSpace::markedLines(Word region) const {
-  return std::ranges::count(std::span(&lineOf(region), kRegionSize / kLineSize), 1);
+void RegionSpace::dropHoles() {
+  hole_ = overflow_ = {};
+  holes_.clear();
 }
 
-size_t RegionSpace::sweep() {
-  TENURE_ASSERT(marking_);
-  marking_ = false;
-  hole_ = overflow_ = {};
-  std::swap(headers_, tables_.marks);
-  tables_.marks.clearGroups(usedRange());
+// Until a region is swept, its marks are the headers from before. Those include every live object,
+// so they are as good as kept marks.
+void RegionSpace::endMarking(bool keepsMarks) {
+  TENURE_ASSERT(isSwept());
+  keepsMarks_ = keepsMarks;
+  dropHoles();
+  std::swap(tables_.headers, tables_.marks);
+  sweptParity_ = !sweptParity_;
+  unswept_ = free_.usedRange();
+}
 
-  size_t live = 0;
-  freeRegions_.clear();
-  retiredRegions_ = 0;
-  for (size_t index = regionCount_; index-- != 0;) {
-    Word start = range_.start + index * kRegionSize;
-    TENURE_ASSERT(regionOf(start).liveBytes <= kLineSize * markedLines(start));
-    TENURE_ASSERT(regionOf(start).liveBytes != 0 || markedLines(start) == 0);
-    live += regionOf(start).liveBytes;
-    if (regionOf(start).hasRetiredLines) keepRetiredLines(start);
-    if (regionOf(start).liveBytes == 0 && !regionOf(start).hasRetiredLines) {
-      freeRegions_.push(start);
-    } else if (memchr(&lineOf(start), 0, kRegionSize / kLineSize)) {
-      regionsWithHoles_.push(start);
+void RegionSpace::classify(Word start) {
+  Region &region = regionOf(start);
+  TENURE_ASSERT(region.liveBytes <= kRegionSize && !region.isEvacuating);
+  if (region.hasRetiredLines) {
+    std::span lines(&tables_.retiredLines[start], kRegionSize / kLineSize);
+    bool isDead = region.liveBytes == 0;
+    region.liveBytes =
+        std::max<uint32_t>(region.liveBytes, std::ranges::count(lines, true) * kLineSize);
+    if (holes_.offer(start) || !isDead) return;
+    free_.releaseForGood(start);
+  } else if (region.liveBytes != 0) {
+    holes_.offer(start);
+    return;
+  } else {
+    free_.add(start);
+  }
+  region.isInUse = false;
+  --regionsInUse_;
+}
+
+// From the top, so that the lowest holes are filled first.
+void RegionSpace::sweep(size_t regions) {
+  for (; regions != 0 && !isSwept(); --regions) {
+    unswept_.size -= kRegionSize;
+    Word start = unswept_.end();
+    Region &region = regionOf(start);
+    if (!region.isInUse || std::exchange(region.sweepParity, sweptParity_) == sweptParity_)
+      continue;
+    region.liveBytes = region.markedBytes;
+    if (keepsMarks_) {
+      tables_.marks.keepOnly(tables_.headers, {start, kRegionSize});
+    } else {
+      tables_.marks.clearGroups({start, kRegionSize});
+      region.markedBytes = 0;
     }
+    classify(start);
   }
-  return live;
 }
 
-void RegionSpace::trim(size_t size) {
-  size_t kept = std::min(size / kRegionSize, freeRegions_.size());
-  Range run;
-  for (Word start : std::span(freeRegions_.begin(), freeRegions_.size() - kept)) {
-    if (!std::exchange(regionOf(start).resident, false)) continue;
-    if (start + kRegionSize != run.start) discardPages(std::exchange(run, {}));
-    run = {start, run.size + kRegionSize};
+void RegionSpace::sweepAgain() {
+  TENURE_ASSERT(isSwept());
+  holes_.clear();
+  forEachRegionInUse([this](Word region) { classify(region); });
+}
+
+size_t RegionSpace::chooseEvacuation(double occupancy, size_t room, size_t maxRegions) {
+  TENURE_ASSERT(isSwept() && evacuating_.empty());
+  size_t gain = 0;
+  auto choose = [&](Word start) {
+    Region &region = regionOf(start);
+    if (region.liveBytes > room || evacuating_.size() == maxRegions) return false;
+    room -= region.liveBytes;
+    gain += kRegionSize - region.liveBytes;
+    region.isEvacuating = true;
+    region.incoming = 0;
+    evacuating_.push(start);
+    return true;
+  };
+  if (occupancy == 1) {
+    forEachRegionInUse(choose);
+    return gain;
   }
-  discardPages(run);
+  Word region = holes_.withdrawSparsest(occupancy);
+  while (region != 0 && choose(region)) region = holes_.withdrawSparsest(occupancy);
+  if (region != 0) holes_.offer(region);
+  return gain;
+}
+
+void RegionSpace::cancelEvacuation() {
+  while (!evacuating_.empty()) regionOf(evacuating_.pop()).isEvacuating = false;
+}
+
+void RegionSpace::endEvacuation() {
+  while (!evacuating_.empty()) {
+    Word start = evacuating_.pop();
+    Region &region = regionOf(start);
+    if (!std::exchange(region.isEvacuating, false)) continue;
+    uint32_t left = 0;
+    tables_.forEachObject({start, kRegionSize}, [&](Object object) {
+      if (object.isForwarded()) return tables_.headers.reset(object.headerAddress());
+      left += object.cell().size;
+    });
+    (region.sweepParity == sweptParity_ ? region.liveBytes : region.markedBytes) = left;
+  }
+}
+
+void RegionSpace::shrink() {
+  TENURE_ASSERT(isSwept());
+  while (residentFreeBytes() != 0) releaseSome();
+  free_.shrink();
+}
+
+void RegionSpace::releaseSome() {
+  Range chunk = free_.releaseChunk();
+  if (chunk.size == 0) return;
+  tables_.headers.discardGroups(chunk);
+  tables_.marks.discardGroups(chunk);
 }
 
 }  // namespace tenure

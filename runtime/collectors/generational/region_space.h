@@ -1,16 +1,15 @@
-// Where old objects of up to 8 KiB live.
+// Where small old objects live.
 //
-// The space is made of regions, and regions of lines, after Blackburn and McKinley's Immix. Marking
-// notes which lines hold live objects; allocation then bumps through the runs of free lines.
-// Objects stay where they are, except in regions that were sparse at the last collection: marking
-// moves their objects out, which frees them whole.
+// The space is made of regions, after Blackburn and McKinley's Immix. Allocation bumps through the
+// holes between live objects, and then through free regions. Objects stay where they are, unless
+// their region is sparse: moving them out frees it whole.
 
 #ifndef TENURE_RUNTIME_COLLECTORS_GENERATIONAL_REGION_SPACE_H_
 #define TENURE_RUNTIME_COLLECTORS_GENERATIONAL_REGION_SPACE_H_
 
 #include "runtime/base/assertions.h"
-#include "runtime/base/vector.h"
-#include "runtime/collectors/generational/region_tables.h"
+#include "runtime/collectors/generational/free_regions.h"
+#include "runtime/collectors/generational/holes.h"
 
 namespace tenure {
 
@@ -18,78 +17,101 @@ class RegionSpace {
  public:
   static constexpr size_t kRegionSize = RegionTables::kRegionSize;
   static constexpr size_t kLineSize = RegionTables::kLineSize;
-  static constexpr size_t kMaxCellSize = 8 * kKiB;
-  // An object that was born in young lines may be larger.
+  // A region of larger objects could waste more than the large space does.
+  static constexpr size_t kMaxCellSize = kRegionSize / 7;
+  // Young lines have room for an object of this size, or more if it fits in its thread's buffer.
   static constexpr size_t kMaxYoungCellSize = 16 * kKiB;
 
-  void init(Range range);
+  void init(Reservation &reservation, size_t size);
 
-  const Range &range() const { return range_; }
+  const Extent &extent() const { return extent_; }
+  const Range &range() const { return extent_.range(); }
 
-  // The size of the regions that are in use.
-  size_t footprint() const {
-    return (regionCount_ - freeRegions_.size() - retiredRegions_) * kRegionSize;
-  }
+  // A copy is good until the next endMarking.
+  const RegionTables &tables() const { return tables_; }
+
+  // The size of the regions that are in use, and of the holes that are known in them.
+  size_t footprint() const { return regionsInUse_ * kRegionSize; }
+  size_t holeBytes() const { return holes_.bytes(); }
+  size_t residentFreeBytes() const { return free_.residentBytes(); }
+
+  // Allocation ----------------------------------------------------------------------------------
 
   // Gives memory that is not zeroed. It needs the world's lock.
   Word allocate(size_t size) {
-    TENURE_ASSERT(size <= kMaxYoungCellSize && size % kWordSize == 0);
+    TENURE_ASSERT(size <= kRegionSize && size % kWordSize == 0);
     if (size > hole_.limit - hole_.cursor) [[unlikely]] {
       return allocateSlowly(size);
     }
     return std::exchange(hole_.cursor, hole_.cursor + size);
   }
 
-  // Makes a new object known to find.
-  void add(Object object) {
-    TENURE_ASSERT(!marking_ && !headers_.test(object.headerAddress()));
-    headers_.set(object.headerAddress());
+  // Whether the system has room for that many bytes of objects, wherever they fit.
+  bool tryToPrepare(size_t bytes) {
+    return free_.tryToPrepare(bytes + bytes / 4 + 2 * kRegionSize);
   }
 
-  bool has(Object object) const { return headers_.test(object.headerAddress()); }
+  void searchAhead(size_t bytes) { holes_.searchAhead(bytes); }
+
+  // Makes a new object known to find. It is not marked.
+  void add(Object object) {
+    TENURE_ASSERT(!has(object));
+    tables_.headers.set(object.headerAddress());
+  }
 
   // For YoungLines: a run of free lines, or else a whole region. What it does not use comes back.
-  Range takeHole(bool mayBePartial);
-  void giveBack(Range lines) { regionOf(lines.start).liveBytes -= lines.size; }
-
-  // Makes an object in such a hole old, and marks its lines. Returns its size.
-  size_t adopt(Object object) {
-    add(object);
-    Range cell = object.cell();
-    std::fill(&lineOf(cell.start), &lineOf(cell.end() - 1) + 1, 1);
-    return cell.size;
-  }
-  bool isLineInUse(Word address) const { return lineOf(address); }
+  Range takeLines(bool mayBePartial);
+  void giveBack(Range lines) { holes_.keep(lines); }
 
   // No other object ever gets the lines of this one. A region that has only such lines left goes
   // back to the system.
   void retire(Object object);
 
+  // Finding objects -----------------------------------------------------------------------------
+
+  bool has(Object object) const { return tables_.headers.test(object.headerAddress()); }
+
   // The object that `address` points into or one past, if any.
   Object find(Word address) const;
 
-  // Visits each object, live or not yet swept.
+  // Visits each object that the last marking found, or that came since.
   template <typename Visit>
   void forEachObject(Visit &&visit) const {
-    for (Word group = range_.start; group != usedRange().end(); group += Bitmap::kGroupSize) {
-      for (Word bits = headers_.groupOf(group); bits != 0; bits &= bits - 1) {
-        visit(Object(group + (std::countr_zero(bits) + 1) * kWordSize));
-      }
-    }
+    tables_.forEachObject(free_.usedRange(), visit);
   }
 
-  // Regions are evacuated if they are less than `occupancy` full, the sparsest first, for as long
-  // as their objects fit in `headroom` bytes.
-  void beginMarking(double occupancy, size_t headroom);
+  // Collection ----------------------------------------------------------------------------------
 
-  // Valid until the next sweep.
-  const RegionTables &tables() const { return tables_; }
+  // Marking starts on a swept space. Its end drops the objects that are not marked, and leaves
+  // every region to be swept. The others then lose their marks, unless `keepsMarks`.
+  void endMarking(bool keepsMarks);
+  void clearMarks();
 
-  // Frees what was not retained, and returns the size of what was.
-  size_t sweep();
+  // It reads only side tables: a region with nothing live is free, and the others offer holes.
+  bool isSwept() const { return unswept_.size == 0; }
+  void sweep(size_t regions);
 
-  // Returns free regions to the system, all but the lowest `size` bytes of them.
-  void trim(size_t size);
+  // Flags regions as evacuating that were at most `occupancy` full at the last sweep, the sparsest
+  // first, for as long as their objects fit in `room` bytes. Their holes are not used. With an
+  // occupancy of one it takes any region, also one that is being filled. Returns what moving their
+  // objects would free.
+  size_t chooseEvacuation(double occupancy, size_t room, size_t maxRegions);
+  const Vector<Word> &evacuating() const { return evacuating_; }
+
+  // The first forgets the objects that have been moved out, and the second takes none to be.
+  void endEvacuation();
+  void cancelEvacuation();
+
+  // Objects must move to free regions, as they do right after endMarking. Once the space is swept,
+  // that takes these two around the evacuation.
+  void dropHoles();
+  void sweepAgain();
+
+  // Returns a few free regions to the system.
+  void releaseSome();
+
+  // Returns them all, and the addresses of those at the end.
+  void shrink();
 
  private:
   using Region = RegionTables::Region;
@@ -100,28 +122,24 @@ class RegionSpace {
   };
 
   Region &regionOf(Word address) const { return tables_.regions[address]; }
-  uint8_t &lineOf(Word address) const { return tables_.lines[address]; }
-  Range usedRange() const { return {range_.start, regionCount_ * kRegionSize}; }
-
-  size_t markedLines(Word region) const;
-  void keepRetiredLines(Word region);
+  template <typename Visit>
+  void forEachRegionInUse(Visit &&visit) const;
   Word allocateSlowly(size_t size);
-  Hole nextHole();
-  Hole takeFreeRegion();
+  Range takeFreeRegion();
+  void classify(Word region);
 
   Hole hole_;
-  Hole overflow_;     // For objects that are too long for the current hole.
-  Range unsearched_;  // The rest of the region that `hole_` is in.
-  Range range_;
-  size_t regionCount_ = 0;  // Later regions have never been used.
-  size_t retiredRegions_ = 0;
-  bool marking_ = false;
-  bool hasRetiredLines_ = false;
-  SideTable<bool, kLineSize> retiredLines_;
+  Hole overflow_;  // For objects of `overflowSize_` or more, since a search found no hole for one.
+  size_t overflowSize_ = 0;
+  Extent extent_;
   RegionTables tables_;
-  Bitmap headers_;
-  Vector<Word> freeRegions_;  // Both with the lowest address last.
-  Vector<Word> regionsWithHoles_;
+  Holes holes_{tables_};
+  FreeRegions free_{extent_};
+  size_t regionsInUse_ = 0;
+  Range unswept_;
+  bool sweptParity_ = false;
+  bool keepsMarks_ = false;
+  Vector<Word> evacuating_;
 };
 
 }  // namespace tenure

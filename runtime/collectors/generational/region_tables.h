@@ -1,9 +1,8 @@
-// What is known of each region, line and object of the region space, in tables beside it.
+// What is known of each region and object of the region space, in tables beside it.
 
 #ifndef TENURE_RUNTIME_COLLECTORS_GENERATIONAL_REGION_TABLES_H_
 #define TENURE_RUNTIME_COLLECTORS_GENERATIONAL_REGION_TABLES_H_
 
-#include "runtime/base/assertions.h"
 #include "runtime/heap/bitmap.h"
 #include "runtime/object/object.h"
 
@@ -15,35 +14,34 @@ struct RegionTables {
   static constexpr size_t kLineSize = 256;
 
   struct Region {
-    uint32_t liveBytes;  // As of the last marking, plus what was offered for allocation since.
-    bool evacuating;
+    uint32_t markedBytes;  // Of the objects that have been scanned. The sweep takes this over.
+    uint32_t liveBytes;    // As of the last sweep, or all of it once it has been allocated from.
+    uint16_t incoming;     // While it is evacuating: the slots that are known to point into it.
+    bool isInUse;
+    bool isEvacuating;
     bool hasRetiredLines;
-    bool resident;  // Whether it takes memory while it is free.
+    bool sweepParity;  // It changes when the region is swept.
   };
 
-  void cover(Range range) {
-    regions.cover(range);
-    lines.cover(range);
-    marks.cover(range);
+  void cover(const Extent &extent) {
+    regions.cover(extent);
+    retiredLines.cover(extent);
+    headers.cover(extent);
+    marks.cover(extent);
   }
 
   bool isMarked(Object object) const { return marks.test(object.headerAddress()); }
-  void mark(Object object) const { marks.set(object.headerAddress()); }
-  bool isEvacuating(Object object) const { return regions[object.headerAddress()].evacuating; }
+  bool isEvacuating(Object object) const { return regions[object.headerAddress()].isEvacuating; }
 
-  // Keeps the memory of a marked object.
-  void retain(Range cell) const {
-    TENURE_ASSERT(cell.start / kRegionSize == (cell.end() - 1) / kRegionSize);
-    regions[cell.start].liveBytes += cell.size;
-    uint8_t *first = &lines[cell.start], *last = &lines[cell.end() - 1];
-    *first = *last = 1;
-    if (cell.size > kLineSize) [[unlikely]] {
-      memset(first, 1, last - first);
-    }
+  // Calls visit(Object) for each object in some whole regions.
+  template <typename Visit>
+  [[gnu::always_inline]] void forEachObject(Range range, Visit &&visit) const {
+    headers.forEachSet(range, [&](Word header) { visit(Object(header + kWordSize)); });
   }
 
   SideTable<Region, kRegionSize> regions;
-  SideTable<uint8_t, kLineSize> lines;  // Whether a live object lies there.
+  SideTable<bool, kLineSize> retiredLines;
+  Bitmap headers;  // Of the objects that the last marking found, and of those that came since.
   Bitmap marks;
 };
 

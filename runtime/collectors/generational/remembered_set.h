@@ -1,13 +1,15 @@
-// The slots of old objects that may point to young ones.
+// A set of slots that the write barrier fills, such as those of old objects that may point to young
+// ones.
 //
-// Every store of a young reference into an old object adds its slot, with no safepoint in between,
-// so a collection sees both or neither. A slot that has since been overwritten is harmless.
+// No safepoint falls between a store and its barrier, so a collection sees both or neither. A slot
+// that has since been overwritten is harmless.
 
 #ifndef TENURE_RUNTIME_COLLECTORS_GENERATIONAL_REMEMBERED_SET_H_
 #define TENURE_RUNTIME_COLLECTORS_GENERATIONAL_REMEMBERED_SET_H_
 
 #include <atomic>
 #include <bit>
+#include <initializer_list>
 #include <utility>
 
 #include "runtime/base/assertions.h"
@@ -21,11 +23,11 @@ namespace tenure {
 // bounded by the heap's, and adding never allocates or locks.
 class RememberedSet {
  public:
-  void init(Range old) {
+  void init(Reservation &reservation, Range old) {
     old_ = old;
-    slots_.cover(old);
-    groups_ = reserveArray<Word>(old.size / Bitmap::kGroupSize + 1);
-    draining_ = reserveArray<Word>(old.size / Bitmap::kGroupSize + 1);
+    slots_.cover(reservation, old);
+    for (Word **list : {&groups_, &draining_})
+      *list = static_cast<Word *>(reservation.addList(old, Bitmap::kGroupSize, sizeof(Word)));
   }
 
   // Any thread may call this. A slot outside the old generation is ignored.
@@ -63,22 +65,33 @@ class RememberedSet {
   // those either stays in the set, or is visited later in the same call.
   template <typename Visit>
   void drain(Visit &&visit) {
-    size_t count = groupCount_.exchange(0, std::memory_order_relaxed);
+    for (beginDrain(); isDraining();) drainGroup(visit);
+  }
+
+  // The same in steps, between which threads may add slots.
+  void beginDrain() {
+    TENURE_ASSERT(!isDraining());
+    drainCount_ = groupCount_.exchange(0, std::memory_order_relaxed);
+    drained_ = 0;
     std::swap(groups_, draining_);
-    for (size_t i = 0; i < count; ++i) {
-      if (i + kLookAhead < count) __builtin_prefetch(&slots_.groupOf(draining_[i + kLookAhead]));
-      Word group = draining_[i];
-      TENURE_ASSERT(old_.contains(group) && slots_.groupOf(group) != 0);
-      for (Word bits = std::exchange(slots_.groupOf(group), 0); bits != 0; bits &= bits - 1) {
-        visit(wordsAt(group) + std::countr_zero(bits));
-      }
+  }
+  bool isDraining() const { return drained_ != drainCount_; }
+  template <typename Visit>
+  [[gnu::always_inline]] void drainGroup(Visit &&visit) {
+    if (drained_ + kLookAhead < drainCount_)
+      __builtin_prefetch(&slots_.groupOf(draining_[drained_ + kLookAhead]));
+    Word group = draining_[drained_++];
+    TENURE_ASSERT(old_.contains(group) && slots_.groupOf(group) != 0);
+    for (Word bits = std::exchange(slots_.groupOf(group), 0); bits != 0; bits &= bits - 1) {
+      visit(wordsAt(group) + std::countr_zero(bits));
     }
   }
 
-  // Empties the set, even if an `add` was cut short.
-  void clear() {
-    slots_.clearGroups(old_);
+  // Empties the set, even if an `add` was cut short. `committed` has all its slots.
+  void clear(std::initializer_list<Range> committed) {
+    for (Range range : committed) slots_.discardGroups(range);
     groupCount_.store(0, std::memory_order_relaxed);
+    drained_ = drainCount_;
   }
 
  private:
@@ -89,6 +102,8 @@ class RememberedSet {
   Word *groups_ = nullptr;
   Word *draining_ = nullptr;  // The list changes places with this while it is read.
   std::atomic<size_t> groupCount_;
+  size_t drainCount_ = 0;
+  size_t drained_ = 0;
 };
 
 }  // namespace tenure

@@ -8,7 +8,7 @@ namespace {
 void fillNursery(Sizing &sizing, int times, size_t oneIn) {
   for (; times > 0; --times) {
     sizing.afterMinor(
-        {.usedBytes = sizing.nurserySize(), .movedBytes = sizing.nurserySize() / oneIn});
+        {.usedBytes = sizing.nurserySize(), .promotedBytes = sizing.nurserySize() / oneIn});
   }
 }
 
@@ -37,7 +37,8 @@ TEST(Sizing, NurseryIsBoundedByLiveData) {
 TEST(Sizing, NurseryGrowsWithThreadsAndRoots) {
   Sizing sizing;
   auto after = [&](size_t threads, size_t rootWork) {
-    sizing.afterMinor({.usedBytes = 0, .movedBytes = 0, .threads = threads, .rootWork = rootWork});
+    sizing.afterMinor(
+        {.usedBytes = 0, .promotedBytes = 0, .threads = threads, .rootWork = rootWork});
     return sizing.nurserySize();
   };
   EXPECT_EQ(after(2, 0), 10 * kMiB);
@@ -46,15 +47,25 @@ TEST(Sizing, NurseryGrowsWithThreadsAndRoots) {
   EXPECT_EQ(after(0, 0), 2 * kMiB);
 }
 
-TEST(Sizing, OldGrowthRemembersARecentPeakButNotADroppedOne) {
+TEST(Sizing, NurseryFollowsThePauseGoal) {
   Sizing sizing;
-  EXPECT_EQ(sizing.oldGrowth(), 16 * kMiB);
-  sizing.afterMajor(128 * kMiB);
-  EXPECT_EQ(sizing.oldGrowth(), 96 * kMiB);
-  sizing.afterMajor(64 * kMiB);
-  EXPECT_EQ(sizing.oldGrowth(), 132 * kMiB);
-  sizing.afterMajor(kMiB);
-  EXPECT_EQ(sizing.oldGrowth(), 16 * kMiB);
+  sizing.setPauseGoal(1'000'000);
+  auto pauseAfter = [&](int times, double nanosecondsPerByte) {
+    auto pause = [&] { return static_cast<double>(sizing.nurserySize()) * nanosecondsPerByte; };
+    for (; times > 0; --times) {
+      sizing.afterMinor({.usedBytes = sizing.nurserySize(),
+                         .promotedBytes = sizing.nurserySize() / 2,
+                         .nanoseconds = static_cast<uint64_t>(pause())});
+    }
+    return pause();
+  };
+  for (double cost : {0.25, 2.0, 0.5}) {
+    EXPECT_LE(pauseAfter(20, cost), 1e6) << cost;
+    EXPECT_GE(pauseAfter(0, cost), 0.5e6) << cost;
+  }
+  // However cheap the pauses were, the next may find that everything survives.
+  pauseAfter(100, 0.0001);
+  EXPECT_LE(sizing.nurserySize(), 8 * kMiB);
 }
 
 }  // namespace

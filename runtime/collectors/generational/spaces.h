@@ -18,6 +18,7 @@ class Spaces {
 
   Range old() const { return Range::between(regions.range().start, large.range().end()); }
   Range all() const { return Range::between(nursery.range().start, old().end()); }
+  bool isCommitted(Word address) const { return reservation.isCommitted(address); }
   size_t oldFootprint() const {
     return regions.footprint() - youngLines.footprint() + large.footprint();
   }
@@ -29,9 +30,6 @@ class Spaces {
   // Whether an object that `address` points into or one past would be young.
   bool isYoung(Word address) const {
     return nursery.range().contains(address) || youngLines.contains(address - kWordSize);
-  }
-  bool needsRemembering(Word slot, Word target) const {
-    return !youngLines.contains(slot) && isYoung(target);
   }
   Object findYoung(Word address) {
     return nursery.range().contains(address) ? nursery.find(address) : youngLines.find(address);
@@ -46,6 +44,31 @@ class Spaces {
   // The old object in which `slot` lies.
   Object holderOf(Word slot) const { return findOld(slot + kWordSize); }
 
+  // Visits each old object that the last marking found, or that came since.
+  template <typename Visit>
+  void forEachOldObject(Visit &&visit) const {
+    regions.forEachObject(visit);
+    large.forEachObject(visit);
+  }
+
+  bool isMarked(Object object) const {
+    return regions.range().contains(object.headerAddress())
+               ? regions.tables().isMarked(object)
+               : large.isMarked(object.headerAddress());
+  }
+
+  // Whether the system has room to promote that many bytes. Only under a limit on the process does
+  // this ask in advance.
+  bool tryToPrepare(size_t bytes) {
+    return !isLimited_ || (regions.tryToPrepare(bytes) && large.tryToPrepare(bytes));
+  }
+
+  bool isLimited() const { return isLimited_; }
+
+  // Sweeps about `bytes` of the old generation.
+  bool isSwept() const { return regions.isSwept() && large.isSwept(); }
+  void sweep(size_t bytes = SIZE_MAX);
+
   // Must see each object that enters the old generation or moves in it, unless its layout has no
   // flags.
   void noteOld(Object object);
@@ -53,24 +76,32 @@ class Spaces {
   // Makes the remembered set again from the old objects themselves.
   void rebuildRemembered();
 
+  // Drops the remembered slots whose objects have died or moved.
+  void pruneRemembered();
+
   // The kind that a remembered slot has now. That takes a search only near an object that has other
   // slots than plain references.
   SlotKind kindOfOldSlot(Word slot) const {
-    return nearUnusualSlots(slot) ? holderOf(slot).currentKindOf(slot) : SlotKind::kReference;
+    return nearUnusualSlots_[slot] ? holderOf(slot).currentKindOf(slot) : SlotKind::kReference;
   }
 
+  Reservation reservation;
   Nursery nursery;
   RegionSpace regions;
   YoungLines youngLines{regions};
   LargeSpace large;
+
+  // What write_barrier.h logs: the old slots that may point to young objects, and the slots that
+  // marking must read again.
   RememberedSet remembered;
+  RememberedSet dirty;
+
+  // During a marking in slices, and from its end to the next if that is partial.
+  bool hasMarks = false;
 
  private:
-  bool &nearUnusualSlots(Word address) const {
-    return nearUnusualSlots_[(address - old().start) / RegionSpace::kRegionSize];
-  }
-
-  bool *nearUnusualSlots_ = nullptr;
+  SideTable<bool, RegionSpace::kRegionSize> nearUnusualSlots_;
+  bool isLimited_ = false;
 };
 
 }  // namespace tenure

@@ -10,18 +10,20 @@ namespace {
 
 constexpr size_t kCount = 1000;
 
-// Traces a complete binary tree whose nodes lie `spacing` bytes apart.
+// Traces a complete binary tree whose nodes lie `spacing` bytes apart, and stops now and then.
 std::vector<size_t> trace(size_t spacing) {
   static WorkList<size_t> list;
   std::vector<size_t> order;
   list.push(1);
-  list.drain([&](size_t node) { return node * spacing; },
-             [&](size_t node) {
-               order.push_back(node);
-               for (size_t child : {2 * node + 1, 2 * node}) {
-                 if (child <= kCount) list.push(child);
-               }
-             });
+  while (!list.empty())
+    list.drain([&](size_t node) { return node * spacing; },
+               [&](size_t node) {
+                 order.push_back(node);
+                 for (size_t child : {2 * node + 1, 2 * node}) {
+                   if (child <= kCount) list.push(child);
+                 }
+                 return order.size() % 100 != 0;
+               });
   return order;
 }
 

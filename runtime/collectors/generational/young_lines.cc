@@ -11,11 +11,14 @@ constexpr size_t kLineSize = RegionSpace::kLineSize;
 
 }  // namespace
 
-void YoungLines::prepare() {
-  if (covered_.size != 0) return;
-  states_.cover(regions_.range());
-  headers_.cover(regions_.range());
-  covered_ = regions_.range();
+void YoungLines::setActive(bool isActive) {
+  TENURE_ASSERT(used_ == 0);
+  isActive_ = isActive;
+  if (!isActive) return dropSpareLines();
+  if (std::exchange(hasTables_, true)) return;
+  states_.cover(regions_.extent());
+  isKept_.cover(regions_.extent());
+  headers_.cover(regions_.extent());
 }
 
 void YoungLines::keepSpare(Range lines) {
@@ -39,7 +42,7 @@ Range YoungLines::take(size_t least, size_t most) {
   }
   for (size_t tried = 0; hole.size < least; ++tried) {
     keepSpare(hole);
-    hole = regions_.takeHole(tried == 0 || least <= kLineSize);
+    hole = regions_.takeLines(tried == 0 || least <= kLineSize);
   }
 
   Range lines = {hole.start, std::min(hole.size, alignUp(most, kLineSize))};
@@ -79,13 +82,14 @@ Object YoungLines::find(Word address) {
   return object.encloses(address) ? object : Object();
 }
 
-void YoungLines::reset() {
+size_t YoungLines::reset() {
+  size_t spareBefore = spareBytes_;
   // The newest lines are handed out first, while they are in the cache.
   for (Range buffer : buffers_) {
     std::fill_n(&states_[buffer.start], buffer.size / kLineSize, State::kOld);
     for (Word start = buffer.start; start < buffer.end();) {
       Word limit = start;
-      while (limit != buffer.end() && !regions_.isLineInUse(limit)) limit += kLineSize;
+      while (limit != buffer.end() && !std::exchange(isKept_[limit], false)) limit += kLineSize;
       Range *last = spare_.empty() ? nullptr : &spare_.back();
       if (last && last->end() == start && start % RegionSpace::kRegionSize != 0) {
         last->size += limit - start;
@@ -97,7 +101,8 @@ void YoungLines::reset() {
     }
   }
   buffers_.clear();
-  used_ = 0;
+  lastUsed_ = std::exchange(used_, 0);
+  return lastUsed_ - (spareBytes_ - spareBefore);
 }
 
 void YoungLines::dropSpareLines() {

@@ -13,17 +13,19 @@ class YoungLines {
  public:
   constexpr explicit YoungLines(RegionSpace &regions) : regions_(regions) {}
 
-  // The tables are made on first use, which most programs never reach.
-  void prepare();
+  // Whether threads get lines from now on. No line is young, and no thread is in a barrier. The
+  // tables are made on first use.
+  void setActive(bool isActive);
+  bool isActive() const { return isActive_; }
 
   // The bytes handed out since the last collection.
   size_t used() const { return used_; }
 
-  // Those, and the free lines that it keeps.
-  size_t footprint() const { return used_ + spareBytes_; }
+  // Those, and the free lines that it keeps and is likely to use.
+  size_t footprint() const { return std::max(used_, std::min(used_ + spareBytes_, lastUsed_)); }
 
   bool contains(Word address) const {
-    return covered_.contains(address) && states_[address] != State::kOld;
+    return isActive_ && regions_.extent().isCommitted(address) && states_[address] != State::kOld;
   }
 
   // As for a Nursery. `least` is at most RegionSpace::kMaxYoungCellSize.
@@ -32,10 +34,17 @@ class YoungLines {
   // The young object that `address` points into or one past, if any.
   Object find(Word address);
 
-  // Ends a collection, which has marked the lines of its survivors.
-  void reset();
+  // The lines of this young object will become old. Returns its size.
+  size_t keepLinesOf(Object object) {
+    Range cell = object.cell();
+    std::fill(&isKept_[cell.start], &isKept_[cell.end() - 1] + 1, true);
+    return cell.size;
+  }
 
-  // Gives its free lines back to the regions, whose next sweep finds them.
+  // Ends a collection. Returns the size of the lines that have become old.
+  size_t reset();
+
+  // Gives its free lines back to the regions.
   void dropSpareLines();
 
  private:
@@ -45,12 +54,15 @@ class YoungLines {
   void keepSpare(Range lines);
 
   RegionSpace &regions_;
-  Range covered_;
+  bool hasTables_ = false;
+  bool isActive_ = false;
   SideTable<State, RegionSpace::kLineSize> states_;
+  SideTable<bool, RegionSpace::kLineSize> isKept_;
   Bitmap headers_;  // Valid in walked lines.
   Vector<Range> buffers_;
   Vector<Range> spare_;
   size_t used_ = 0;
+  size_t lastUsed_ = 0;
   size_t spareBytes_ = 0;
 };
 

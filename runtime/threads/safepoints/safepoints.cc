@@ -142,6 +142,7 @@ Word Safepoints::lockWorld(const void *frame, int &cancelStateBefore) const {
   currentMutator.holdsLock = true;
   currentMutator.waitsForLock.store(false, std::memory_order_relaxed);
   exitFrame.store(before, std::memory_order_relaxed);
+  takeWorkAtPoll();
   addThreadLocalRoots();
   return top;
 }
@@ -249,7 +250,7 @@ void removeMutator(Mutator &mutator) {
   unusedByExitedThreads += retireBuffer(*mutator.thread);
   allMutators.removeUnordered(std::ranges::find(allMutators, &mutator));
   countProcessors();
-  abandonStacksOf(*mutator.thread);
+  abandonStacksOf(mutator);
   mutator.threadLocalRoots.release();
   mutator.held.release();
   mutator.thread = nullptr;

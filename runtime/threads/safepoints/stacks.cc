@@ -3,6 +3,8 @@
 
 #include "runtime/threads/safepoints/stacks.h"
 
+#include <optional>
+
 #include "runtime/base/assertions.h"
 #include "runtime/base/fatal.h"
 #include "runtime/platform/no_unwinding.h"
@@ -16,6 +18,7 @@ namespace {
 constinit Vector<TenureStack *> allStacks;
 // Freed ones are kept for use again, so that frames which are resumed all the same can tell.
 constinit Vector<TenureStack *> freeStacks;
+constinit Vector<TenureStack *> allYoungStacks;
 
 // The compiler takes the address of a thread-local to be the same throughout a function.
 [[gnu::noinline]] TenureThread *runningThread() {
@@ -23,7 +26,37 @@ constinit Vector<TenureStack *> freeStacks;
   return &tenure_thread;
 }
 
+void setOwner(TenureStack &stack, Mutator *owner) {
+  if (Mutator *before = stack.owner.exchange(owner, std::memory_order_relaxed)) {
+    (stack.previous ? stack.previous->next : before->ownedStacks) = stack.next;
+    if (stack.next) stack.next->previous = stack.previous;
+  }
+  if (!owner) return;
+  stack.previous = nullptr;
+  stack.next = std::exchange(owner->ownedStacks, &stack);
+  if (stack.next) stack.next->previous = &stack;
+}
+
+void dropFrames(TenureStack &stack) {
+  setOwner(stack, nullptr);
+  stack.exitFrame = TENURE_NO_MANAGED_FRAMES;
+  stack.entry = nullptr;
+}
+
+// The thread is in managed code, so no collection is reading the flag.
+void noteSuspension(TenureStack &stack) {
+  if (stack.isYoung && stack.owner.load(std::memory_order_relaxed) == &currentMutator) return;
+  TableLock lock;
+  setOwner(stack, &currentMutator);
+  if (!std::exchange(stack.isYoung, true)) allYoungStacks.push(&stack);
+}
+
 }  // namespace
+
+Vector<TenureStack *> &youngStacks() {
+  TENURE_ASSERT(hasStoppedWorld());
+  return allYoungStacks;
+}
 
 const Vector<TenureStack *> &programStacks() {
   TENURE_ASSERT(currentMutator.holdsLock);
@@ -32,8 +65,7 @@ const Vector<TenureStack *> &programStacks() {
 
 bool isSuspended(const TenureEntry *entry) {
   TableLock lock;
-  for (TenureStack *stack : allStacks) {
-    if (std::atomic_ref(stack->thread).load(std::memory_order_relaxed) != &tenure_thread) continue;
+  for (TenureStack *stack = currentMutator.ownedStacks; stack; stack = stack->next) {
     for (const TenureEntry *each = stack->entry; each; each = each->outer) {
       if (each == entry) return true;
     }
@@ -47,19 +79,20 @@ void reportLostFrames() {
       "tenure_suspend, and call tenure_free_stack before you jump into it");
 }
 
-void abandonStacksOf(const TenureThread &thread) {
+// After a fork the world is stopped, which holds the tables' lock.
+void abandonStacksOf(Mutator &mutator) {
   TENURE_ASSERT(currentMutator.holdsLock);
-  for (TenureStack *stack : allStacks) {
-    if (stack->thread == &thread)
-      *stack = {.exitFrame = TENURE_NO_MANAGED_FRAMES, .index = stack->index};
-  }
+  std::optional<TableLock> lock;
+  if (!hasStoppedWorld()) lock.emplace();
+  while (mutator.ownedStacks) dropFrames(*mutator.ownedStacks);
 }
 
 TenureStack *Safepoints::newStack(const void *frame) const {
   WorldLock lock(frame);
   TableLock listLock;
   TenureStack *stack = freeStacks.empty() ? allocateZeroed<TenureStack>() : freeStacks.pop();
-  *stack = {.exitFrame = TENURE_NO_MANAGED_FRAMES, .index = allStacks.size()};
+  stack->exitFrame = TENURE_NO_MANAGED_FRAMES;
+  stack->index = allStacks.size();
   allStacks.push(stack);
   return stack;
 }
@@ -73,8 +106,8 @@ TenureStack *Safepoints::newStack(const void *frame) const {
   currentMutator.entryAtJump = nullptr;
   if (stack->entry) fatal("tenure_suspend is given a TenureStack that is suspended already");
   stack->exitFrame = becomeManaged();
-  std::atomic_ref(stack->thread).store(thread, std::memory_order_relaxed);
   if (stack->exitFrame == 0) fatal("tenure_suspend may collect, so its call cannot be a leaf");
+  noteSuspension(*stack);
   TenureEntry *entry = stack->entry = std::exchange(thread->entry, nullptr);
   becomeNative(TENURE_NO_MANAGED_FRAMES);
   leave(context);
@@ -96,7 +129,7 @@ void Safepoints::freeStack(const void *frame, TenureStack *stack) const {
   TableLock listLock;
   allStacks.back()->index = stack->index;
   allStacks.removeUnordered(&allStacks[stack->index]);
-  *stack = {};
+  dropFrames(*stack);
   freeStacks.push(stack);
   for (Mutator *mutator : mutators()) forgetRanges(mutator->knownRoots);
 }

@@ -10,8 +10,13 @@
 struct TenureStack {
   tenure::Word exitFrame;
   TenureEntry *entry;
-  const TenureThread *thread;
   size_t index;  // In programStacks().
+
+  // The thread that suspended it last, and its place in the list of that one's stacks.
+  std::atomic<tenure::Mutator *> owner;
+  TenureStack *next, *previous;
+
+  bool isYoung;  // Whether it is in youngStacks(). That lasts while it is free, too.
 };
 
 namespace tenure {
@@ -19,8 +24,11 @@ namespace tenure {
 // These need the world's lock.
 const Vector<TenureStack *> &programStacks();
 
+// Those that a minor collection must read. Suspending a stack adds it. Some may be free by now.
+Vector<TenureStack *> &youngStacks();
+
 // No other thread may resume them, and their memory may be used again.
-void abandonStacksOf(const TenureThread &thread);
+void abandonStacksOf(Mutator &mutator);
 
 // Whether `entry` is in the frames of a stack that is suspended.
 bool isSuspended(const TenureEntry *entry);

@@ -147,7 +147,10 @@ void tenure_leave() {
 }
 
 void tenure_poll() {
-  if (!isInSignalHandler()) WorldLock lock(__builtin_frame_address(0));
+  if (isInSignalHandler()) return;
+  PollWork *work = takeWorkAtPoll();
+  WorldLock lock(__builtin_frame_address(0));
+  if (work) work(lock);
 }
 
 void tenure_resume(TenureEntry *entry) {

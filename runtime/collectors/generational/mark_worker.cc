@@ -1,0 +1,243 @@
+// A slot's target is usually marked when it leaves the work list, not when it enters, so that its
+// mark is prefetched along with it.
+//
+// Workers that share the marks publish theirs a group at a time, so two may both scan one object.
+// That is harmless: the second to publish finds the bit set, and takes the object off its count.
+
+#include "runtime/collectors/generational/mark_worker.h"
+
+#include <algorithm>
+#include <atomic>
+
+#include "runtime/base/assertions.h"
+
+namespace tenure {
+namespace {
+
+// A piece of a long array is the address of its first element with this bit set. Its top byte is
+// the logarithm of its length.
+constexpr Word kPiece = 1;
+constexpr Word kIsMarked = 2;  // For an object that was marked when it was pushed.
+constexpr int kSpanShift = 56;
+constexpr int kShortestSpanBits = 8;
+constexpr Word kItemAddress = (Word{1} << kSpanShift) - 1 - kPiece - kIsMarked;
+
+constexpr size_t kRegionSize = RegionSpace::kRegionSize;
+constexpr size_t kSlotsPerStep = 4;
+
+// On a deeper stack an object is marked as it is pushed, so that it is there only once.
+constexpr size_t kDeepStack = 4096;
+
+// A region with more than this is not evacuated after all, so that the pause stays short.
+constexpr size_t kMaxIncoming = 4096;
+constexpr size_t kMaxSlotsToUpdate = 32 * 1024;
+
+}  // namespace
+
+template <bool kIsShared>
+void MarkWorker<kIsShared>::prepare() {
+  const RegionSpace &regions = spaces_.regions;
+  context_ = {tagging(), regions.range(), regions.tables(),
+              spaces_.youngLines.used() != 0 || !regions.evacuating().empty(), false};
+  while (kIsShared && regionBytes_.size() < regions.extent().committed().size / kRegionSize)
+    regionBytes_.push(0);
+  if (!hasTrait(TENURE_TRAIT_INTERIOR)) return;
+  // Any slot may point into an object, even one that looks like an immediate.
+  context_.tagging = {.tag_mask = tagging().tag_mask, .immediate_value = 1};
+  context_.exactRegions = {};
+}
+
+template <bool kIsShared>
+void MarkWorker<kIsShared>::flushMarks() {
+  if (markedBits_ == 0) return;
+  std::atomic_ref group(context_.tables.marks.groupOf(markedGroup_));
+  Word twice = group.fetch_or(markedBits_, std::memory_order_relaxed) & markedBits_;
+  for (markedBits_ = 0; twice != 0; twice &= twice - 1) {
+    Object object(markedGroup_ + (std::countr_zero(twice) + 1) * kWordSize);
+    markedBytes -= object.cell().size;
+    count(markedGroup_, -object.cell().size);
+  }
+}
+
+template <bool kIsShared>
+[[gnu::always_inline]] inline bool MarkWorker<kIsShared>::tryToMark(const RegionTables &tables,
+                                                                    Object object) {
+  Word &group = tables.marks.groupOf(object.headerAddress());
+  Word bit = Bitmap::bitOf(object.headerAddress());
+  if constexpr (!kIsShared) {
+    if (group & bit) return false;
+    group |= bit;
+  } else {
+    if (std::atomic_ref(group).load(std::memory_order_relaxed) & bit) return false;
+    if (Word start = alignDown(object.headerAddress(), Bitmap::kGroupSize); start != markedGroup_) {
+      flushMarks();
+      markedGroup_ = start;
+    }
+    if (markedBits_ & bit) return false;
+    markedBits_ |= bit;
+  }
+  return true;
+}
+
+template <bool kIsShared>
+void MarkWorker<kIsShared>::finish() {
+  for (size_t index = 0; index < regionBytes_.size(); ++index) {
+    Word region = spaces_.regions.range().start + index * kRegionSize;
+    context_.tables.regions[region].markedBytes += regionBytes_[index];
+  }
+  regionBytes_.release();
+  items().release();
+}
+
+template <bool kIsShared>
+[[gnu::always_inline]] inline void MarkWorker<kIsShared>::count(Word address, size_t size) {
+  if constexpr (!kIsShared) {
+    context_.tables.regions[address].markedBytes += size;
+  } else {
+    regionBytes_[(address - spaces_.regions.range().start) / kRegionSize] += size;
+  }
+}
+
+template <bool kIsShared>
+void MarkWorker<kIsShared>::mark(Object object) {
+  bool isInRegion = spaces_.regions.range().contains(object.headerAddress());
+  if (isInRegion ? tryToMark(context_.tables, object) : spaces_.large.mark(object))
+    unscanned_.push(object.address() | kIsMarked);
+}
+
+template <bool kIsShared>
+void MarkWorker<kIsShared>::recordSlot(Word *slot, Object target) {
+  RegionTables::Region &region = context_.tables.regions[target.headerAddress()];
+  region.isEvacuating =
+      ++region.incoming < kMaxIncoming && slotsToUpdate.size() < kMaxSlotsToUpdate;
+  if (spaces_.old().contains(addressOf(slot))) slotsToUpdate.push(addressOf(slot));
+}
+
+template <bool kIsShared>
+[[gnu::noinline]] void MarkWorker<kIsShared>::visitUnusual(Word *slot, SlotKind kind) {
+  Word address = addressIn(context_.tagging, *slot, kind);
+  if (!spaces_.all().contains(address)) return;
+  if (spaces_.isYoung(address)) {
+    if (spaces_.hasMarks) spaces_.dirty.add(addressOf(slot));
+    return;
+  }
+  bool isExact = kind == SlotKind::kReference && context_.exactRegions.size != 0;
+  Object object = isExact ? Object(address) : spaces_.findOld(address);
+  if (!object) return;
+  if (spaces_.regions.range().contains(object.headerAddress()) &&
+      context_.tables.isEvacuating(object)) {
+    TENURE_ASSERT(!kIsShared);
+    recordSlot(slot, object);
+  }
+  mark(object);
+}
+
+// The usual slot is null, or points to the start of an object that stays in its region.
+template <bool kIsShared>
+[[gnu::always_inline]] inline void MarkWorker<kIsShared>::visit(const Context &context, Word *slot,
+                                                                SlotKind kind) {
+  Word value = *slot;
+  if (value == 0) return;
+  if (kind != SlotKind::kReference) return visitUnusual(slot, kind);
+  if (isImmediate(context.tagging, value)) return;
+  Object object(untagged(context.tagging, value));
+  if (!context.exactRegions.contains(object.headerAddress()) ||
+      (context.isCareful && (context.tables.isEvacuating(object) ||
+                             spaces_.youngLines.contains(object.headerAddress())))) [[unlikely]] {
+    return visitUnusual(slot, kind);
+  }
+  TENURE_ASSERT(spaces_.regions.has(object));
+  if (!context.isStackDeep) return unscanned_.push(object.address());
+  if (tryToMark(context.tables, object)) unscanned_.push(object.address() | kIsMarked);
+}
+
+template <bool kIsShared>
+void MarkWorker<kIsShared>::visit(Word *slot, SlotKind kind) {
+  visit(context_, slot, kind);
+}
+
+// It halves a long span, so that no array fills the stack and any can be shared.
+template <bool kIsShared>
+int64_t MarkWorker<kIsShared>::scanElements(Object object, uint64_t first, int spanBits) {
+  const TenureLayout &layout = object.layout();
+  auto addressAt = [&](uint64_t index) { return object.tail() + index * layout.element_size; };
+  while (spanBits > kShortestSpanBits) {
+    uint64_t middle = first + (uint64_t{1} << --spanBits);
+    if (middle < object.count())
+      unscanned_.push(addressAt(middle) | kPiece | static_cast<Word>(spanBits) << kSpanShift);
+  }
+  uint64_t count = std::min(object.count() - first, uint64_t{1} << spanBits);
+  markedBytes += count * layout.element_size;
+  const Context context = context_;
+  forEachSlotOfElements(layout, addressAt(first), count,
+                        [&](Word *slot, SlotKind kind)
+                            __attribute__((always_inline)) { visit(context, slot, kind); });
+  return static_cast<int64_t>(count * layout.element_size / (kSlotsPerStep * kWordSize));
+}
+
+template <bool kIsShared>
+[[gnu::noinline]] int64_t MarkWorker<kIsShared>::scanPiece(Word piece) {
+  Word first = piece & kItemAddress;
+  Object object = spaces_.holderOf(first);
+  return scanElements(object, (first - object.tail()) / object.layout().element_size,
+                      static_cast<int>(piece >> kSpanShift));
+}
+
+template <bool kIsShared>
+[[gnu::noinline]] int64_t MarkWorker<kIsShared>::scanUnusual(Object object) {
+  const TenureLayout &layout = object.layout();
+  requireKnownFlags(layout);
+  size_t size = cellSize(layout, object.count());
+  // Elements with slots count as they are scanned.
+  markedBytes += size - (layout.tail_runs != 0 ? object.count() * layout.element_size : 0);
+  if (spaces_.regions.range().contains(object.headerAddress())) count(object.headerAddress(), size);
+  int64_t steps = 0;
+  if (layout.fixed_runs != 0) {
+    object.forEachFixedSlot([this](Word *slot, SlotKind kind) { visit(context_, slot, kind); });
+    steps = layout.fixed_size / (kSlotsPerStep * kWordSize);
+  }
+  return layout.tail_runs != 0 ? steps + scanElements(object, 0, std::bit_width(object.count()))
+                               : steps;
+}
+
+template <bool kIsShared>
+int64_t MarkWorker<kIsShared>::scan(int64_t steps, Vector<Object> *scanned) {
+  context_.isStackDeep = items().size() > kDeepStack;
+  const Context context = context_;
+  size_t bytes = 0;
+  stepsTaken += steps;
+  auto scanItem = [&](Word item) __attribute__((always_inline)) {
+    if (item & kPiece) [[unlikely]] {
+      steps -= scanPiece(item);
+      return --steps > 0;
+    }
+    Object object(item & ~kIsMarked);
+    if (!(item & kIsMarked) && !tryToMark(context.tables, object)) return --steps > 0;
+    if (scanned) [[unlikely]] {
+      scanned->push(object);
+    }
+    const TenureLayout &layout = object.layout();
+    if (layout.flags != 0 || !context.exactRegions.contains(object.headerAddress())) {
+      steps -= scanUnusual(object);
+      return --steps > 0;
+    }
+    bytes += layout.empty_size;
+    count(object.headerAddress(), layout.empty_size);
+    forEachSlotOfMask(object.address(), layout.fixed_mask,
+                      [&](Word *slot, SlotKind kind)
+                          __attribute__((always_inline)) { visit(context, slot, kind); });
+    return --steps > 0;
+  };
+  unscanned_.drain(
+      [](Word item) { return item & kPiece ? 0 : (item & ~kIsMarked) - kWordSize; }, scanItem,
+      [&](Word header) { __builtin_prefetch(&context.tables.marks.groupOf(header), 1); });
+  markedBytes += bytes;
+  stepsTaken -= steps;
+  flushMarks();
+  return steps;
+}
+
+template class MarkWorker<false>;
+template class MarkWorker<true>;
+
+}  // namespace tenure

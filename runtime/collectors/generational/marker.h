@@ -1,0 +1,58 @@
+// Marks the old generation, in one pause or in many. write_barrier.h says why the second is sound.
+//
+// New old objects start unmarked, so those that die during a marking are freed by it.
+
+#ifndef TENURE_RUNTIME_COLLECTORS_GENERATIONAL_MARKER_H_
+#define TENURE_RUNTIME_COLLECTORS_GENERATIONAL_MARKER_H_
+
+#include "runtime/collectors/generational/budget.h"
+#include "runtime/collectors/generational/mark_worker.h"
+#include "runtime/collectors/generational/parallel_marking.h"
+#include "runtime/heap/tracer.h"
+#include "runtime/roots/root_set.h"
+
+namespace tenure {
+
+class Marker final : public Tracer {
+ public:
+  constexpr explicit Marker(Spaces &spaces) : spaces_(spaces) {}
+
+  // Forgets all of an earlier marking but its marks. With more than one worker, no pause has a
+  // budget.
+  void start(size_t workers);
+
+  // Whether only the roots and the slots that have become dirty can give it more work.
+  bool isDrained() const { return worker_.isDry() && !spaces_.dirty.isDraining(); }
+
+  // Each of these marks until it is drained or has spent `budget`. The last two follow a minor
+  // collection directly, so the only young objects are the nursery's residents, which are all live.
+  void advance(Budget &budget);
+  void visitDirty(Budget &budget);
+
+  // `roots` are those that point into the old generation. Returns whether the marking is complete,
+  // and the tables are up to date. That takes a visitDirty that drained, in the same pause.
+  bool tryToFinish(const RootSet &roots, Budget &budget);
+
+  size_t markedBytes() const { return worker_.markedBytes; }
+  size_t steps() const { return worker_.stepsTaken; }
+  const MarkingShares &shares() const { return shares_; }
+  const Vector<Word> &slotsToUpdate() const { return worker_.slotsToUpdate; }
+
+ private:
+  int64_t visitSomeDirty(int64_t steps);
+  void drain() override;
+  bool tryToCommit() override;
+  Object find(Word address) override;
+  Object survivor(Object object) override;
+  Object keepObject(Object object, Cause cause) override;
+
+  Spaces &spaces_;
+  MarkWorker<false> worker_{spaces_};
+  size_t workers_ = 1;
+  MarkingShares shares_ = {};
+  Budget *budget_ = nullptr;
+};
+
+}  // namespace tenure
+
+#endif  // TENURE_RUNTIME_COLLECTORS_GENERATIONAL_MARKER_H_

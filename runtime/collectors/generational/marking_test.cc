@@ -1,0 +1,204 @@
+// Major collections of the whole collector: in slices, and by many workers.
+
+#include "gtest/gtest.h"
+#include "runtime/collectors/generational/stepping.h"
+#include "runtime/tenure_references.h"
+#include "runtime/testing/heap_model.h"
+
+namespace tenure {
+namespace {
+
+class Marking : public testing::Test {
+ protected:
+  enum Root { kHolder, kSource, kList, kScratch, kRootCount };
+
+  static HeapModel &model() {
+    static auto &only = *new HeapModel({.rootCount = kRootCount});
+    return only;
+  }
+  static Word &root(size_t index) { return model().rootAt(index); }
+  static Word *slotOf(size_t index, size_t slot = 0) { return wordsAt(root(index)) + 1 + slot; }
+
+  static const TenureLayout *pairLayout() {
+    static const TenureLayout *layout = tenure_make_layout("pair", "8rr", nullptr, nullptr);
+    return layout;
+  }
+
+  static TenureStatistics statistics() {
+    TenureStatistics now;
+    tenure_get_statistics(&now, sizeof now);
+    return now;
+  }
+
+  // Puts new pairs in front of the list in a root.
+  static void prepend(size_t index, size_t count) {
+    for (size_t number = 0; number < count; ++number) {
+      auto *pair = static_cast<Word *>(tenure_new(pairLayout(), 0));
+      pair[0] = number;
+      pair[1] = std::exchange(root(index), addressOf(pair));
+    }
+  }
+
+  static Word *endOfList() {
+    Word *pair = wordsAt(root(kList));
+    while (pair[1] != 0) pair = wordsAt(pair[1]);
+    return pair;
+  }
+
+  // Leaves the holder scanned, and a pair with the number 7 where marking has yet to come.
+  static void scanHolderOnly(size_t holderSlots) {
+    prepend(kList, 2000);
+    prepend(kScratch, 1);
+    wordsAt(root(kScratch))[0] = 7;
+    HeapModel::store(endOfList() + 2, std::exchange(root(kScratch), 0));
+    model().allocateArray(kHolder, holderSlots);
+    tenure_collect();
+    stepMarking(1);
+    stepMarking(holderSlots / 4 + 100);
+    ASSERT_TRUE(hasMarks());
+  }
+
+  static void finish() {
+    while (hasMarks()) stepMarking(100);
+  }
+
+  void SetUp() override { model(); }
+
+  void TearDown() override {
+    for (size_t index = 0; index < kRootCount; ++index) root(index) = 0;
+    tenure_collect();
+  }
+};
+
+TEST_F(Marking, FindsWhatMovesIntoAScannedObject) {
+  for (size_t slots : {1, 2000}) {
+    for (bool isCopy : {false, true}) {
+      scanHolderOnly(slots);
+      Word *from = endOfList() + 2;
+      isCopy ? tenure_copy(slotOf(kHolder), from, kWordSize)
+             : HeapModel::store(slotOf(kHolder), *from);
+      *from = 0;
+      TenureHandle *weak = tenure_new_weak_handle(wordsAt(*slotOf(kHolder)));
+      finish();
+      EXPECT_EQ(addressOf(tenure_get_handle(weak)), *slotOf(kHolder));
+      EXPECT_EQ(wordsAt(*slotOf(kHolder))[0], 7);
+      tenure_free_handle(weak);
+      TearDown();
+    }
+  }
+}
+
+TEST_F(Marking, KeepsAWeakTargetThatIsReadMeanwhile) {
+  scanHolderOnly(1);
+  TenureHandle *weak = tenure_new_weak_handle(wordsAt(std::exchange(endOfList()[2], 0)));
+  stepMarking(100);
+  root(kSource) = addressOf(tenure_get_handle(weak));
+  finish();
+  EXPECT_EQ(addressOf(tenure_get_handle(weak)), root(kSource));
+  EXPECT_EQ(wordsAt(root(kSource))[0], 7);
+  tenure_free_handle(weak);
+}
+
+TEST_F(Marking, GivesWayToACollectionThatFreesAll) {
+  scanHolderOnly(1);
+  TenureHandle *weak = tenure_new_weak_handle(wordsAt(std::exchange(root(kHolder), 0)));
+  tenure_collect();
+  EXPECT_FALSE(hasMarks());
+  EXPECT_EQ(tenure_get_handle(weak), nullptr);
+  tenure_free_handle(weak);
+}
+
+TEST_F(Marking, FreesOnlyNewerObjectsWhenPartial) {
+  auto finishOne = [] {
+    for (uint64_t before = statistics().major_collections;
+         statistics().major_collections == before;)
+      stepMarking(100);
+  };
+  model().allocateArray(kHolder, 1);
+  prepend(kSource, 1);
+  do {
+    finishOne();
+  } while (!hasMarks());
+  TenureHandle *marked = tenure_new_weak_handle(wordsAt(std::exchange(root(kSource), 0)));
+  auto newOld = [] { return addressOf(tenure_new_fixed(pairLayout(), 0)); };
+  TenureHandle *dead = tenure_new_weak_handle(wordsAt(newOld()));
+  Word stored = newOld();
+  HeapModel::store(slotOf(kHolder), stored);
+  TenureHandle *live = tenure_new_weak_handle(wordsAt(stored));
+  finishOne();
+  EXPECT_NE(tenure_get_handle(marked), nullptr);
+  EXPECT_EQ(tenure_get_handle(dead), nullptr);
+  EXPECT_EQ(addressOf(tenure_get_handle(live)), stored);
+  for (TenureHandle *handle : {marked, dead, live}) tenure_free_handle(handle);
+}
+
+TEST_F(Marking, ClearsEphemeronsInThePauseThatQueuesFinalizers) {
+  prepend(kList, 2000);
+  prepend(kScratch, 1);
+  root(kHolder) = addressOf(tenure_new_ephemeron(wordsAt(root(kScratch)), nullptr));
+  tenure_add_finalizer(wordsAt(root(kList)), [](TenureRef, void *) {}, nullptr);
+  tenure_collect();
+  root(kList) = root(kScratch) = 0;
+  while (tenure_run_finalizers() == 0) stepMarking(10);
+  EXPECT_EQ(tenure_weak_target(wordsAt(root(kHolder))), nullptr);
+}
+
+TEST_F(Marking, EndsInAThreadThatOnlyStores) {
+  scanHolderOnly(1);
+  for (int left = 4'000'000; left != 0 && hasMarks(); --left) {
+    HeapModel::store(slotOf(kHolder), root(kHolder));
+    if (tenure_thread.stop_requested) tenure_poll();
+  }
+  EXPECT_FALSE(hasMarks());
+}
+
+TEST_F(Marking, EndsThoughEachPauseBringsMoreWorkThanItDoes) {
+  stepMarking(1);
+  for (int pause = 0; pause < 10'000 && (pause == 0 || hasMarks()); ++pause) {
+    prepend(kList, 3);
+    stepMarking(4);
+  }
+  EXPECT_FALSE(hasMarks());
+}
+
+TEST_F(Marking, IsCheckedByVerify) {
+  auto loseOld = [] {
+    scanHolderOnly(1);
+    *slotOf(kHolder) = std::exchange(endOfList()[2], 0);
+    finish();
+  };
+  EXPECT_EXIT(loseOld(), testing::ExitedWithCode(1),
+              "offset 8 of a array refers to a pair, which marking has not found");
+  auto loseYoung = [] {
+    model().allocateArray(kHolder, 1);
+    tenure_collect();
+    prepend(kScratch, 1);
+    *slotOf(kHolder) = root(kScratch);
+    tenure_collect();
+  };
+  EXPECT_EXIT(loseYoung(), testing::ExitedWithCode(1), "the slot is not remembered");
+}
+
+// Each object is in two lists, so workers meet.
+TEST_F(Marking, CountsEachObjectOnceAmongManyWorkers) {
+  constexpr size_t kLists = 20'000, kLength = 56;
+  model().allocateArray(kHolder, kLists);
+  for (size_t list = 0; list < kLists; ++list) {
+    prepend(kList, kLength);
+    Word *other = list == 0 ? nullptr : wordsAt(*slotOf(kHolder, list / 2));
+    for (Word *pair = wordsAt(root(kList)); pair && other; pair = wordsAt(pair[1])) {
+      HeapModel::store(pair + 2, addressOf(other));
+      other = wordsAt(other[1]);
+    }
+    HeapModel::store(slotOf(kHolder, list), std::exchange(root(kList), 0));
+  }
+  for (int round = 0; round < 2; ++round) {
+    uint64_t before = statistics().parallel_marked_bytes;
+    tenure_collect();
+    EXPECT_EQ(statistics().live_bytes, 32 * kLists * kLength + 24 + 8 * kLists);
+    EXPECT_GT(statistics().parallel_marked_bytes - before, 30 * kLists * kLength);
+  }
+}
+
+}  // namespace
+}  // namespace tenure
