@@ -8,7 +8,9 @@ import tempfile
 from pathlib import Path
 
 import compile_time
+import latency
 import overheads
+import pauses
 import report
 import suite
 import systems
@@ -184,6 +186,9 @@ def main() -> None:
         each.__name__.replace("_", "-"): each
         for each in (
             peers,
+            latency.latency,
+            pauses.workers,
+            pauses.roots,
             overheads.two_threads,
             overheads.start_up,
             overheads.compilation,
@@ -210,7 +215,16 @@ def main() -> None:
         help="run just `peers`, once, at small sizes and with no limits",
     )
     parser.add_argument("--program", choices=suite.SIZES, action="append", help="for `peers`")
-    parser.add_argument("--peer", choices=systems.SYSTEMS, action="append", help="for `peers`")
+    parser.add_argument(
+        "--peer", choices=systems.SYSTEMS, action="append", help="compare with just this one"
+    )
+    parser.add_argument(
+        "--live",
+        type=int,
+        nargs="+",
+        default=[200, 2000],
+        help="megabytes, for `latency`; all but the first are for the sliding window alone",
+    )
     parser.add_argument(
         "--ratios",
         type=int,
@@ -218,10 +232,14 @@ def main() -> None:
         default=[2, 3, 5],
         help="of the heap limits to the live data; the default is 2 3 5, and no value means none",
     )
-    parser.add_argument("--output", help="a folder for the tables, JSON and chart of `peers`")
+    parser.add_argument(
+        "--output", help="a folder for the tables and charts of `peers` and `latency`"
+    )
     options = parser.parse_args()
     if any(ratio < 2 for ratio in options.ratios):
         parser.error("--ratios must be at least 2")
+    if min(options.live) < 1:
+        parser.error("--live must be at least 1")
     if options.runs < 1:
         parser.error("--runs must be at least 1")
     if options.size < 100:
@@ -231,8 +249,8 @@ def main() -> None:
     is_for_peers = options.quick or options.program or options.peer
     names = options.only or (["peers"] if is_for_peers else list(benchmarks))
     if options.output:
-        if "peers" not in names:
-            parser.error("--output is only for `peers`")
+        if "peers" not in names and "latency" not in names:
+            parser.error("--output is only for `peers` and `latency`")
         options.output = Path(os.environ.get("BUILD_WORKING_DIRECTORY", ""), options.output)
         try:
             options.output.mkdir(parents=True, exist_ok=True)

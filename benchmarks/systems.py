@@ -71,6 +71,11 @@ def build_c(name: str, folder: Path, library: Path, *flags: str | Path) -> Comma
     return Command(program)
 
 
+def build_plain(name: str, folder: Path) -> Command:
+    run(llvm_tool("clang"), "-O2", "-fuse-ld=lld", SOURCES / f"c/{name}.c", "-o", folder / name)
+    return Command(folder / name)
+
+
 def build_boehm(name: str, folder: Path) -> Command:
     library = Path("external/tenure_sdk/lib/libgc.so.1").resolve()
     threads = ["-DGC_THREADS"] if name == "threads" else []
@@ -85,24 +90,26 @@ def build_mimalloc(name: str, folder: Path) -> Command:
 
 def build_java(name: str, folder: Path) -> Command:
     main, tools = name.title().replace("_", ""), peers() / "lib/jvm/bin"
-    sources = SOURCES / "java"
-    run(tools / "javac", "-d", folder, sources / f"{main}.java", sources / "Random.java")
+    sources = [SOURCES / f"java/{each}.java" for each in (main, "Random", "Stalls")]
+    run(tools / "javac", "-d", folder, *sources)
     return Command(tools / "java", ["-cp", str(folder)], [main])
 
 
 def build_go(name: str, folder: Path) -> Command:
-    sources = [shutil.copy(SOURCES / f"go/{each}.go", folder) for each in (name, "suite")]
+    sources = [shutil.copy(SOURCES / f"go/{each}.go", folder) for each in (name, "suite", "stalls")]
     settings = {"GOCACHE": str(folder.parent / "go-cache"), "CGO_ENABLED": "0"}
     run(peers() / "bin/go", "build", "-o", folder / name, *sources, GOTOOLCHAIN="local", **settings)
     return Command(folder / name)
 
 
 def build_ocaml(name: str, folder: Path) -> Command:
-    sources = [shutil.copy(SOURCES / f"ocaml/{each}.ml", folder) for each in ("suite", name)]
-    flags = ["-inline", "100", "-I", str(folder), "-I", "+runtime_events"]
+    names = ("suite", "stalls", name)
+    sources = [shutil.copy(SOURCES / f"ocaml/{each}.ml", folder) for each in names]
+    flags = ["-inline", "100", "-I", str(folder), "-I", "+runtime_events", "-I", "+unix"]
+    flags += ["runtime_events.cmxa", "unix.cmxa"]
     settings = {"PATH": f"{peers()}/bin:{os.environ['PATH']}", "OCAMLLIB": f"{peers()}/lib/ocaml"}
     compiler = peers() / "bin/ocamlopt"
-    run(compiler, *flags, "runtime_events.cmxa", *sources, "-o", folder / name, **settings)
+    run(compiler, *flags, *sources, "-o", folder / name, **settings)
     return Command(folder / name)
 
 
@@ -123,7 +130,8 @@ def tenure_pauses(command: Command, size: str, folder: Path) -> Pauses:
 def live_megabytes(name: str, size: str, folder: Path) -> float:
     """The most that a collection finds alive on Tenure, where the program says that is."""
     command = Command(build(SOURCES / f"c/{name}.c", folder, "-DMEASURES_LIVE"))
-    events, _ = trace_of(command, size, folder)
+    # A marking in slices also counts what dies while it runs.
+    events, _ = trace_of(command.plus(TENURE_PAUSE="off"), size, folder)
     return max(int(event["args"]["live_bytes"]) for event in events) / 2**20
 
 
@@ -135,7 +143,7 @@ def printed_pauses(command: Command, size: str, folder: Path) -> Pauses:
 
 
 def java_pauses(command: Command, size: str, _folder: Path) -> Pauses:
-    log = run(*command.plus("-Xlog:gc:stderr").words(size)).errors
+    log = run(*command.plus("-Xlog:gc,gc+phases:stderr").words(size)).errors
     found = [(kind, float(time)) for kind, time in re.findall(r"Pause (\w+).* ([\d.]+)ms", log)]
     return Pauses([time for _, time in found], [time for kind, time in found if kind == "Young"])
 
@@ -177,6 +185,8 @@ SYSTEMS = {
     "Serial": hotspot("Serial"),
     "Parallel": hotspot("Parallel"),
     "G1": hotspot("G1"),
+    "ZGC": hotspot("Z"),
+    "Shenandoah": hotspot("Shenandoah"),
     "Go": System(
         build_go,
         lambda command, limit, _: command.plus(GOGC="off", GOMEMLIMIT=f"{limit}MiB"),
