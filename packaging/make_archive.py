@@ -65,7 +65,8 @@ def plugin_headers(own: dict[Path, Path], llvm: Path) -> set[Path]:
     extras = [folder / "llvm/ADT" / name for name in STRING_HEADERS]
     extras.append(folder / "llvm/IR/DerivedTypes.h")
     barriers = own[ATTRIBUTE_HEADERS / "collector/barriers.h"]
-    command = [llvm / "bin/clang", "--no-default-config", "-xc++", "-std=c++20", "-E", "-H"]
+    command: list[str | Path] = [llvm / "bin/clang", "--no-default-config"]
+    command += ["-xc++", "-std=c++20", "-E", "-H"]
     command += ["-I", header.parents[1], "-I", folder, header, barriers, *extras]
     if (llvm / SYSROOT).exists():
         command.append(f"--sysroot={llvm / SYSROOT}")

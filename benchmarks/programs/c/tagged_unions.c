@@ -75,7 +75,8 @@ static Value evaluate(const Node *node, Value environment) {
       case kEmpty:
         return nil;
       case kVariable:
-        for (long depth = node->number; depth > 0; depth--) environment = environment.as.cell->second;
+        for (long depth = node->number; depth > 0; depth--)
+          environment = environment.as.cell->second;
         return environment.as.cell->first;
       case kIf:
         node = operands[left.as.integer ? 1 : 2];
@@ -108,7 +109,8 @@ static Value evaluate(const Node *node, Value environment) {
   }
 }
 
-static const Node *make(Operation operation, long number, const Node *a, const Node *b, const Node *c) {
+static const Node *make(Operation operation, long number, const Node *a, const Node *b,
+                        const Node *c) {
   static Node nodes[200];
   static int count;
   nodes[count] = (Node){operation, number, {a, b, c}};
@@ -126,20 +128,21 @@ static void defineFunctions(void) {
   const Node *headA = UNARY(kFirst, a), *headB = UNARY(kFirst, b);
   const Node *tailA = UNARY(kSecond, a), *tailB = UNARY(kSecond, b);
   const Node *hasA = UNARY(kIsPair, a), *hasTwo = UNARY(kIsPair, tailA);
-  functions[kMerge] = IF(hasA,
-                         IF(UNARY(kIsPair, b),
-                            IF(BINARY(kLess, headA, headB), BINARY(kCons, headA, CALL(kMerge, tailA, b)),
-                               BINARY(kCons, headB, CALL(kMerge, a, tailB))),
-                            a),
-                         b);
+  functions[kMerge] =
+      IF(hasA,
+         IF(UNARY(kIsPair, b),
+            IF(BINARY(kLess, headA, headB), BINARY(kCons, headA, CALL(kMerge, tailA, b)),
+               BINARY(kCons, headB, CALL(kMerge, a, tailB))),
+            a),
+         b);
   functions[kEvens] =
       IF(hasA, IF(hasTwo, BINARY(kCons, headA, CALL(kEvens, UNARY(kSecond, tailA), 0)), a), a);
-  functions[kSort] = IF(hasA,
-                        IF(hasTwo,
-                           CALL(kMerge, CALL(kSort, CALL(kEvens, a, 0), 0),
-                                CALL(kSort, CALL(kEvens, tailA, 0), 0)),
-                           a),
-                        a);
+  functions[kSort] = IF(
+      hasA,
+      IF(hasTwo,
+         CALL(kMerge, CALL(kSort, CALL(kEvens, a, 0), 0), CALL(kSort, CALL(kEvens, tailA, 0), 0)),
+         a),
+      a);
   functions[kMap] = IF(hasA, BINARY(kCons, BINARY(kApply, b, headA), CALL(kMap, tailA, b)),
                        make(kEmpty, 0, 0, 0, 0));
   functions[kAdder] = BINARY(kAdd, a, VARIABLE(2));

@@ -30,7 +30,7 @@ constexpr size_t kDeepStack = 4096;
 
 // A region with more than this is not evacuated after all, so that the pause stays short.
 constexpr size_t kMaxIncoming = 4096;
-constexpr size_t kMaxSlotsToUpdate = 32 * 1024;
+constexpr size_t kMaxSlotsToUpdate = 32768;
 
 }  // namespace
 
@@ -194,7 +194,7 @@ template <bool kIsShared>
   int64_t steps = 0;
   if (layout.fixed_runs != 0) {
     object.forEachFixedSlot([this](Word *slot, SlotKind kind) { visit(context_, slot, kind); });
-    steps = layout.fixed_size / (kSlotsPerStep * kWordSize);
+    steps = static_cast<int64_t>(layout.fixed_size / (kSlotsPerStep * kWordSize));
   }
   return layout.tail_runs != 0 ? steps + scanElements(object, 0, std::bit_width(object.count()))
                                : steps;

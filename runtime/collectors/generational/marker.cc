@@ -8,7 +8,7 @@ namespace tenure {
 namespace {
 
 // Starting threads pays only for a trace that is longer than this.
-constexpr int64_t kStepsAlone = 16 * 1024;
+constexpr int64_t kStepsAlone = 16384;
 
 }  // namespace
 
