@@ -117,6 +117,9 @@ enum {
   TENURE_AREA_PINS = 1,            // Any bits. What they point into stays alive and in place.
   TENURE_AREA_BLOCKS = 2,          // The head of a list of dynamic areas.
   TENURE_AREA_RETURN_ADDRESS = 3,  // Holds it, in a frame where tail calls displace it.
+  TENURE_AREA_WATERMARK = 4,       // The collector's own word. Each new frame has cleared it.
+  // Added to a kind, if only its own frame ever writes the area.
+  TENURE_AREA_PRIVATE = 8,
 };
 
 // A dynamic area: stack memory with references, at no constant frame offset.
@@ -243,6 +246,12 @@ void *tenure_allocate(const TenureLayout *layout, uint64_t count);
 // memmove and zeroing for memory that may hold references, barriers included. Neither collects.
 void tenure_copy(void *to, const void *from, uint64_t size);
 void tenure_clear(void *to, uint64_t size);
+
+// On `tenure`, these take the place of those two, of memmove and of memset, above this size. They
+// poll as they go, like tenure_deferrable_poll.
+enum { TENURE_LONG_COPY = 256 * 1024 };
+void tenure_long_copy(void *to, const void *from, uint64_t size);
+void tenure_long_fill(void *to, int byte, uint64_t size);
 
 typedef struct TenureRange {
   uintptr_t start;

@@ -39,10 +39,25 @@ std::string findBarriersOnlyProblem(const Description &description) {
     return "a collector needs an allocation function, unless its description has only a name and "
            "barriers, with no young range";
   }
+  if (description.barriersTakeHolder)
+    return "barriers take the holder only in a collector that has an allocation function";
   if (!description.requiresBarriers() && !(barriers.copy.empty() && barriers.clear.empty())) {
     return "the functions to copy and clear stand for barriers on loads or stores, and there are "
            "none; name one, or set on_loads or on_stores";
   }
+  return "";
+}
+
+std::string findGuardProblem(const Description &description) {
+  const Description::Guards &guards = description.guards;
+  const Barriers &barriers = description.barriers;
+  if ((!guards.load.empty() && barriers.load.empty()) ||
+      (!guards.beforeStore.empty() && barriers.beforeStore.empty()) ||
+      (!guards.afterStore.empty() && barriers.afterStore.empty())) {
+    return "there is a guard for a barrier that has no function; name one, or drop the guard";
+  }
+  if (!guards.load.empty() && !barriers.encode.empty())
+    return "an encoded reference must always be decoded, so its load barrier can have no guard";
   return "";
 }
 
@@ -64,7 +79,9 @@ Description generationalDescription() {
                           .hasValueRange = true,
                           .afterWordStore = "tenure_remember_word",
                           .checksRawStores = true,
-                          .checksSlots = true};
+                          .checksSlots = true,
+                          .watermarks = true,
+                          .longCopies = true};
   description.elisions = {.valuesOutsideHeap = true, .youngObjectsUpTo = 8192};
   return description;
 }
@@ -110,7 +127,8 @@ std::string findInconsistency(const Description &description) {
   }
   for (llvm::StringRef symbol :
        {description.allocation.function, barriers.load, barriers.encode, barriers.beforeStore,
-        barriers.afterStore, barriers.youngRange, barriers.copy, barriers.clear}) {
+        barriers.afterStore, barriers.youngRange, barriers.copy, barriers.clear,
+        description.guards.load, description.guards.beforeStore, description.guards.afterStore}) {
     if (!symbol.empty() && (!isName(symbol) || symbol.starts_with("llvm."))) {
       return "'" + symbol.str() + "' is not the name of a symbol";
     }
@@ -135,7 +153,7 @@ std::string findInconsistency(const Description &description) {
       !(tagging.immediate_mask & tagging.tag_mask)) {
     return "with this pattern every reference would be an immediate";
   }
-  return "";
+  return findGuardProblem(description);
 }
 
 }  // namespace tenure

@@ -56,6 +56,16 @@ struct Description {
   using Barriers = tenure::Barriers;
   Barriers barriers;
 
+  // The names of one-byte variables. A barrier that has one is called only while that is not zero.
+  struct Guards {
+    std::string load = {};
+    std::string beforeStore = {};
+    std::string afterStore = {};
+  } guards = {};
+
+  // Whether each barrier also takes the object that holds the slot, as its last argument.
+  bool barriersTakeHolder = false;
+
   // What only Tenure's own heaps offer. A description that extends one of them inherits it.
   struct Services {
     // It takes ambiguous and guarded slots, and references that are held as integers.
@@ -69,6 +79,10 @@ struct Description {
     // It has tenure_known_roots, tenure_check_store and tenure_check_copy; and tenure_check_slot.
     bool checksRawStores = false;
     bool checksSlots = false;
+    // It reads TENURE_AREA_WATERMARK.
+    bool watermarks = false;
+    // It has tenure_long_copy and tenure_long_fill.
+    bool longCopies = false;
   } services = {};
 
   // When `afterStore` may be left out.

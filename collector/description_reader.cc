@@ -123,6 +123,12 @@ void readOwnCollector(Fields &fields, Description &description) {
     barriers.read("clear", description.barriers.clear);
     barriers.read("on_loads", description.barriers.onLoads);
     barriers.read("on_stores", description.barriers.onStores);
+    barriers.read("take_holder", description.barriersTakeHolder);
+  });
+  fields.readObject("guards", [&](Fields &guards) {
+    guards.read("load", description.guards.load);
+    guards.read("before_store", description.guards.beforeStore);
+    guards.read("after_store", description.guards.afterStore);
   });
   fields.readObject("elisions", [&](Fields &elisions) {
     elisions.read("values_outside_heap", description.elisions.valuesOutsideHeap);

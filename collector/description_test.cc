@@ -114,12 +114,23 @@ TEST(Reader, ReadsEveryFieldOfVersionOne) {
       "gc.json");
   ASSERT_TRUE(read.ok()) << read.status();
   EXPECT_THAT(
-      *read, testing::FieldsAre("mine", "tenure-roots", false, Description::Roots::kStackTables,
-                                Description::Stops::kAtSafepoints, Description::Images::kLinked,
-                                true, testing::FieldsAre(0xff00000000000004, 3, 0, 1),
-                                testing::FieldsAre("a", true),
-                                testing::FieldsAre("l", "e", "b", "s", "y", "c", "z", false, false),
-                                testing::_, testing::FieldsAre(true, 512)));
+      *read, testing::FieldsAre(
+                 "mine", "tenure-roots", false, Description::Roots::kStackTables,
+                 Description::Stops::kAtSafepoints, Description::Images::kLinked, true,
+                 testing::FieldsAre(0xff00000000000004, 3, 0, 1), testing::FieldsAre("a", true),
+                 testing::FieldsAre("l", "e", "b", "s", "y", "c", "z", false, false),
+                 testing::FieldsAre("", "", ""), false, testing::_, testing::FieldsAre(true, 512)));
+}
+
+TEST(Reader, ReadsGuardsAndHolders) {
+  absl::StatusOr<Description> read = parseDescription(
+      R"({"version": 1, "name": "mine", "allocation": {"function": "a"},
+          "barriers": {"load": "l", "before_store": "b", "after_store": "s", "take_holder": true},
+          "guards": {"load": "moving", "before_store": "marking", "after_store": "logging"}})",
+      "gc.json");
+  ASSERT_TRUE(read.ok()) << read.status();
+  EXPECT_THAT(read->guards, testing::FieldsAre("moving", "marking", "logging"));
+  EXPECT_TRUE(read->barriersTakeHolder);
 }
 
 TEST(Reader, PermitsNoElisionByDefault) {
@@ -142,6 +153,12 @@ TEST(Reader, NamesWhatIsWrong) {
   EXPECT_THAT(errorOfFields(R"("barriers": {"copy": "c"})"), HasSubstr("there are none"));
   EXPECT_THAT(errorOfFields(R"("allocation": {"function": "a"}, "barriers": {"on_loads": true})"),
               HasSubstr("name the barriers' functions"));
+  EXPECT_THAT(errorOfFields(R"("barriers": {"load": "l"}, "guards": {"after_store": "g"})"),
+              HasSubstr("a guard for a barrier that has no function"));
+  EXPECT_THAT(errorOfFields(R"("barriers": {"load": "l", "encode": "e"}, "guards": {"load": "g"})"),
+              HasSubstr("can have no guard"));
+  EXPECT_THAT(errorOfFields(R"("barriers": {"load": "l", "take_holder": true})"),
+              HasSubstr("take the holder only"));
   EXPECT_THAT(errorOfFields(R"("moves": 1)"), HasSubstr("'moves' must be true or false"));
   EXPECT_THAT(errorOfFields(R"("barriers": {"store": "s"})"),
               HasSubstr("'barriers.store' is not a field"));

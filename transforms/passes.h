@@ -85,6 +85,7 @@ TENURE_MANAGED_MODULE_PASS(PinWordsPass);
 TENURE_MANAGED_MODULE_PASS(SplitAggregatesPass);
 TENURE_MANAGED_MODULE_PASS(KeepRootsPass);
 TENURE_MANAGED_MODULE_PASS(LegalizeFramesPass);
+TENURE_MANAGED_MODULE_PASS(AddWatermarksPass);
 
 struct StatepointsPass : llvm::PassInfoMixin<StatepointsPass> {
   llvm::PreservedAnalyses run(llvm::Module &module, llvm::ModuleAnalysisManager &analyses);

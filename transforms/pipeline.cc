@@ -65,6 +65,7 @@ constexpr Step kLowering[] = {
     {"tenure-split-aggregates", add<SplitAggregatesPass>},
     {"tenure-keep-roots", add<KeepRootsPass>},
     {"tenure-legalize-frames", add<LegalizeFramesPass>},
+    {"tenure-add-watermarks", add<AddWatermarksPass>},
     {"tenure-statepoints", add<StatepointsPass>},
     {"tenure-register-image", add<RegisterImagePass>},
 };

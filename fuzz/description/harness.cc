@@ -34,7 +34,11 @@ json::Object fieldsOf(const Description &description) {
                                 {"copy", barriers.copy},
                                 {"clear", barriers.clear},
                                 {"on_loads", barriers.onLoads},
-                                {"on_stores", barriers.onStores}}},
+                                {"on_stores", barriers.onStores},
+                                {"take_holder", description.barriersTakeHolder}}},
+      {"guards", json::Object{{"load", description.guards.load},
+                              {"before_store", description.guards.beforeStore},
+                              {"after_store", description.guards.afterStore}}},
       {"elisions", json::Object{{"values_outside_heap", description.elisions.valuesOutsideHeap},
                                 {"young_objects_up_to", description.elisions.youngObjectsUpTo}}}};
 }

@@ -46,8 +46,9 @@ class TableWriter {
     memcpy(&bytes.back() + 1 - sizeof distance, &distance, sizeof distance);
     std::string areas;
     for (uint64_t left = number(choices_.below(4)); left != 0; --left) {
-      absl::StrAppend(&areas, "area ", number(choices_.below(4)), " ", frameOffset(), " ",
-                      number(choices_.number()), " ", number(choices_.number()), "; ");
+      absl::StrAppend(&areas, "area ", number(choices_.pick({0, 1, 2, 3, 4, 8, 9})), " ",
+                      frameOffset(), " ", number(choices_.number()), " ", number(choices_.number()),
+                      "; ");
     }
     for (uint64_t left = number(choices_.below(choices_.oneIn(8) ? 200 : 5)); left != 0; --left) {
       address_ += static_cast<int64_t>(number(choices_.between(1, 300)));

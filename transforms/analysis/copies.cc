@@ -317,6 +317,12 @@ void lowerBulk(const BulkOperation &operation, const Description &collector) {
                               : builder.CreateAddrSpaceCast(side, builder.getPtrTy()));
     }
     arguments.push_back(operation.size);
+    // tenure-insert-barriers puts the target's object in the target's place.
+    if (collector.barriersTakeHolder) {
+      arguments.push_back(isReference(operation.to->getType())
+                              ? operation.to
+                              : Constant::getNullValue(referenceType(builder.getContext())));
+    }
     callRuntime(builder, function, builder.getVoidTy(), arguments);
     operation.call->eraseFromParent();
   } else if (operation.atomicSize) {

@@ -1,7 +1,9 @@
 #include "transforms/analysis/locals.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 #include "transforms/analysis/normal_form.h"
 #include "transforms/ir/managed_ir.h"
@@ -121,6 +123,23 @@ bool isLocalVariable(const AllocaInst &slot) {
            return isa<LoadInst>(user) || user->isLifetimeStartOrEnd() ||
                   (isa<StoreInst>(user) && use.getOperandNo() == 1);
          });
+}
+
+bool isPrivate(const AllocaInst &slot) {
+  SmallSetVector<const Value *, 8> pointers;
+  pointers.insert(&slot);
+  for (size_t next = 0; next < pointers.size(); ++next) {
+    for (const Use &use : pointers[next]->uses()) {
+      const User *user = use.getUser();
+      if (isa<GetElementPtrInst>(user)) {
+        pointers.insert(user);
+      } else if (isa<StoreInst>(user) ? use.getOperandNo() == 0
+                                      : !isa<LifetimeIntrinsic, LoadInst, MemIntrinsic>(user)) {
+        return false;
+      }
+    }
+  }
+  return true;
 }
 
 bool isVolatile(const AllocaInst &variable) {

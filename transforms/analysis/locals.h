@@ -10,6 +10,9 @@ namespace tenure {
 // Whether the slot is only loaded and stored, so that nothing else can reach it.
 bool isLocalVariable(const llvm::AllocaInst &slot);
 
+// Whether only its own function can write the slot, at any offset: its address goes nowhere else.
+bool isPrivate(const llvm::AllocaInst &slot);
+
 // Whether some access to it is volatile.
 bool isVolatile(const llvm::AllocaInst &variable);
 

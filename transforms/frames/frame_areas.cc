@@ -1,6 +1,7 @@
 #include "transforms/frames/frame_areas.h"
 
 #include "collector/stack_table_printer.h"
+#include "transforms/analysis/locals.h"
 #include "transforms/ir/managed_ir.h"
 
 namespace tenure {
@@ -8,6 +9,12 @@ namespace tenure {
 using namespace llvm;
 
 void FrameAreas::add(AllocaInst &slot, int kind, const Run &run) {
+  // A dynamic area may be shared although the head of its list is not.
+  if (kind == TENURE_AREA_REFERENCES || kind == TENURE_AREA_PINS) {
+    // A slot's runs come in a row.
+    if (std::exchange(lastSlot_, &slot) != &slot) isLastPrivate_ = isPrivate(slot);
+    if (isLastPrivate_) kind += TENURE_AREA_PRIVATE;
+  }
   operands_.push_back(&slot);
   for (uint64_t value :
        {static_cast<uint64_t>(kind), run.offset / kWordSize, run.stride / kWordSize, run.count}) {

@@ -10,14 +10,17 @@ namespace tenure {
 
 class FrameAreas {
  public:
-  // `kind` is one of TENURE_AREA_*, and `slot` has a constant size and frame offset.
+  // `kind` is one of TENURE_AREA_*, and `slot` has a constant size and frame offset. The
+  // function must get no new way to pass its address on.
   void add(llvm::AllocaInst &slot, int kind, const Run &run);
 
-  // Writes the stack map from which the table is made. `builder` is in the entry block.
+  // Writes the stack map from which the table is made. `builder` is before every safepoint.
   void emit(llvm::IRBuilderBase &builder) const;
 
  private:
   llvm::SmallVector<llvm::Value *> operands_;
+  const llvm::AllocaInst *lastSlot_ = nullptr;
+  bool isLastPrivate_ = false;
 };
 
 }  // namespace tenure

@@ -8,6 +8,8 @@
 // - The object is young. It is so from its allocation until the next safepoint, unless it is large
 //   enough to be born old. Young objects are traced whole, so their slots need no remembering.
 //
+// A guard changes only while the thread is stopped, so it holds from its test to the access.
+//
 // In a module that uses words, a store of what may be one gets the barrier after it too. Its slow
 // path finds out whether the slot is plain data.
 
@@ -22,6 +24,7 @@
 #include "transforms/ir/operations.h"
 #include "transforms/ir/runtime_calls.h"
 #include "transforms/ir/traits.h"
+#include "transforms/lower/holders.h"
 #include "transforms/passes.h"
 
 namespace tenure {
@@ -38,6 +41,7 @@ struct Access {
   Use *expected;  // For a compare-exchange.
   bool needsAfterStore = false;
   bool storesWords = false;
+  Value *holder = nullptr;  // If the barriers take it.
 };
 
 using Words = SmallSetVector<Value *, 16>;
@@ -173,12 +177,35 @@ void filterOldToYoung(IRBuilderBase &builder, Value *slot, Value *value,
   beginUnlikely(builder, builder.CreateICmpULT(builder.CreateSub(address, start), size));
 }
 
+// Leaves `builder` where the guard is set, if there is one.
+void testGuard(IRBuilderBase &builder, StringRef guard) {
+  if (guard.empty()) return;
+  Value *variable = runtimeVariable(*builder.GetInsertBlock()->getModule(), guard);
+  beginUnlikely(builder,
+                builder.CreateIsNotNull(builder.CreateLoad(builder.getInt8Ty(), variable, true)));
+}
+
+Value *callBarrier(IRBuilderBase &builder, StringRef name, Type *result, const Access &access,
+                   Value *value) {
+  SmallVector<Value *, 3> arguments = {access.slot, value};
+  if (access.holder) arguments.push_back(access.holder);
+  return callRuntime(builder, name, result, arguments);
+}
+
+// Leaves `builder` after all that it adds.
 void decodeResult(IRBuilderBase &builder, const Access &access, const Description &collector) {
-  Instruction *raw = access.instruction;
+  Instruction *raw = access.instruction, *next = raw->getNextNode();
   SmallVector<Use *> uses = to_vector(make_pointer_range(raw->uses()));
   Value *stored = access.expected ? builder.CreateExtractValue(raw, 0) : raw;
-  Value *decoded =
-      callRuntime(builder, collector.barriers.load, stored->getType(), {access.slot, stored});
+  testGuard(builder, collector.guards.load);
+  Value *decoded = callBarrier(builder, collector.barriers.load, stored->getType(), access, stored);
+  if (BasicBlock *slow = builder.GetInsertBlock(); slow != raw->getParent()) {
+    builder.SetInsertPoint(next->getParent(), next->getParent()->begin());
+    PHINode *either = builder.CreatePHI(stored->getType(), 2);
+    either->addIncoming(stored, raw->getParent());
+    either->addIncoming(decoded, slow);
+    decoded = either;
+  }
   if (access.expected) decoded = builder.CreateInsertValue(raw, decoded, 0);
   for (Use *use : uses) use->set(decoded);
 }
@@ -206,11 +233,13 @@ void insertBarriers(const Access &access, const Description &collector) {
   IRBuilder<> builder(access.instruction);
   Value *value = access.stored ? access.stored->get() : nullptr;
   if (value && !barriers.beforeStore.empty()) {
-    callRuntime(builder, barriers.beforeStore, builder.getVoidTy(), {access.slot, value});
+    testGuard(builder, collector.guards.beforeStore);
+    callBarrier(builder, barriers.beforeStore, builder.getVoidTy(), access, value);
+    builder.SetInsertPoint(access.instruction);
   }
   for (Use *use : {access.expected, access.stored}) {
     if (!use || barriers.encode.empty()) continue;
-    use->set(callRuntime(builder, barriers.encode, use->get()->getType(), {access.slot, *use}));
+    use->set(callBarrier(builder, barriers.encode, use->get()->getType(), access, *use));
   }
 
   builder.SetInsertPoint(access.instruction->getParent(),
@@ -223,8 +252,28 @@ void insertBarriers(const Access &access, const Description &collector) {
     Value *succeeded = builder.CreateExtractValue(access.instruction, 1);
     builder.SetInsertPoint(SplitBlockAndInsertIfThen(succeeded, builder.GetInsertPoint(), false));
   }
+  testGuard(builder, collector.guards.afterStore);
   if (!barriers.youngRange.empty()) filterOldToYoung(builder, access.slot, value, collector);
-  callRuntime(builder, barriers.afterStore, builder.getVoidTy(), {access.slot, value});
+  callBarrier(builder, barriers.afterStore, builder.getVoidTy(), access, value);
+}
+
+// A holder may be the result of a load, so this comes before any of those gets its barrier.
+void findHolders(Function &function, MutableArrayRef<Access> accesses, const Description &collector,
+                 Reporter &reporter) {
+  Holders holders(function, collector, reporter);
+  for (Access &access : accesses) {
+    IRBuilder<> builder(access.instruction);
+    access.holder = holders.of(builder, access.slot);
+  }
+  for (CallInst *call : collect<CallInst>(function)) {
+    StringRef name = call->getCalledOperand()->getName();
+    if (name.empty() || (name != collector.barriers.copy && name != collector.barriers.clear) ||
+        call->arg_empty() || !isReference(call->arg_end()[-1]->getType())) {
+      continue;
+    }
+    IRBuilder<> builder(call);
+    call->arg_end()[-1].set(holders.of(builder, call->arg_end()[-1]));
+  }
 }
 
 // A collector that checks each store takes an immediate that points into an object for an interior
@@ -246,13 +295,16 @@ void exposeImmediates(Function &function, const Description &collector) {
 
 void InsertBarriersPass::transform(Module &module, const Description &collector) {
   if (!collector.requiresBarriers()) return;
+  Reporter reporter(module);
   for (Function *function : functionsOf(module, collector)) {
     hoistStaticSlots(*function);
     exposeImmediates(*function, collector);
     // Backwards also treats each access before the load of its slot or value is replaced.
     SmallVector<Access> accesses = planBarriers(*function, collector);
+    if (collector.barriersTakeHolder) findHolders(*function, accesses, collector, reporter);
     for (const Access &access : reverse(accesses)) insertBarriers(access, collector);
   }
+  reporter.finish();
 }
 
 }  // namespace tenure

@@ -5,6 +5,7 @@
 // that stops it: in that iteration, or in that invocation. Recursion needs none either if every
 // invocation does so before it returns. A short inner loop gets none, and a counted one gets one
 // for each strip of iterations. A recursion's poll is not at the entry, so its base case has none.
+// A long copy is a loop too, and long_copies.cc has its rules.
 //
 // The verifier takes just those points for safepoints, so no address is live across a new poll. It
 // cannot follow the references of llvm.gcroot, whose modules get no polls.
@@ -39,6 +40,7 @@
 #include "transforms/ir/managed_ir.h"
 #include "transforms/ir/operations.h"
 #include "transforms/ir/runtime_calls.h"
+#include "transforms/lower/long_copies.h"
 #include "transforms/lower/strip_mining.h"
 
 namespace tenure {
@@ -364,8 +366,9 @@ void insertPolls(Module &module, const Description &collector, Stage stage) {
   Components components(module);
   TargetLibraryInfoImpl library(module.getTargetTriple());
   for (Function *function : managedFunctions(module)) {
-    if (!isCalledAsLeaf(*function))
-      PollInserter(*function, collector, components, stage).run(library);
+    if (isCalledAsLeaf(*function)) continue;
+    PollInserter(*function, collector, components, stage).run(library);
+    if (stage == Stage::kOptimized && collector.services.longCopies) pollInLongCopies(*function);
   }
 }
 
