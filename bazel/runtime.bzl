@@ -36,7 +36,7 @@ def runtime_sources(exclude = []):
 _LAYERS = ["base", "platform", "object", "threads", "roots", "heap", "references", "inspect", "collectors"]
 
 # The archives, the tests and the fuzzers.
-COLLECTOR_USERS = ["//runtime:__pkg__", "//runtime/testing:__pkg__", "//fuzz:__pkg__"]
+COLLECTOR_USERS = ["//runtime:__pkg__", "//runtime/testing:__pkg__", "//fuzz:__pkg__", "//models:__pkg__"]
 
 def layers_above():
     """The visibility of a folder of the runtime: its subfolders, the folders above it, and COLLECTOR_USERS."""

@@ -113,11 +113,13 @@ typedef struct TenureStatistics {
   uint64_t ambiguous_words;  // Those in the heap that pointed to a young object.
   uint64_t exposed_objects;  // Their addresses left as numbers.
   uint64_t promoted_in_place_bytes;
-  // These four are only for the collector `tenure`.
-  uint64_t marking_slices;         // The pauses that only marked a part of the old generation.
-  uint64_t full_collections;       // The major collections that were made to finish in one pause.
-  uint64_t parallel_marked_bytes;  // What several workers marked together.
-  uint64_t busiest_worker_bytes;   // The largest share of that, summed over the collections.
+  // The rest are only for the collector `tenure`.
+  uint64_t marking_slices;           // The pauses that only marked a part of the old generation.
+  uint64_t full_collections;         // The major collections that were made to finish in one pause.
+  uint64_t parallel_marked_bytes;    // What several workers marked together.
+  uint64_t busiest_worker_bytes;     // The largest share of that, summed over the collections.
+  uint64_t background_marked_bytes;  // What a thread has marked while the program ran.
+  uint64_t minor_root_reads;  // The frames and the root slots that minor collections have read.
 } TenureStatistics;
 
 // `size` is sizeof *statistics.

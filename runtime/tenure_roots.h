@@ -27,6 +27,18 @@ typedef void TenureCollectFunction(TenureRoot *roots, size_t count, void *contex
 void tenure_with_roots(void *frame, void *heap, size_t size, TenureCollectFunction *collect,
                        void *context);
 
+// The same in steps. The first stops the other threads, and returns how many have run managed code
+// and have not ended, the caller's among them. They go on when the same thread calls the last,
+// which it must do before it returns to managed code. Derived pointers follow their roots then.
+size_t tenure_stop_threads(void *frame);
+void tenure_resume_threads(void);
+
+// Between those, these give the roots of one thread, and the roots that belong to no thread. The
+// array has `*count` of them, and lasts until the same part is scanned again or the threads resume.
+// Any thread may call the first, and several at once with different indexes.
+TenureRoot *tenure_scan_thread(size_t index, void *heap, size_t size, size_t *count);
+TenureRoot *tenure_scan_shared(void *heap, size_t size, size_t *count);
+
 // Calls `function`, while the thread counts as stopped: tenure_with_roots on another thread does
 // not wait for it. Take the collector's locks this way. Objects may move before this returns, and
 // `function` must not touch them. `frame` is as above.

@@ -125,6 +125,27 @@ __attribute__((noinline)) static Int pass_on(Record r, int depth) { __attribute_
 static void leave(long *to) { node(0); longjmp(to, 1); }
 static void leave_pinned(Cursor cursor, long *to) { TENURE_PIN(raw, cursor); node(0); ++*raw; leave(to); }
 
+// Deep enough for watermarks. Its frames change on the way back, and one lends a local to the last.
+__attribute__((noinline)) static Int descend(Record r, Any *lent, int depth);
+__attribute__((noinline)) static Int lend(Record r, int depth) { Any own = 0; Int sum = descend(r, &own, depth); return sum + hash(own, 1); }
+static Int descend(Record r, Any *lent, int depth) {
+  Node own = depth % 16 ? &fixed : node(depth);
+  if (depth == 0) { node(0); node(0); *lent = node(7); node(0); return hash_record(r, 1); }
+  Int sum = depth == 24 ? lend(r, depth - 1) : descend(r, lent, depth - 1);
+  if (depth == 12) { own = node(sum & 15); sum += descend(r, lent, 10); }
+  return sum + hash(own, 0);
+}
+
+// Long enough to poll.
+__attribute__((noinline)) static Int copy_long(Any first, Int shift) {
+  enum { kLength = 33000 };
+  Slots all = TENURE_NEW_ARRAY(Any, kLength + 8);
+  all[0] = first; all[8191] = node(1); all[kLength - 1] = node(2);
+  TENURE_COPY(all + shift, all, kLength);
+  node(0);
+  return hash(all[shift], 1) + hash(all[8191 + shift], 0) + hash(all[kLength - 1 + shift], 0);
+}
+
 static int by_hash(const void *a, const void *b) {
   tenure_collect();
   Int left = hash(*(const Any *)a, 0), right = hash(*(const Any *)b, 0);

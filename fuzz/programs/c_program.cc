@@ -341,7 +341,7 @@ class CWriter : CodeWriter {
 
   // Each is a block of its own, which stores nothing between the two returns of a setjmp.
   void idiom() {
-    switch (choices.below(7)) {
+    switch (choices.below(9)) {
       case 0:
         return line("{ $0 c = make_$0($1, $2); fuzz_print(c.code(c.env, $2)); }",
                     choices.word({"EnvFirst", "CodeFirst"}), get("Node"), get("Int"));
@@ -356,6 +356,11 @@ class CWriter : CodeWriter {
                     choices.word({"node(0);", "long to[32]; if (!_setjmp(to)) leave(to);"}));
       case 4:
         return line("{ long to[32]; if (!_setjmp(to)) leave_pinned($0, to); }", get("Cursor"));
+      case 5:
+        return line("{ Any own = 0; fuzz_print(descend($0, &own, $1)); }", make("Record"),
+                    choices.between(10, 40));
+      case 6:
+        return line("fuzz_print(copy_long($0, $1));", get("Any"), below("8"));
       default:
         line("{ Any all[] = {$0, $1, $2}; $3(all, 3, sizeof(Any), by_hash); show_all(all, 3); }",
              get("Any"), get("Node"), get("Node"), choices.word({"sort", "qsort", "sort_pointer"}));

@@ -35,7 +35,7 @@ Word &AddressMap::operator[](Word key) {
   return entry.value;
 }
 
-void AddressMap::erase(Word key) {
+void AddressMap::remove(Word key) {
   if (!find(key)) return;
   size_t hole = &entryFor(key) - entries_.data();
   entries_[hole] = {};
@@ -46,7 +46,12 @@ void AddressMap::erase(Word key) {
     hole = index;
   }
   --size_;
-  if (entries_.size() > kMinCapacity && 8 * size_ < entries_.size()) resize(entries_.size() / 2);
+}
+
+void AddressMap::eraseAll(std::span<const Word> keys) {
+  for (Word key : keys) remove(key);
+  if (entries_.size() > kMinCapacity && 8 * size_ < entries_.size())
+    resize(std::max(std::bit_ceil(4 * size_), kMinCapacity));
 }
 
 void AddressMap::reserve(size_t size) {

@@ -29,7 +29,10 @@ class AddressMap {
   // Adds the key, with the value zero, if it is absent.
   Word &operator[](Word key);
 
-  void erase(Word key);
+  void erase(Word key) { eraseAll({&key, 1}); }
+
+  // It shrinks only afterwards, since keys in the table's order would cluster the rest.
+  void eraseAll(std::span<const Word> keys);
 
   // Call this before adding another map's keys: in their order, they would cluster in a small
   // table.
@@ -53,6 +56,7 @@ class AddressMap {
   size_t wrap(size_t index) const { return index & (entries_.size() - 1); }
   size_t home(Word key) const { return wrap(scramble(key)); }
   Entry &entryFor(Word key) const;
+  void remove(Word key);
   void resize(size_t capacity);
 
   std::span<Entry> entries_;  // A power of two of them.

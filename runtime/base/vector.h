@@ -55,6 +55,10 @@ class Vector {
     return *--end_;
   }
 
+  void reserve(size_t count) {
+    while (capacity() < count) grow();
+  }
+
   // Fills the hole with the last element.
   void removeUnordered(T *position) {
     TENURE_ASSERT(position >= begin_ && position < end_);
@@ -80,12 +84,12 @@ class Vector {
 
   [[gnu::noinline]] void grow() {
     size_t count = size();
-    size_t capacity = count < 16 ? 32 : 2 * count;
-    void *grown = Memory::grow(static_cast<void *>(begin_), bytesFor(count), bytesFor(capacity));
+    size_t before = capacity(), after = before < 16 ? 32 : 2 * before;
+    void *grown = Memory::grow(static_cast<void *>(begin_), bytesFor(before), bytesFor(after));
     if (!grown) reportNoTableMemory();
     begin_ = static_cast<T *>(grown);
     end_ = begin_ + count;
-    limit_ = begin_ + capacity;
+    limit_ = begin_ + after;
   }
 
   T *begin_ = nullptr;

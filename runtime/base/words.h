@@ -21,6 +21,11 @@ struct [[gnu::packed, gnu::may_alias]] Unaligned {
 inline Word loadWord(Word address) { return Unaligned<Word>::at(address)->value; }
 inline void storeWord(Word address, Word value) { Unaligned<Word>::at(address)->value = value; }
 
+// For a slot that another thread may be storing to, where either value will do.
+[[gnu::no_sanitize("thread")]] inline Word loadRacing(Word address) {
+  return *reinterpret_cast<const volatile Word *>(address);
+}
+
 // Moves a multiple of a word, safely under overlap, and shows `inspect` each word that it moves, as
 // part of a WordVector.
 template <typename Inspect>

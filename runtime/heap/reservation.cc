@@ -45,8 +45,8 @@ bool Reservation::tryToReserve(size_t heapSize, bool usesHugePages) {
   space_ = tryToSetAside(heapSize + tableSize);
   Range all = space_.range;
   if (all.size == 0) return false;
-  heap_ = unplaced_ = {all.start, heapSize};
-  tableRoom_ = Range::between(heap_.end(), all.end());
+  unplaced_ = {all.start, heapSize};
+  tableRoom_ = Range::between(unplaced_.end(), all.end());
   return true;
 }
 

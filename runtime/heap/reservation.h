@@ -47,8 +47,6 @@ class Reservation {
 
   bool usesHugePages() const { return usesHugePages_; }
 
-  const Range &heap() const { return heap_; }
-
   // Gives `extent` the next `size` bytes of the heap.
   void place(Extent &extent, size_t size);
 
@@ -77,12 +75,11 @@ class Reservation {
 
   bool usesHugePages_ = false;
   AddressSpace space_;
-  Range heap_;
   Range unplaced_;
   Range tableRoom_;
   Extent *extents_[3] = {};
   size_t extentCount_ = 0;
-  Table tables_[24] = {};
+  Table tables_[28] = {};
   size_t tableCount_ = 0;
 };
 

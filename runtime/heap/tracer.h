@@ -57,7 +57,7 @@ class Tracer {
 
   // A trace that runs in slices may stop short in `drain`, and this then returns false. Otherwise
   // it stops short no more.
-  virtual bool tryToCommit() { return true; }
+  virtual bool hasFinished() { return true; }
 
   // The same as `drain`, and it runs the deferred actions that this wakes, until nothing is left to
   // do.

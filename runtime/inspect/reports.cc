@@ -47,6 +47,9 @@ constexpr Figure kFigures[] = {
     {"full_collections", &TenureStatistics::full_collections, "major collections in one pause"},
     {"parallel_marked_bytes", &TenureStatistics::parallel_marked_bytes},
     {"busiest_worker_bytes", &TenureStatistics::busiest_worker_bytes},
+    {"background_marked_bytes", &TenureStatistics::background_marked_bytes,
+     "bytes marked beside the program"},
+    {"minor_root_reads", &TenureStatistics::minor_root_reads},
 };
 
 constinit ReportFile statisticsFile("TENURE_STATS_FILE");

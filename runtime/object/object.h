@@ -97,8 +97,9 @@ inline SlotKind evaluateGuard(const TenureLayout &layout, const TenureRun &run, 
 // Calls visit(Word *slot, SlotKind) for each slot of `runs` in the record at `base`. It passes over
 // those whose guards fail.
 template <typename Visit>
-void forEachSlotOfRuns(const TenureLayout &layout, Word base, std::span<const TenureRun> runs,
-                       Visit &&visit) {
+[[gnu::always_inline]] inline void forEachSlotOfRuns(const TenureLayout &layout, Word base,
+                                                     std::span<const TenureRun> runs,
+                                                     Visit &&visit) {
   for (const TenureRun &run : runs) {
     Word slot = base + run.offset;
     for (uint32_t i = 0; i < run.count; ++i, slot += run.stride) {
@@ -122,7 +123,8 @@ template <typename Visit>
 
 // As forEachSlotOfRuns, for `count` tail elements from `first`.
 template <typename Visit>
-void forEachSlotOfElements(const TenureLayout &layout, Word first, uint64_t count, Visit &&visit) {
+[[gnu::always_inline]] inline void forEachSlotOfElements(const TenureLayout &layout, Word first,
+                                                         uint64_t count, Visit &&visit) {
   if (layout.tail_runs == 0) return;
   if (layout.element_size == kWordSize && !tailRuns(layout)[0].interior) {
     for (Word &slot : std::span(wordsAt(first), count)) visit(&slot, SlotKind::kReference);

@@ -1,12 +1,17 @@
 #include "runtime/platform/helper_thread.h"
 
+#include <sched.h>
+
 #include <csignal>
 #include <initializer_list>
 
 // Before glibc 2.34 these are in libpthread, which a program with one thread should not need.
 #pragma weak pthread_attr_setstacksize
 #pragma weak pthread_create
+#pragma weak pthread_detach
 #pragma weak pthread_join
+#pragma weak pthread_mutex_trylock
+#pragma weak pthread_setaffinity_np
 
 namespace tenure {
 
@@ -30,5 +35,28 @@ bool startHelperThread(pthread_t &thread, void *(*run)(void *), void *argument, 
 }
 
 void joinHelperThread(pthread_t thread) { pthread_join(thread, nullptr); }
+void detachHelperThread(pthread_t thread) { pthread_detach(thread); }
+
+void keepApart(pthread_t thread, int &avoided) {
+  int own = sched_getcpu();
+  cpu_set_t allowed;
+  if (own == avoided || own < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+  avoided = own;
+  CPU_CLR(own, &allowed);
+  if (&pthread_setaffinity_np != nullptr) pthread_setaffinity_np(thread, sizeof allowed, &allowed);
+}
+
+// A thread that has inherited the policy for idle or real-time work keeps that.
+void neverPreemptOthers() {
+  sched_param none = {};
+  if (sched_getscheduler(0) == SCHED_OTHER) sched_setscheduler(0, SCHED_BATCH, &none);
+}
+
+void takeSoon(pthread_mutex_t &mutex) {
+  for (int tries = 0; &pthread_mutex_trylock != nullptr && tries < 4000; ++tries) {
+    if (pthread_mutex_trylock(&mutex) == 0) return;
+  }
+  pthread_mutex_lock(&mutex);
+}
 
 }  // namespace tenure

@@ -11,6 +11,17 @@ namespace tenure {
 bool startHelperThread(pthread_t &thread, void *(*run)(void *), void *argument,
                        size_t stackSize = 0);
 void joinHelperThread(pthread_t thread);
+void detachHelperThread(pthread_t thread);
+
+// Keeps `thread` off the caller's processor, which `avoided` remembers for the next call. The
+// system would wake it there, rather than wait for a processor that sleeps.
+void keepApart(pthread_t thread, int &avoided);
+
+// From now on the calling thread waits for its turn when it wakes.
+void neverPreemptOthers();
+
+// Locks a mutex that is held only briefly, and by a thread that is likely to be running.
+void takeSoon(pthread_mutex_t &mutex);
 
 }  // namespace tenure
 

@@ -19,13 +19,19 @@ namespace tenure {
 
 // A frame pointer leads to the caller's, and the return address lies above that.
 inline Word callerOf(Word frame) { return wordsAt(frame)[0]; }
-inline Word returnAddressOf(Word frame) { return wordsAt(frame)[1]; }
+inline const Word *returnSlotOf(Word frame) { return wordsAt(frame) + 1; }
+inline Word returnAddressOf(Word frame) { return *returnSlotOf(frame); }
 
 // Ticks at about the processor's clock rate.
 inline uint64_t cycleCount() { return __builtin_ia32_rdtsc(); }
 
 // For each round of a loop that waits for another thread.
 inline void pauseInSpin() { __builtin_ia32_pause(); }
+
+// Asks for a cache line in the state that a write needs. __builtin_prefetch asks only to read it.
+inline void prefetchToWrite(const void *address) {
+  asm volatile("prefetchw (%0)" : : "r"(address));
+}
 
 // Whether a function that is marked TENURE_WIDE_VECTORS may run.
 inline bool hasWideVectors() { return __builtin_cpu_supports("avx2"); }

@@ -20,7 +20,7 @@ void traceTables(Tracer &tracer) {
 bool finishTrace(Tracer &tracer) {
   traceTables(tracer);
   // The program must not run between the steps below.
-  if (!tracer.tryToCommit()) {
+  if (!tracer.hasFinished()) {
     tracer.forgetWaiters();
     return false;
   }

@@ -11,8 +11,7 @@ namespace {
 
 // Those that RootSet::addFrame reads.
 bool isKnownArea(uint64_t kind) {
-  return kind == TENURE_AREA_REFERENCES || kind == TENURE_AREA_PINS || kind == TENURE_AREA_BLOCKS ||
-         kind == TENURE_AREA_RETURN_ADDRESS;
+  return (kind & ~uint64_t{TENURE_AREA_PRIVATE}) <= TENURE_AREA_WATERMARK;
 }
 
 }  // namespace

@@ -16,12 +16,7 @@
 namespace tenure {
 namespace {
 
-bool returnsIntoThunk(Word returnAddress) {
-  return std::ranges::any_of(images(), [&](const TenureImage *image) {
-    return returnAddress > addressOf(image->thunks_begin) &&
-           returnAddress <= addressOf(image->thunks_end);
-  });
-}
+FramePlace placeUnder(Word frame) { return {callerOf(frame), returnSlotOf(frame)}; }
 
 [[noreturn]] void reportUnknownCall(void *returnAddress) {
   printStack({&returnAddress, 1}, false);
@@ -33,67 +28,103 @@ bool returnsIntoThunk(Word returnAddress) {
 
 }  // namespace
 
-void RootSet::gather(const FrozenRoots & /*frozen*/, Range heap, Vector<Origin> *origins) {
-  TENURE_ASSERT(hasStoppedWorld());
-  origins_ = origins;
+bool FrozenRoots::returnsIntoThunk(Word returnAddress) const {
+  return std::ranges::any_of(images_, [&](const TenureImage *image) {
+    return returnAddress > addressOf(image->thunks_begin) &&
+           returnAddress <= addressOf(image->thunks_end);
+  });
+}
+
+void RootSet::clear() {
   roots_.clear();
   derived_.clear();
+}
+
+void RootSet::begin(const FrozenRoots &frozen, Range heap) {
+  clear();
+  frozen_ = &frozen;
   heap_ = heap;
   tagging_ = tagging();
   pinsAll_ = hasTrait(TENURE_TRAIT_WORDS);
   addressBits_ = ~tagging_.tag_mask & (pinsAll_ ? kWordAddressBits : ~Word{0});
   work_ = 0;
+}
 
+void RootSet::gather(const FrozenRoots &frozen, Range heap, Vector<Origin> *origins) {
+  TENURE_ASSERT(hasStoppedWorld());
+  begin(frozen, heap);
+  origins_ = origins;
   endCycleOfStoreChecks();
-  updateIndex();
+  addImages();
+  for (const Mutator *mutator : mutators()) {
+    forgetRanges(mutator->knownRoots);
+    addThread(*mutator);
+  }
+  isYoung_ ? addYoungStacks() : addSuspendedStacks();
+  addBlocks();
+  addPins();
+  origins_ = nullptr;
+}
+
+void RootSet::gatherThread(const FrozenRoots &frozen, const Mutator &mutator, Range heap) {
+  begin(frozen, heap);
+  addThread(mutator);
+}
+
+void RootSet::gatherShared(const FrozenRoots &frozen, Range heap) {
+  begin(frozen, heap);
+  addImages();
+  addSuspendedStacks();
+  addBlocks();
+  addPins();
+}
+
+void RootSet::gatherYoung(const FrozenRoots &frozen, Range heap, IsYoung isYoung) {
+  isYoung_ = &isYoung;
+  gather(frozen, heap);
+  isYoung_ = nullptr;
+}
+
+void RootSet::addImages() {
   for (const TenureImage *image : images()) {
     for (const TenureGlobalRoot &root : globalRoots(*image)) {
       if (!root.is_thread_local) addGlobal(root);
     }
   }
-  for (const Mutator *mutator : mutators()) {
-    TENURE_ASSERT(mutator->isStopped && mutator->stopped.exitFrame != 0);
-    forgetRanges(mutator->knownRoots);
-    for (const TenureGlobalRoot &root : mutator->threadLocalRoots) addGlobal(root);
-    for (HeldRoot &root : mutator->held) {
-      noteOrigin("an argument of the runtime");
-      add(&root.value, RootKind::kExact);
-    }
-    if (pinsAll_) {
-      noteOrigin("a result for native code");
-      for (Word &word : mutator->thread->returned) add(&word, RootKind::kPin);
-    }
-    addStack(mutator->stopped.exitFrame, mutator->stopped.entry);
-  }
-  if (onlyYoung_) {
-    addYoungStacks();
-  } else {
-    for (const TenureStack *stack : programStacks()) addStack(stack->exitFrame, stack->entry);
-  }
-  addBlocks();
-  addPins();
 }
 
-void RootSet::gatherYoung(const FrozenRoots &frozen, Range young) {
-  onlyYoung_ = true;
-  gather(frozen, young);
-  onlyYoung_ = false;
+void RootSet::addThread(const Mutator &mutator) {
+  TENURE_ASSERT(mutator.isStopped && mutator.stopped.exitFrame != 0);
+  for (const TenureGlobalRoot &root : mutator.threadLocalRoots) addGlobal(root);
+  for (HeldRoot &root : mutator.held) {
+    noteOrigin("an argument of the runtime");
+    add(&root.value, RootKind::kExact);
+  }
+  if (pinsAll_) {
+    noteOrigin("a result for native code");
+    for (Word &word : mutator.thread->returned) add(&word, RootKind::kPin);
+  }
+  addStack(mutator.stopped.exitFrame, mutator.stopped.entry);
 }
 
-// Running code may have the address of a slot in an area, and a store there has no barrier. The
-// other roots of a frame change only while it runs.
+void RootSet::addSuspendedStacks() {
+  for (const TenureStack *stack : programStacks()) addStack(stack->exitFrame, stack->entry);
+}
+
+// Running code may have the address of a slot in a shared area, and a store there has no barrier.
+// The other roots of a frame change only while it runs.
 void RootSet::addYoungStacks() {
   sealedStacks_.clear();
   for (TenureStack *stack : youngStacks()) {
-    size_t first = roots_.size(), areas = areasSeen_, work = work_;
+    size_t first = roots_.size(), areas = sharedAreas_, work = work_;
     addStack(stack->exitFrame, stack->entry);
-    if (areasSeen_ != areas) continue;
+    if (sharedAreas_ != areas) continue;
     sealedStacks_.push({stack, first, roots_.size()});
     work_ = work;  // The next collection does not repeat it.
   }
 }
 
-void RootSet::age(bool (*isYoung)(Word address)) {
+void RootSet::age(IsYoung isYoung) {
   for (const SealedStack &each : sealedStacks_) {
     each.stack->isYoung =
         std::any_of(roots_.begin() + each.firstRoot, roots_.begin() + each.endOfRoots,
@@ -104,27 +135,6 @@ void RootSet::age(bool (*isYoung)(Word address)) {
       std::remove_if(stacks.begin(), stacks.end(), [](auto *stack) { return !stack->isYoung; }));
   MutexLock lock(pinMutex);
   pinCounts().age(isYoung);
-}
-
-// Indexing waits for the first collection, which many programs never reach.
-void RootSet::updateIndex() {
-  if (std::exchange(removalsSeen_, imageRemovals()) != imageRemovals()) {
-    index_.release();
-    imagesIndexed_ = 0;
-  }
-  for (; imagesIndexed_ < images().size(); ++imagesIndexed_) {
-    const TenureImage &image = *images()[imagesIndexed_];
-    TableStatus status = index_.add({image.frames_begin, image.frames_end});
-    if (status == TableStatus::kUnknownArea) {
-      fatal("cannot collect: a stack table in " TENURE_FRAMES_SECTION
-            " has a kind of area that this runtime does not know; rebuild the program with this "
-            "release of Tenure, or link a newer runtime");
-    }
-    if (status == TableStatus::kDamaged) {
-      fatal("cannot collect: a stack table in " TENURE_FRAMES_SECTION
-            " is damaged; build the program again");
-    }
-  }
 }
 
 void RootSet::addBlocks() {
@@ -143,7 +153,7 @@ void RootSet::addPins() {
   noteOrigin("a pin");
   MutexLock lock(pinMutex);
   heldPins_.clear();
-  pinCounts().forEach([&](Word address) { heldPins_.push(address); }, onlyYoung_);
+  pinCounts().forEach([&](Word address) { heldPins_.push(address); }, isYoung_ != nullptr);
   addRun(heldPins_.begin(), 1, heldPins_.size(), RootKind::kPin);
 }
 
@@ -156,34 +166,42 @@ void RootSet::updateDerived() const {
 void RootSet::addStack(Word exitFrame, const TenureEntry *entry) {
   for (Word exit = exitFrame; exit != TENURE_NO_MANAGED_FRAMES;) {
     if (!entry) reportLostFrames();
-    Word returnAddress = returnAddressOf(exit);
-    for (Word frame = callerOf(exit); frame != entry->frame; frame = callerOf(frame)) {
-      if (const CallSite *site = index_.find(returnAddress)) {
+    FramePlace place = placeUnder(exit);
+    for (; place.frame != entry->frame; ++work_) {
+      Word returnAddress = *place.returnSlot;
+      if (const CallSite *site = frozen_->findSite(returnAddress)) {
         noteOrigin("a frame of", wordsAt(returnAddress - 1));
-        returnAddress = addFrame(wordsAt(frame), *site);
-      } else if (returnsIntoThunk(returnAddress)) {
-        returnAddress = returnAddressOf(frame);
+        place = addFrame(place, *site);
+      } else if (frozen_->returnsIntoThunk(returnAddress)) {
+        place = placeUnder(place.frame);
       } else {
         reportUnknownCall(wordsAt(returnAddress));
       }
-      ++work_;
     }
+    watermarks_.stopAt(place);
     exit = entry->exit_frame;
     entry = entry->outer;
   }
 }
 
-// Returns the frame's own return address.
-Word RootSet::addFrame(Word *frame, const CallSite &site) {
-  Word returnAddress = returnAddressOf(addressOf(frame));
+// Returns the next frame to read.
+FramePlace RootSet::addFrame(FramePlace place, const CallSite &site) {
+  Word *frame = wordsAt(place.frame), *watermark = nullptr;
+  FramePlace caller = placeUnder(place.frame);
+  size_t seenBefore = roots_.size() + sharedAreas_;
   TableReader(site.areas)
       .readAreas([&](uint64_t kind, int64_t offset, size_t stride, size_t count) {
-        areasSeen_ += kind != TENURE_AREA_RETURN_ADDRESS;
-        if (kind == TENURE_AREA_RETURN_ADDRESS) {
-          returnAddress = frame[offset];
+        bool isShared = !(kind & TENURE_AREA_PRIVATE);
+        kind &= ~uint64_t{TENURE_AREA_PRIVATE};
+        if (kind == TENURE_AREA_WATERMARK) {
+          watermark = frame + offset;
+        } else if (kind == TENURE_AREA_RETURN_ADDRESS) {
+          caller.returnSlot = frame + offset;
         } else if (kind == TENURE_AREA_BLOCKS) {
+          sharedAreas_ += frame[offset] != 0;
           addDynamicAreas(reinterpret_cast<const TenureStackBlock *>(frame[offset]));
         } else {
+          sharedAreas_ += isShared;
           addRun(frame + offset, stride, count,
                  kind == TENURE_AREA_PINS ? RootKind::kPin : RootKind::kExact);
         }
@@ -194,7 +212,9 @@ Word RootSet::addFrame(Word *frame, const CallSite &site) {
                    if (!heap_.contains(untagged(tagging_, frame[base]))) return;
                    derived_.push({frame + offset, frame + base, frame[offset] - frame[base]});
                  });
-  return returnAddress;
+  if (!isYoung_) return caller;
+  if (roots_.size() + sharedAreas_ != seenBefore) watermarks_.stopAt(place);
+  return watermark ? watermarks_.pass(watermark, caller) : caller;
 }
 
 // A dynamic area is stack memory at no constant frame offset. Each frame lists its own.
@@ -222,7 +242,8 @@ void RootSet::addRun(Word *first, size_t strideInWords, size_t count, RootKind k
 void RootSet::add(Word *slot, RootKind kind) {
   ++work_;
   Word value = *slot;
-  if (!heap_.contains(value & addressBits_)) return;
+  Word address = value & addressBits_;
+  if (!heap_.contains(address) || (isYoung_ && !(*isYoung_)(address))) return;
   // What looks like an immediate may be a pointer to an odd byte. A pin is right for both.
   roots_.push({slot, value, kind == RootKind::kPin || pinsAll_ || isImmediate(tagging_, value)});
 }

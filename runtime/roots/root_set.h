@@ -5,9 +5,12 @@
 
 #include <span>
 
+#include "runtime/base/function_ref.h"
 #include "runtime/base/vector.h"
 #include "runtime/roots/blocks.h"
-#include "runtime/roots/frame_table.h"
+#include "runtime/roots/call_sites.h"
+#include "runtime/roots/images.h"
+#include "runtime/roots/watermarks.h"
 #include "runtime/tenure_roots.h"
 #include "runtime/threads/safepoints/safepoints.h"
 
@@ -19,9 +22,15 @@ class FrozenRoots {
  public:
   explicit FrozenRoots(const WorldLock &lock) : world_(lock) {}
 
+  // Any thread may call these.
+  const CallSite *findSite(Word returnAddress) const { return sites_.find(returnAddress); }
+  bool returnsIntoThunk(Word returnAddress) const;
+
  private:
   DeferredFrees deferredFrees_;
   StoppedWorld world_;
+  const FrameIndex &sites_ = indexCallSites();
+  const Vector<const TenureImage *> &images_ = images();
 };
 
 // The address in a root. One that pins may be a word, with the language's own bits above that.
@@ -43,12 +52,20 @@ class RootSet {
   // Finds the roots that point into `heap`.
   void gather(const FrozenRoots &frozen, Range heap, Vector<Origin> *origins = nullptr);
 
-  // The same for a minor collection. It passes over the pins of old objects, and over the suspended
-  // stacks that cannot refer to young ones.
-  void gatherYoung(const FrozenRoots &frozen, Range young);
+  // The same in parts: one thread's, which any thread may gather, and all the others.
+  void gatherThread(const FrozenRoots &frozen, const Mutator &mutator, Range heap);
+  void gatherShared(const FrozenRoots &frozen, Range heap);
+
+  using IsYoung = FunctionRef<bool(Word address)>;
+
+  // The same for a minor collection, where `heap` has all that is young. It passes over the pins of
+  // old objects, and over the suspended stacks and the frames that cannot refer to young ones.
+  void gatherYoung(const FrozenRoots &frozen, Range heap, IsYoung isYoung);
 
   // After that collection, this notes which pins and stacks the next can pass over.
-  void age(bool (*isYoung)(Word address));
+  void age(IsYoung isYoung);
+
+  void clear();
 
   std::span<TenureRoot> roots() const { return {roots_.begin(), roots_.size()}; }
 
@@ -76,12 +93,15 @@ class RootSet {
     size_t firstRoot, endOfRoots;
   };
 
-  void updateIndex();
+  void begin(const FrozenRoots &frozen, Range heap);
+  void addThread(const Mutator &mutator);
+  void addImages();
+  void addSuspendedStacks();
   void addYoungStacks();
   void addBlocks();
   void addPins();
   void addStack(Word exitFrame, const TenureEntry *entry);
-  Word addFrame(Word *frame, const CallSite &site);
+  FramePlace addFrame(FramePlace place, const CallSite &site);
   void addDynamicAreas(const TenureStackBlock *area);
   void addGlobal(const TenureGlobalRoot &root);
   void addRun(Word *first, size_t strideInWords, size_t count, RootKind kind);
@@ -92,16 +112,15 @@ class RootSet {
   Vector<Derived> derived_;
   Vector<Word> heldPins_;
   Vector<SealedStack> sealedStacks_;
-  size_t areasSeen_ = 0;
+  size_t sharedAreas_ = 0;  // How many it has read that other code than their frames' may write.
+  Watermarks watermarks_;
   Vector<Origin> *origins_ = nullptr;
-  FrameIndex index_;
-  size_t imagesIndexed_ = 0;
-  size_t removalsSeen_ = 0;
+  const FrozenRoots *frozen_ = nullptr;
   Range heap_;
   TenureTagging tagging_ = {};
   Word addressBits_ = 0;
   bool pinsAll_ = false;
-  bool onlyYoung_ = false;
+  const IsYoung *isYoung_ = nullptr;  // Only in gatherYoung.
   size_t work_ = 0;
 };
 

@@ -7,6 +7,8 @@ namespace tenure {
 
 [[gnu::tls_model("initial-exec")]] constinit thread_local Mutator currentMutator;
 
+constinit void (*endBackgroundWork)(const WorldLock &) = [](const WorldLock &) {};
+
 constinit Mutex tableMutex;
 constinit Mutex pinMutex;
 constinit Mutex blockMutex;

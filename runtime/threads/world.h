@@ -58,6 +58,7 @@ struct Mutator {
   bool isInVfork = false;              // It holds the world's lock, and so does its child.
   std::atomic<bool> waitsForLock = false;  // Set only once its `exit_frame` is.
   Vector<TenureGlobalRoot> threadLocalRoots;
+  Vector<Word> storeLog;               // For the collector's barrier. It does not grow.
   TenureStack *ownedStacks = nullptr;  // It needs `tableMutex`.
   size_t epochSeen = 0;                // The threadLocalEpoch that those are right for.
 
@@ -102,6 +103,10 @@ class WorldLock {
   int cancelState_ = 0;
   Word frame_;
 };
+
+// A collector sets this if it has a thread that reads the heap while the program runs. It ends that
+// thread, before a fork and before the images change.
+extern constinit void (*endBackgroundWork)(const WorldLock &);
 
 using PollWork = void(const WorldLock &);
 

@@ -1,5 +1,7 @@
 // Sixteen threads change one graph, with bulk copies that race against stores, and then the whole
 // graph is checked. The argument is the number of seconds; without one, each takes a few steps.
+// With one there is an attic too, which makes the heap large enough for the collector's own
+// threads.
 
 #include <pthread.h>
 #include <stdio.h>
@@ -9,7 +11,7 @@
 
 TENURE_GC_FILE;
 
-enum { kThreads = 16, kTables = 8, kSlots = 512, kMaxDepth = 6, kFewSteps = 60 };
+enum { kThreads = 16, kTables = 8, kSlots = 512, kMaxDepth = 6, kFewSteps = 60, kAttic = 1 << 19 };
 
 // It never changes once it is shared, and its sum covers all that it reaches.
 typedef struct Node {
@@ -21,6 +23,7 @@ typedef struct Node {
 typedef TENURE_REF(Node) Ref;
 
 static TENURE_REF(Ref) tables[kTables];
+static TENURE_REF(Ref) attic;
 static time_t deadline;
 
 static uint64_t sumOf(Ref node) {
@@ -75,6 +78,9 @@ static void step(uint64_t *state) {
     TENURE_COPY(to, from, count);
   } else if (choice < 32) {
     check(anyChild(state));
+  } else if (choice < 96 && attic) {
+    Ref node = __atomic_exchange_n(attic + draw(state) % kAttic, anyChild(state), __ATOMIC_ACQ_REL);
+    __atomic_store_n(anySlot(state, 0), node, __ATOMIC_RELEASE);
   } else {
     addNode(state);
   }
@@ -90,12 +96,14 @@ static void *work(void *seed) {
 
 int main(int argc, char **argv) {
   if (argc > 1) deadline = time(0) + strtol(argv[1], 0, 10);
+  if (argc > 1) attic = TENURE_NEW_ARRAY(Ref, kAttic);
   for (int index = 0; index < kTables; ++index) tables[index] = TENURE_NEW_ARRAY(Ref, kSlots);
   pthread_t threads[kThreads];
   for (long index = 0; index < kThreads; ++index)
     pthread_create(&threads[index], 0, work, (void *)index);
   for (int index = 0; index < kThreads; ++index) pthread_join(threads[index], 0);
   tenure_collect();
+  for (int index = 0; attic && index < kAttic; ++index) check(attic[index]);
   long count = 0;
   for (int index = 0; index < kTables * kSlots; ++index) {
     Ref node = tables[index / kSlots][index % kSlots];

@@ -57,7 +57,7 @@ Queries:
 Environment of a built program:
   TENURE_HEAP=128M       the heap's limit, nursery included; the default is the memory available
   TENURE_PAUSE=5ms       the goal for each pause, or off for batch work; the default is 1ms
-  TENURE_WORKERS=N       the threads that mark in a full collection
+  TENURE_WORKERS=N       the threads that may mark; with 1 the collector starts none
   TENURE_STRESS=N        collect at every Nth allocation
   TENURE_VERIFY=1        check each marking and the remembered set
   TENURE_STATS=1         print statistics at exit

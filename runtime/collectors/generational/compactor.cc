@@ -11,7 +11,7 @@ bool Compactor::isEvacuating(Word inside) const {
 }
 
 void Compactor::pin(Word address) {
-  Object object = isEvacuating(address - kWordSize) ? spaces_.regions.find(address) : Object();
+  Object object = find(address);
   if (!object || (object.header() & kPinned)) return;
   object.header() |= kPinned;
   pinned_.push(object);

@@ -4,6 +4,7 @@
 #include "runtime/collectors/generational/bulk_copy.h"
 #include "runtime/collectors/generational/heap.h"
 #include "runtime/collectors/generational/stepping.h"
+#include "runtime/collectors/generational/store_log.h"
 #include "runtime/collectors/generational/write_barrier.h"
 #include "runtime/collectors/store_checks/collector.h"
 #include "runtime/inspect/reports.h"
@@ -40,12 +41,20 @@ void countStores(size_t count) {
     requestWorkAtPoll(payForStores);
 }
 
+// A thread that has never run managed code has no log.
+[[gnu::noinline]] void rememberAll(Word slot, Word value) {
+  countStores(1 + currentMutator.storeLog.size());
+  emptyStoreLog(heap.spaces(), currentMutator.storeLog);
+  logStore(heap.spaces(), slot, untagged(tagging(), value));
+}
+
 }  // namespace
 
 constinit const StopProtocol &stopProtocol = kSafepoints;
 
 void startCollector() {
   heap.init();
+  endBackgroundWork = [](const WorldLock &) { heap.endBackgroundMarking(); };
   startReports(heap.settings());
 }
 
@@ -99,8 +108,10 @@ Word loadSlot(Word *slot) { return *slot; }
 using namespace tenure;
 
 void tenure_remember(void *slot, void *value) {
-  countStores(1);
-  logStore(heap.spaces(), addressOf(slot), untagged(tagging(), addressOf(value)));
+  Vector<Word> &log = currentMutator.storeLog;
+  if (!heap.spaces().old().contains(addressOf(slot))) return;
+  if (log.size() == log.capacity()) return rememberAll(addressOf(slot), addressOf(value));
+  log.push(addressOf(slot));
 }
 
 void tenure_remember_word(void *slot, uintptr_t word) {

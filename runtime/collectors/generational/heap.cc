@@ -56,12 +56,16 @@ Pacer::Heap GenerationalHeap::pacedHeap() const {
   return {.limit = settings_.heapLimit,
           .room = freeBytes() + spaces_.regions.holeBytes() / 4 * 3,
           .footprint = spaces_.oldFootprint(),
-          .extraGrowth = Sizing::costOfRoots(oldRootWork_)};
+          .extraGrowth = Sizing::costOfRoots(oldRootWork_),
+          .hasBackgroundMarker = mayMarkInBackground_};
 }
 
 Range GenerationalHeap::takeYoung(size_t size) {
   size_t used = spaces_.youngBytes();
-  if (used + size > nurseryBudget()) return {};
+  if (used + size > nurseryBudget() ||
+      spaces_.newlyRemembered.load(std::memory_order_relaxed) > sizing_.mostRemembered()) {
+    return {};
+  }
   // Under stress a thread gets no more than it asks for, so that each allocation comes here.
   size_t most = settings_.stressInterval ? size : std::min(kBufferSize, nurseryBudget() - used);
   most = std::max(size, most);
@@ -77,12 +81,19 @@ Word GenerationalHeap::takeOld(size_t size, const TenureLayout &layout) {
   if (growth + 2 * spaces_.youngBytes() > freeBytes()) return 0;
   if (!spaces_.tryToPrepare(spaces_.youngBytes() + (isLarge ? 0 : size))) return 0;
   if (isLarge) {
+    BackgroundMarker::Hold hold(major_.background());
     // It may take the room that is prepared for survivors.
     bool leavesRoom = !spaces_.isLimited() || spaces_.youngBytes() == 0 ||
                       spaces_.large.tryToPrepare(spaces_.youngBytes() + growth);
     return leavesRoom ? spaces_.large.allocate(growth, layout) : 0;
   }
   return addressOf(memset(wordsAt(spaces_.regions.allocate(size)), 0, size));
+}
+
+void GenerationalHeap::creditBackgroundMarking() {
+  size_t bytes = spaces_.isMarkedBesideProgram ? major_.background().takeMarkedBytes() : 0;
+  pacer_.credit(bytes);
+  statistics_.background_marked_bytes += bytes;
 }
 
 // Does the collector's share of the work for an allocation, before it is made.
@@ -96,6 +107,7 @@ void GenerationalHeap::pay(const WorldLock &lock, size_t size, bool isYoung) {
     pause(lock, Effort::kBegin);
   }
   if (!isYoung) pacer_.chargeForOld(size, pacedHeap());
+  creditBackgroundMarking();
   for (size_t left = 1 + size / kBytesPerPause; left != 0 && isMarking(); --left) {
     bool isPaced = !settings_.stressInterval || !isYoung;
     if (!pacer_.owesSlice() && !(isPaced && major_.needsRoots())) break;
@@ -183,6 +195,7 @@ void GenerationalHeap::collectAll(const WorldLock &lock) {
 void GenerationalHeap::workToDropMarks(const WorldLock &lock) {
   if (!spaces_.hasMarks) return;
   mustDropMarks_ = true;
+  if (major_.background().isRunning()) return;
   pause(lock, isMarking() && !major_.needsRoots() ? Effort::kSlice : Effort::kBegin);
 }
 

@@ -1,5 +1,5 @@
 // The `tenure` collector: a copying nursery over a mark-region old generation, which is marked a
-// slice at a time. Each pause stops the world, and an allocating thread does its work. This class
+// part at a time. Each pause stops the world, and an allocating thread does its work. This class
 // is the policy: when to collect, and how to keep within the limit and the pause goal.
 //
 // One reservation holds three spaces (spaces.h):
@@ -11,7 +11,7 @@
 // 1. Allocation. Each thread bumps a pointer through a zeroed buffer of the nursery (a TLAB), in
 //    inline code, and comes to `allocate` for the next one. Fixed objects and very large ones are
 //    born old. When the program stores a young reference into an old object, the write barrier adds
-//    the slot to the remembered set (write_barrier.h).
+//    the slot to the remembered set (write_barrier.h), by way of a log (store_log.h).
 //
 // 2. Minor collection (minor_collector.h), once the nursery has used its budget (sizing.h).
 //    a. Stop the other threads (threads/safepoints/safepoints.h), and take back every buffer.
@@ -27,7 +27,8 @@
 //    choose a few sparse regions for evacuation, and then records the slots that point into them.
 //    From now on the barrier also logs the slots that marking must read again, as dirty.
 //
-// 4. Slices. Threads run up a debt as they allocate, and pay it in pauses that only mark.
+// 4. Slices. Threads run up a debt as they allocate, and pay it in pauses that only mark. If a
+//    processor is free, a thread marks there and pays for them (background_marker.h).
 //
 // 5. A try to finish follows a minor collection, whenever marking has nothing left to scan. It
 //    marks from the dirty slots, the roots, the residents and the tables. If its time runs out,
@@ -107,6 +108,8 @@ class GenerationalHeap {
   // Makes one pause towards a time with no marks.
   void workToDropMarks(const WorldLock &lock);
 
+  void endBackgroundMarking() { major_.background().stop(); }
+
   // As in stepping.h.
   void stepMarking(const WorldLock &lock, size_t steps);
 
@@ -127,6 +130,7 @@ class GenerationalHeap {
   Range takeYoung(size_t size);
   Word takeOld(size_t size, const TenureLayout &layout);
   void pay(const WorldLock &lock, size_t size, bool isYoung);
+  void creditBackgroundMarking();
   void stress(const WorldLock &lock);
   size_t freeBytes() const;
   size_t nurseryBudget() const;
@@ -136,6 +140,9 @@ class GenerationalHeap {
 
   // pauses.cc: what each pause does.
   void pause(const WorldLock &lock, Effort effort, size_t steps = 0);
+  void work(const FrozenRoots &frozen, Effort effort, size_t steps);
+  bool canUseBackgroundMarker(size_t busyThreads);
+  size_t workers();
   void collectMinor(const FrozenRoots &frozen);
   void chooseWayToPromote(size_t pinnedObjects);
   void collectFully(const FrozenRoots &frozen, bool compacts);
@@ -156,6 +163,8 @@ class GenerationalHeap {
   Sizing sizing_;
   Pacer pacer_;
   double survival_ = 0;  // The share of the young generation that was promoted of late.
+  size_t workers_ = 0;   // Zero until it is asked for, in each cycle.
+  bool mayMarkInBackground_ = false;
   bool mustDropMarks_ = false;
   bool hasManyPins_ = false;
   size_t lastPromoted_ = 0;

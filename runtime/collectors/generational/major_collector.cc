@@ -13,10 +13,9 @@ constexpr size_t kMaxRegionsInPause = 1024;
 }  // namespace
 
 void MajorCollector::begin(Compaction compaction) {
-  TENURE_ASSERT(!isMarking_);
-  spaces_.sweep();
+  TENURE_ASSERT(!isMarking_ && spaces_.isSwept());
   isMarking_ = true;
-  failures_ = rootNanoseconds_ = 0;
+  rootNanoseconds_ = 0;
   if (std::exchange(spaces_.hasMarks, true)) return;
   // An ambiguous word may be found after the slots of its target were recorded.
   if (!hasAmbiguousSlots())
@@ -27,9 +26,10 @@ void MajorCollector::begin(Compaction compaction) {
 // A try usually fails because of what was promoted since the last, and that shrinks each time. A
 // program could still give each try more work than it has time for, so the later ones get more. And
 // none spends longer on the roots and the tables than on marking.
-bool MajorCollector::tryToFinish(const FrozenRoots &frozen, Budget budget) {
+bool MajorCollector::tryToFinish(const FrozenRoots &frozen, Budget budget, size_t failures) {
   constexpr int64_t kPatience = 12;
-  int64_t factor = int64_t{1} << std::clamp<int64_t>((failures_++ - kPatience) / 2, 0, 24);
+  int64_t factor =
+      int64_t{1} << std::clamp<int64_t>((static_cast<int64_t>(failures) - kPatience) / 2, 0, 24);
   if (budget.steps != INT64_MAX) budget.steps *= factor;
   if (budget.nanoseconds != INT64_MAX)
     budget.nanoseconds = std::max(budget.nanoseconds * factor, rootNanoseconds_);
@@ -91,7 +91,8 @@ size_t MajorCollector::compactSwept(const FrozenRoots &frozen, Compaction compac
     spaces_.pruneRemembered();
     allMoved += moved;
     size_t freed = before - std::min(before, regions.footprint());
-    if (freed <= compaction.room / 4 || compaction.occupancy == 1) return allMoved;
+    if (freed <= compaction.room / 4 || compaction.occupancy == RegionSpace::kAnyRegion)
+      return allMoved;
     compaction.room += freed;
     compaction.leastGain = before / 32;
   }

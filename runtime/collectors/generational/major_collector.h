@@ -3,6 +3,7 @@
 #ifndef TENURE_RUNTIME_COLLECTORS_GENERATIONAL_MAJOR_COLLECTOR_H_
 #define TENURE_RUNTIME_COLLECTORS_GENERATIONAL_MAJOR_COLLECTOR_H_
 
+#include "runtime/collectors/generational/background_marker.h"
 #include "runtime/collectors/generational/compactor.h"
 #include "runtime/collectors/generational/marker.h"
 #include "runtime/collectors/generational/verifier.h"
@@ -42,11 +43,17 @@ class MajorCollector {
   // it traces and frees only what has become old since, and it moves nothing.
   void begin(Compaction compaction);
   bool isMarking() const { return isMarking_; }
-  bool needsRoots() const { return marker_.isDrained(); }
+  bool needsRoots() const { return !background_.isRunning() && marker_.isDrained(); }
   void advance(Budget budget) { marker_.advance(budget); }
-  bool tryToFinish(const FrozenRoots &frozen, Budget budget);
+  bool tryToFinish(const FrozenRoots &frozen, Budget budget, size_t failures);
   bool canKeepMarks() const { return spaces_.regions.evacuating().empty(); }
   Result end(bool keepsMarks);
+
+  // Every function but isMarking and needsRoots needs a Hold of this. A pause starts with
+  // notePause.
+  BackgroundMarker &background() { return background_; }
+  void notePause() { marker_.notePause(); }
+  bool isDrained() const { return marker_.isDrained(); }
 
   size_t steps() const { return marker_.steps(); }
   size_t markedBytes() const { return marker_.markedBytes(); }
@@ -60,10 +67,10 @@ class MajorCollector {
   Spaces &spaces_;
   RootSet &roots_;
   Marker marker_{spaces_};
+  BackgroundMarker background_{marker_};
   Compactor compactor_{spaces_};
   Verifier *verifier_ = nullptr;
   bool isMarking_ = false;
-  int64_t failures_ = 0;
   int64_t rootNanoseconds_ = 0;  // What the last try to finish spent on other things than marking.
 };
 

@@ -10,6 +10,8 @@
 #include <atomic>
 
 #include "runtime/base/assertions.h"
+#include "runtime/collectors/generational/budget.h"
+#include "runtime/platform/processor.h"
 
 namespace tenure {
 namespace {
@@ -25,6 +27,11 @@ constexpr Word kItemAddress = (Word{1} << kSpanShift) - 1 - kPiece - kIsMarked;
 constexpr size_t kRegionSize = RegionSpace::kRegionSize;
 constexpr size_t kSlotsPerStep = 4;
 
+// A neighbour is in the cache only where objects lie in the order in which they are scanned. After
+// a batch in which many did not, even neighbours wait for their memory for a while.
+constexpr size_t kNear = 128;
+constexpr size_t kScatteredBatches = 15;
+
 // On a deeper stack an object is marked as it is pushed, so that it is there only once.
 constexpr size_t kDeepStack = 4096;
 
@@ -35,10 +42,13 @@ constexpr size_t kMaxSlotsToUpdate = 32768;
 }  // namespace
 
 template <bool kIsShared>
-void MarkWorker<kIsShared>::prepare() {
+void MarkWorker<kIsShared>::prepare(bool isBesideProgram) {
+  isBesideProgram_ = isBesideProgram;
   const RegionSpace &regions = spaces_.regions;
   context_ = {tagging(), regions.range(), regions.tables(),
-              spaces_.youngLines.used() != 0 || !regions.evacuating().empty(), false};
+              (isBesideProgram ? spaces_.youngLines.isActive() : spaces_.youngLines.used() != 0) ||
+                  !regions.evacuating().empty(),
+              false};
   while (kIsShared && regionBytes_.size() < regions.extent().committed().size / kRegionSize)
     regionBytes_.push(0);
   if (!hasTrait(TENURE_TRAIT_INTERIOR)) return;
@@ -55,7 +65,7 @@ void MarkWorker<kIsShared>::flushMarks() {
   for (markedBits_ = 0; twice != 0; twice &= twice - 1) {
     Object object(markedGroup_ + (std::countr_zero(twice) + 1) * kWordSize);
     markedBytes -= object.cell().size;
-    count(markedGroup_, -object.cell().size);
+    count(context_.tables, markedGroup_, -object.cell().size);
   }
 }
 
@@ -66,7 +76,7 @@ template <bool kIsShared>
   Word bit = Bitmap::bitOf(object.headerAddress());
   if constexpr (!kIsShared) {
     if (group & bit) return false;
-    group |= bit;
+    std::atomic_ref(group).store(group | bit, std::memory_order_relaxed);
   } else {
     if (std::atomic_ref(group).load(std::memory_order_relaxed) & bit) return false;
     if (Word start = alignDown(object.headerAddress(), Bitmap::kGroupSize); start != markedGroup_) {
@@ -90,9 +100,10 @@ void MarkWorker<kIsShared>::finish() {
 }
 
 template <bool kIsShared>
-[[gnu::always_inline]] inline void MarkWorker<kIsShared>::count(Word address, size_t size) {
+[[gnu::always_inline]] inline void MarkWorker<kIsShared>::count(const RegionTables &tables,
+                                                                Word address, size_t size) {
   if constexpr (!kIsShared) {
-    context_.tables.regions[address].markedBytes += size;
+    tables.regions[address].markedBytes += size;
   } else {
     regionBytes_[(address - spaces_.regions.range().start) / kRegionSize] += size;
   }
@@ -101,21 +112,30 @@ template <bool kIsShared>
 template <bool kIsShared>
 void MarkWorker<kIsShared>::mark(Object object) {
   bool isInRegion = spaces_.regions.range().contains(object.headerAddress());
-  if (isInRegion ? tryToMark(context_.tables, object) : spaces_.large.mark(object))
+  if (!(isInRegion ? tryToMark(context_.tables, object) : spaces_.large.mark(object))) return;
+  if (!isInRegion && isBesideProgram_ && hasReferences(object.layout())) {
+    awaitingPause_.push(object.address() | kIsMarked);
+  } else {
     unscanned_.push(object.address() | kIsMarked);
+  }
+}
+
+template <bool kIsShared>
+void MarkWorker<kIsShared>::notePause() {
+  while (!awaitingPause_.empty()) unscanned_.push(awaitingPause_.pop());
 }
 
 template <bool kIsShared>
 void MarkWorker<kIsShared>::recordSlot(Word *slot, Object target) {
   RegionTables::Region &region = context_.tables.regions[target.headerAddress()];
-  region.isEvacuating =
-      ++region.incoming < kMaxIncoming && slotsToUpdate.size() < kMaxSlotsToUpdate;
+  if (++region.incoming >= kMaxIncoming || slotsToUpdate.size() >= kMaxSlotsToUpdate)
+    std::atomic_ref(region.isEvacuating).store(false, std::memory_order_relaxed);
   if (spaces_.old().contains(addressOf(slot))) slotsToUpdate.push(addressOf(slot));
 }
 
 template <bool kIsShared>
-[[gnu::noinline]] void MarkWorker<kIsShared>::visitUnusual(Word *slot, SlotKind kind) {
-  Word address = addressIn(context_.tagging, *slot, kind);
+[[gnu::noinline]] void MarkWorker<kIsShared>::visitUnusual(Word *slot, Word value, SlotKind kind) {
+  Word address = addressIn(context_.tagging, value, kind);
   if (!spaces_.all().contains(address)) return;
   if (spaces_.isYoung(address)) {
     if (spaces_.hasMarks) spaces_.dirty.add(addressOf(slot));
@@ -134,26 +154,31 @@ template <bool kIsShared>
 
 // The usual slot is null, or points to the start of an object that stays in its region.
 template <bool kIsShared>
-[[gnu::always_inline]] inline void MarkWorker<kIsShared>::visit(const Context &context, Word *slot,
+template <typename Stack>
+[[gnu::always_inline]] inline void MarkWorker<kIsShared>::visit(const Context &context,
+                                                                Stack &stack, Word *slot,
                                                                 SlotKind kind) {
-  Word value = *slot;
+  Word value = std::atomic_ref(*slot).load(std::memory_order_relaxed);
   if (value == 0) return;
-  if (kind != SlotKind::kReference) return visitUnusual(slot, kind);
+  auto takeSlowPath = [&]() __attribute__((always_inline)) {
+    stack.aside([&] { visitUnusual(slot, value, kind); });
+  };
+  if (kind != SlotKind::kReference) return takeSlowPath();
   if (isImmediate(context.tagging, value)) return;
   Object object(untagged(context.tagging, value));
   if (!context.exactRegions.contains(object.headerAddress()) ||
       (context.isCareful && (context.tables.isEvacuating(object) ||
                              spaces_.youngLines.contains(object.headerAddress())))) [[unlikely]] {
-    return visitUnusual(slot, kind);
+    return takeSlowPath();
   }
   TENURE_ASSERT(spaces_.regions.has(object));
-  if (!context.isStackDeep) return unscanned_.push(object.address());
-  if (tryToMark(context.tables, object)) unscanned_.push(object.address() | kIsMarked);
+  if (!context.isStackDeep) return stack.push(object.address());
+  if (tryToMark(context.tables, object)) stack.push(object.address() | kIsMarked);
 }
 
 template <bool kIsShared>
 void MarkWorker<kIsShared>::visit(Word *slot, SlotKind kind) {
-  visit(context_, slot, kind);
+  visit(context_, unscanned_, slot, kind);
 }
 
 // It halves a long span, so that no array fills the stack and any can be shared.
@@ -170,8 +195,9 @@ int64_t MarkWorker<kIsShared>::scanElements(Object object, uint64_t first, int s
   markedBytes += count * layout.element_size;
   const Context context = context_;
   forEachSlotOfElements(layout, addressAt(first), count,
-                        [&](Word *slot, SlotKind kind)
-                            __attribute__((always_inline)) { visit(context, slot, kind); });
+                        [&](Word *slot, SlotKind kind) __attribute__((always_inline)) {
+                          visit(context, unscanned_, slot, kind);
+                        });
   return static_cast<int64_t>(count * layout.element_size / (kSlotsPerStep * kWordSize));
 }
 
@@ -190,10 +216,12 @@ template <bool kIsShared>
   size_t size = cellSize(layout, object.count());
   // Elements with slots count as they are scanned.
   markedBytes += size - (layout.tail_runs != 0 ? object.count() * layout.element_size : 0);
-  if (spaces_.regions.range().contains(object.headerAddress())) count(object.headerAddress(), size);
+  if (spaces_.regions.range().contains(object.headerAddress()))
+    count(context_.tables, object.headerAddress(), size);
   int64_t steps = 0;
   if (layout.fixed_runs != 0) {
-    object.forEachFixedSlot([this](Word *slot, SlotKind kind) { visit(context_, slot, kind); });
+    object.forEachFixedSlot(
+        [this](Word *slot, SlotKind kind) { visit(context_, unscanned_, slot, kind); });
     steps = static_cast<int64_t>(layout.fixed_size / (kSlotsPerStep * kWordSize));
   }
   return layout.tail_runs != 0 ? steps + scanElements(object, 0, std::bit_width(object.count()))
@@ -206,31 +234,44 @@ int64_t MarkWorker<kIsShared>::scan(int64_t steps, Vector<Object> *scanned) {
   const Context context = context_;
   size_t bytes = 0;
   stepsTaken += steps;
-  auto scanItem = [&](Word item) __attribute__((always_inline)) {
+  auto scanItem = [&](Word item, auto &top) __attribute__((always_inline)) {
     if (item & kPiece) [[unlikely]] {
-      steps -= scanPiece(item);
+      top.aside([&] { steps -= scanPiece(item); });
       return --steps > 0;
     }
     Object object(item & ~kIsMarked);
+    const TenureLayout &layout = object.layout();
+    uint64_t mask = layout.fixed_mask, size = layout.empty_size;
+    bool isUsual = context.exactRegions.contains(object.headerAddress());
+    if (layout.flags != 0) {
+      // A string's tail has nothing to scan.
+      isUsual &= layout.flags == TENURE_LAYOUT_TAIL && layout.tail_runs == 0;
+      size = cellSize(layout, object.count());
+    }
     if (!(item & kIsMarked) && !tryToMark(context.tables, object)) return --steps > 0;
     if (scanned) [[unlikely]] {
       scanned->push(object);
     }
-    const TenureLayout &layout = object.layout();
-    if (layout.flags != 0 || !context.exactRegions.contains(object.headerAddress())) {
-      steps -= scanUnusual(object);
+    if (!isUsual) {
+      top.aside([&] { steps -= scanUnusual(object); });
       return --steps > 0;
     }
-    bytes += layout.empty_size;
-    count(object.headerAddress(), layout.empty_size);
-    forEachSlotOfMask(object.address(), layout.fixed_mask,
+    forEachSlotOfMask(object.address(), mask,
                       [&](Word *slot, SlotKind kind)
-                          __attribute__((always_inline)) { visit(context, slot, kind); });
+                          __attribute__((always_inline)) { visit(context, top, slot, kind); });
+    bytes += size;
+    count(context.tables, object.headerAddress(), size);
     return --steps > 0;
   };
-  unscanned_.drain(
-      [](Word item) { return item & kPiece ? 0 : (item & ~kIsMarked) - kWordSize; }, scanItem,
-      [&](Word header) { __builtin_prefetch(&context.tables.marks.groupOf(header), 1); });
+  unscanned_.setNear(scatteredBatches_ != 0 ? 0 : kNear);
+  unscanned_.drain([](Word item) { return item & kPiece ? 0 : (item & ~kIsMarked) - kWordSize; },
+                   scanItem,
+                   [&](Word header) { prefetchToWrite(&context.tables.marks.groupOf(header)); });
+  if (scatteredBatches_ != 0) {
+    --scatteredBatches_;
+  } else if (unscanned_.waited() > Budget::kBatch / 4) {
+    scatteredBatches_ = kScatteredBatches;
+  }
   markedBytes += bytes;
   stepsTaken -= steps;
   flushMarks();

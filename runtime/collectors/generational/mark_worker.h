@@ -8,6 +8,9 @@
 
 namespace tenure {
 
+// For a thread that marks. It holds the program's thread-locals too.
+inline constexpr size_t kWorkerStackSize = 256 * kKiB;
+
 // With kIsShared, other workers mark at the same time.
 template <bool kIsShared>
 class MarkWorker {
@@ -15,7 +18,11 @@ class MarkWorker {
   constexpr explicit MarkWorker(Spaces &spaces) : spaces_(spaces) {}
 
   // Each pause starts with this, since the program may have changed what marking must look for.
-  void prepare();
+  void prepare(bool isBesideProgram = false);
+
+  // Beside the program, it puts off the large objects that it marks until this is called.
+  void notePause();
+  bool awaitsPause() const { return !awaitingPause_.empty(); }
 
   // With kIsShared, this ends its life. No other worker may be running.
   void finish();
@@ -51,11 +58,12 @@ class MarkWorker {
     bool isStackDeep;
   };
 
-  void visit(const Context &context, Word *slot, SlotKind kind);
-  void visitUnusual(Word *slot, SlotKind kind);
+  template <typename Stack>
+  void visit(const Context &context, Stack &stack, Word *slot, SlotKind kind);
+  void visitUnusual(Word *slot, Word value, SlotKind kind);
   void recordSlot(Word *slot, Object target);
   bool tryToMark(const RegionTables &tables, Object object);
-  void count(Word address, size_t size);
+  void count(const RegionTables &tables, Word address, size_t size);
   int64_t scanUnusual(Object object);
   int64_t scanElements(Object object, uint64_t first, int spanBits);
   int64_t scanPiece(Word piece);
@@ -63,7 +71,10 @@ class MarkWorker {
 
   Spaces &spaces_;
   Context context_ = {};
-  WorkList<Word, 128> unscanned_;  // Objects, and pieces of long arrays.
+  WorkList<Word> unscanned_;     // Objects, and pieces of long arrays.
+  size_t scatteredBatches_ = 0;  // For so many more, it takes no object to be near the last.
+  bool isBesideProgram_ = false;
+  WorkStack<Word> awaitingPause_;
 
   // Only with kIsShared. Neighbours are often marked in a row, so it gathers the marks of one
   // group.

@@ -1,6 +1,7 @@
 #include "runtime/collectors/generational/marker.h"
 
 #include "runtime/base/assertions.h"
+#include "runtime/base/racing_reads.h"
 #include "runtime/collectors/generational/write_barrier.h"
 #include "runtime/references/tables.h"
 
@@ -69,6 +70,14 @@ void Marker::advance(Budget &budget) {
   drain();
 }
 
+bool Marker::advanceBesideProgram() {
+  RacingReads racing;
+  worker_.prepare(true);
+  for (int64_t steps = 2 * Budget::kBatch; steps > 0 && hasWork();)
+    steps = worker_.isDry() ? visitSomeDirty(steps) : worker_.scan(steps);
+  return hasWork();
+}
+
 void Marker::visitDirty(Budget &budget) {
   TENURE_ASSERT(spaces_.youngBytes() == 0);
   spaces_.dirty.beginDrain();
@@ -90,18 +99,12 @@ bool Marker::tryToFinish(const RootSet &roots, Budget &budget) {
   return true;
 }
 
-bool Marker::tryToCommit() {
+bool Marker::hasFinished() {
   if (isDrained()) *budget_ = {};
   return isDrained();
 }
 
-// The tables may name very many objects, mostly by their starts. Those need not be read.
-Object Marker::find(Word address) {
-  const RegionSpace &regions = spaces_.regions;
-  bool isStart = address % kWordSize == 0 && regions.extent().isCommitted(address - kWordSize) &&
-                 regions.has(Object(address));
-  return isStart ? Object(address) : spaces_.findOld(address);
-}
+Object Marker::find(Word address) { return spaces_.findOld(address); }
 
 Object Marker::survivor(Object object) { return spaces_.isMarked(object) ? object : Object(); }
 

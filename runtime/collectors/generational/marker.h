@@ -22,12 +22,18 @@ class Marker final : public Tracer {
   void start(size_t workers);
 
   // Whether only the roots and the slots that have become dirty can give it more work.
-  bool isDrained() const { return worker_.isDry() && !spaces_.dirty.isDraining(); }
+  bool isDrained() const { return !hasWork() && !worker_.awaitsPause(); }
 
   // Each of these marks until it is drained or has spent `budget`. The last two follow a minor
   // collection directly, so the only young objects are the nursery's residents, which are all live.
   void advance(Budget &budget);
   void visitDirty(Budget &budget);
+
+  // Takes a batch of steps while the program runs. Returns whether it could take more.
+  bool advanceBesideProgram();
+
+  // Each pause starts with this.
+  void notePause() { worker_.notePause(); }
 
   // `roots` are those that point into the old generation. Returns whether the marking is complete,
   // and the tables are up to date. That takes a visitDirty that drained, in the same pause.
@@ -39,9 +45,10 @@ class Marker final : public Tracer {
   const Vector<Word> &slotsToUpdate() const { return worker_.slotsToUpdate; }
 
  private:
+  bool hasWork() const { return !worker_.isDry() || spaces_.dirty.isDraining(); }
   int64_t visitSomeDirty(int64_t steps);
   void drain() override;
-  bool tryToCommit() override;
+  bool hasFinished() override;
   Object find(Word address) override;
   Object survivor(Object object) override;
   Object keepObject(Object object, Cause cause) override;

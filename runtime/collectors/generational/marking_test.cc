@@ -1,6 +1,10 @@
 // Major collections of the whole collector: in slices, and by many workers.
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include "gtest/gtest.h"
+#include "runtime/base/address_map.h"
 #include "runtime/collectors/generational/stepping.h"
 #include "runtime/tenure_references.h"
 #include "runtime/testing/heap_model.h"
@@ -177,6 +181,54 @@ TEST_F(Marking, IsCheckedByVerify) {
     tenure_collect();
   };
   EXPECT_EXIT(loseYoung(), testing::ExitedWithCode(1), "the slot is not remembered");
+}
+
+// Lists change places between an array and the pairs of other lists, while a thread marks.
+TEST_F(Marking, LosesNothingBesideTheProgram) {
+  constexpr size_t kLists = 40'000, kLength = 32;
+  model().allocateArray(kHolder, kLists);
+  for (size_t list = 0; list < kLists; ++list) {
+    prepend(kList, kLength);
+    HeapModel::store(slotOf(kHolder, list), std::exchange(root(kList), 0));
+  }
+  auto swapRests = [](size_t one, size_t other) {
+    Word *left = wordsAt(*slotOf(kHolder, one)), *right = wordsAt(*slotOf(kHolder, other));
+    Word rest = left[1];
+    HeapModel::store(left + 1, right[1]);
+    HeapModel::store(right + 1, rest);
+    HeapModel::store(slotOf(kHolder, one), addressOf(right));
+    HeapModel::store(slotOf(kHolder, other), addressOf(left));
+  };
+  auto countPairs = [] {
+    size_t count = 0;
+    for (Word list : std::span(slotOf(kHolder), kLists)) {
+      for (; list != 0; list = wordsAt(list)[1]) ++count;
+    }
+    return count;
+  };
+
+  const TenureStatistics before = statistics();
+  bool hasForked = false;
+  for (size_t step = 1; statistics().major_collections < before.major_collections + 3; ++step) {
+    for (size_t swap = 0; swap < 8; ++swap)
+      swapRests(scramble(16 * step + swap) % kLists, scramble(16 * step + swap + 8) % kLists);
+    prepend(kList, kLength);
+    HeapModel::store(slotOf(kHolder, step % kLists), std::exchange(root(kList), 0));
+    if (statistics().background_marked_bytes == before.background_marked_bytes ||
+        std::exchange(hasForked, true)) {
+      continue;
+    }
+    // A child has no such thread, and goes on with the marking.
+    if (fork() == 0) {
+      finish();
+      _exit(countPairs() == kLists * kLength ? 0 : 1);
+    }
+    int status = -1;
+    wait(&status);
+    EXPECT_EQ(status, 0);
+  }
+  EXPECT_TRUE(hasForked);
+  EXPECT_EQ(countPairs(), kLists * kLength);
 }
 
 // Each object is in two lists, so workers meet.

@@ -8,6 +8,7 @@ namespace {
 // Added to a slot's address in the work list, if it need not point to an object's start.
 constexpr Word kInteriorSlot = 1;
 constexpr size_t kPairSize = 2 * kWordSize;
+constexpr size_t kMaxQuickSize = 32 * kWordSize;  // The work list has room for its slots.
 
 // Objects are a few words long, and a call to memcpy would take longer than this. `size` is at
 // least a pair.
@@ -31,7 +32,7 @@ constexpr size_t kPairSize = 2 * kWordSize;
 [[gnu::always_inline]] inline void MinorCollector::schedule(Word *slot, SlotKind kind) {
   TENURE_ASSERT(kind != SlotKind::kAmbiguous);
   if (condemned_.contains(addressIn(tagging_, *slot, kind))) {
-    slots_.push(addressOf(slot) + (kind == SlotKind::kReference ? 0 : kInteriorSlot));
+    edges_.push({addressOf(slot) + (kind == SlotKind::kReference ? 0 : kInteriorSlot), *slot});
   }
 }
 
@@ -41,7 +42,7 @@ void MinorCollector::scheduleSlotsOf(Object object) {
 }
 
 // Returns where the object is from now on.
-[[gnu::always_inline]] inline Object MinorCollector::evacuate(Object object) {
+Object MinorCollector::evacuate(Object object) {
   Word header = object.header();
   if (header & (kForwarded | kPinned | kFixed)) {
     if (header & kForwarded) return object.forwardee();
@@ -51,35 +52,6 @@ void MinorCollector::scheduleSlotsOf(Object object) {
 
   TENURE_ASSERT(condemned_.contains(object.address()) && (header & kHeaderFlags) == 0);
   noteLive(object);
-  const auto &layout = *reinterpret_cast<const TenureLayout *>(header);
-  size_t size = layout.empty_size, before = kWordSize;
-  if (layout.flags != 0) {
-    if (layout.flags != TENURE_LAYOUT_TAIL) return promoteUnusual(object);
-    size = cellSize(layout, object.count());
-    before = headerSize(layout);
-  }
-  if (size < kPairSize || size > RegionSpace::kLineSize) [[unlikely]] {
-    return promoteUnusual(object);
-  }
-  Word memory = spaces_.regions.allocate(size);
-  __builtin_prefetch(wordsAt(memory + kKiB), 1);
-  copyPairs(memory, object.address() - before, size);
-  Object copy(memory + before);
-  object.forwardTo(copy);
-  spaces_.regions.add(copy);
-  moved_ += size;
-  ++survivors_;
-  if (layout.tail_runs != 0) {
-    scheduleSlotsOf(copy);
-  } else {
-    forEachSlotOfMask(copy.address(), layout.fixed_mask,
-                      [this](Word *slot, SlotKind kind)
-                          __attribute__((always_inline)) { schedule(slot, kind); });
-  }
-  return copy;
-}
-
-Object MinorCollector::promoteUnusual(Object object) {
   const TenureLayout &layout = object.layout();
   requireKnownFlags(layout);
   size_t size = object.cell().size + paddingSize(layout);
@@ -100,7 +72,7 @@ Object MinorCollector::promoteUnusual(Object object) {
 }
 
 // A slot may come here twice, and then no longer points into the nursery.
-[[gnu::always_inline]] inline void MinorCollector::visit(Word *slot, SlotKind kind) {
+void MinorCollector::visit(Word *slot, SlotKind kind) {
   Word value = *slot;
   Word address = untagged(tagging_, value);
   Object object(address);
@@ -130,14 +102,71 @@ void MinorCollector::pin(Object object) {
   scheduleSlotsOf(object);
 }
 
+// Each object's children wait for its header and its layout, so the loop is as fast as that chain
+// of loads is short. It reads them from the original, since a load from the copy would wait for the
+// stores.
 void MinorCollector::drain() {
-  auto slotOf = [](Word item) { return wordsAt(item & ~kInteriorSlot); };
-  slots_.drain([&](Word item) { return untagged(tagging_, *slotOf(item)) - kWordSize; },
-               [&](Word item) __attribute__((always_inline)) {
-                 visit(slotOf(item),
-                       item & kInteriorSlot ? SlotKind::kInterior : SlotKind::kReference);
+  RegionSpace &regions = spaces_.regions;
+  const Range young = condemned_;
+  const TenureTagging tagging = tagging_;
+  const Bitmap headers = regions.tables().headers;
+  RegionSpace::Hole hole = regions.hole();
+  size_t moved = 0, survivors = 0;
+  bool isWatched = newlyLive() != nullptr;
+
+  // Returns false unless the object is small and has a plain layout, or has moved already.
+  auto tryQuickly = [&](Edge edge, WorkList<Edge>::Top &top) __attribute__((always_inline)) {
+    if ((edge.slot & kInteriorSlot) || isImmediate(tagging, edge.value)) return false;
+    Object object(untagged(tagging, edge.value));
+    Word header = object.header();
+    if (header & kForwarded) {
+      *wordsAt(edge.slot) = relocated(edge.value, object, Object(header - kForwarded));
+      return true;
+    }
+    if ((header & kHeaderFlags) || isWatched) return false;
+    const auto &layout = *reinterpret_cast<const TenureLayout *>(header);
+    size_t size = layout.empty_size, before = kWordSize;
+    uint64_t mask = layout.fixed_mask, elements = 0;
+    if (layout.flags != 0) {
+      if (layout.flags != TENURE_LAYOUT_TAIL) return false;
+      size = cellSize(layout, object.count());
+      before = headerSize(layout);
+      elements = layout.tail_runs;
+    }
+    if (size < kPairSize || size > kMaxQuickSize) return false;
+    Word memory = regions.allocate(size, hole);
+    __builtin_prefetch(wordsAt(memory + kKiB), 1);
+    Object copy(memory + before);
+    auto schedule = [&](Word *slot, SlotKind /*kind*/) __attribute__((always_inline)) {
+      if (young.contains(untagged(tagging, *slot)))
+        top.push({relocated(addressOf(slot), object, copy), *slot});
+    };
+    if (elements != 0) forEachSlotOfElements(layout, object.tail(), object.count(), schedule);
+    forEachSlotOfMask(object.address(), mask, schedule);
+    copyPairs(memory, object.address() - before, size);
+    object.forwardTo(copy);
+    headers.set(copy.headerAddress());
+    *wordsAt(edge.slot) = relocated(edge.value, object, copy);
+    moved += size;
+    ++survivors;
+    return true;
+  };
+  edges_.drain([&](Edge edge) { return untagged(tagging, edge.value) - kWordSize; },
+               [&](Edge edge, WorkList<Edge>::Top &top) __attribute__((always_inline)) {
+                 if (tryQuickly(edge, top)) [[likely]] {
+                   return true;
+                 }
+                 regions.hole() = hole;
+                 top.aside([&] {
+                   visit(wordsAt(edge.slot & ~kInteriorSlot),
+                         edge.slot & kInteriorSlot ? SlotKind::kInterior : SlotKind::kReference);
+                 });
+                 hole = regions.hole();
                  return true;
                });
+  regions.hole() = hole;
+  moved_ += moved;
+  survivors_ += survivors;
 }
 
 // The slots are scattered. A batch at a time, their cache misses overlap.
@@ -184,7 +213,7 @@ size_t MinorCollector::collect(const RootSet &roots) {
   roots.updateDerived();
   visitRemembered();
   finishTrace(*this);
-  TENURE_ASSERT(slots_.empty());
+  TENURE_ASSERT(edges_.empty());
 
   for (Object object : pinned_) object.header() &= ~kPinned;
   nursery.reset(pinned_);

@@ -21,13 +21,18 @@ class MinorCollector final : public Tracer {
   size_t survivors() const { return survivors_; }
 
  private:
+  // A slot that points into the nursery, and its value.
+  struct Edge {
+    Word slot;
+    Word value;
+  };
+
   void visitRemembered();
   void pin(Object object);
   void schedule(Word *slot, SlotKind kind);
   void scheduleSlotsOf(Object object);
   void visit(Word *slot, SlotKind kind);
   Object evacuate(Object object);
-  Object promoteUnusual(Object object);
   void drain() override;
   Object find(Word address) override;
   Object survivor(Object object) override;
@@ -36,7 +41,7 @@ class MinorCollector final : public Tracer {
   Spaces &spaces_;
   size_t moved_ = 0;
   size_t survivors_ = 0;
-  WorkList<Word> slots_;  // Those that point into the nursery.
+  WorkList<Edge> edges_;
   Vector<Object> pinned_;
 };
 

@@ -32,7 +32,7 @@ size_t minus(size_t from, size_t amount) { return from - std::min(from, amount);
 
 // A heap of few large objects is quickly marked, so it can be marked more often.
 size_t Pacer::allowance() const {
-  size_t growth = std::clamp(kGrowthPerStep * steps_, live_ / 4, live_ - live_ / 4 + 1);
+  size_t growth = std::clamp(kGrowthPerStep * steps_, live_ / 4, live_ - live_ / 3 + 1);
   double scale = static_cast<double>(recentLive_) / static_cast<double>(live_ + 1);
   return std::max(minus(static_cast<size_t>(scale * static_cast<double>(live_ + growth)), live_),
                   kSmallHeap);
@@ -54,9 +54,13 @@ bool Pacer::isStale(const Heap &heap) const {
 }
 
 bool Pacer::isDue(const Heap &heap, size_t soon, bool marksInSlices) const {
-  size_t left = growthLeft(heap);
-  size_t runway = std::min(((isPartial_ ? 0 : live_) + grown_ / 2) / kLeastMarkingPerByte,
-                           (grown_ + left) / 5 * 2);
+  size_t left = growthLeft(heap), cycle = grown_ + left;
+  size_t work = (isPartial_ ? 0 : live_) + grown_ / 2;
+  size_t runway = std::min(work / kLeastMarkingPerByte, cycle / 5 * 2);
+  // If the thread cannot keep up, an early start would only make for more markings.
+  double enough = 1.25 * static_cast<double>(work) / backgroundRate_;
+  if (heap.hasBackgroundMarker && enough < 0.6 * static_cast<double>(cycle))
+    runway = std::max(static_cast<size_t>(enough), runway / 2);
   return left < soon + (marksInSlices ? runway : 0) + 1 || isStale(heap);
 }
 
@@ -64,7 +68,8 @@ bool Pacer::isDue(const Heap &heap, size_t soon, bool marksInSlices) const {
 double Pacer::markingPerByte(const Heap &heap) const {
   auto toEndWithin = [&](size_t growth, size_t most) {
     double work = static_cast<double>(minus(live_ + kept_ + grown_, marked_));
-    return std::clamp<double>(work / static_cast<double>(growth + 1), kLeastMarkingPerByte,
+    return std::clamp<double>(work / static_cast<double>(growth + 1),
+                              heap.hasBackgroundMarker ? 0 : kLeastMarkingPerByte,
                               static_cast<double>(most));
   };
   // Large objects take few steps for their size.
@@ -88,7 +93,8 @@ void Pacer::chargeForYoung(size_t bytes, double survival, const Heap &heap) {
 
 void Pacer::beforeMarking() {
   marked_ = isPartial_ ? live_ + kept_ : 0;
-  tries_ = 0;
+  tries_ = credited_ = 0;
+  grownBeforeMarking_ = grown_;
   debt_ = 0;
 }
 
@@ -96,13 +102,17 @@ void Pacer::afterSlice(size_t markedBytes, bool isWhole) {
   size_t bytes = markedBytes - std::exchange(marked_, markedBytes);
   // One large object may count for much, and take no time.
   if (isWhole) sliceBytes_ = std::clamp(bytes, 32 * kKiB, 2 * sliceBytes_);
-  debt_ = std::max(debt_ - static_cast<double>(bytes), -static_cast<double>(sliceBytes_));
+  debt_ = std::max(debt_ - static_cast<double>(bytes),
+                   std::min(debt_, -static_cast<double>(sliceBytes_)));
 }
 
 // A partial marking pays if it frees most of what it looks at. If the first after a whole one does
 // not, the next few whole ones have none, since the barrier is slower while marks are kept.
 void Pacer::afterMarking(size_t liveBytes, size_t steps, const Heap &heap) {
   bool wasStale = isStale(heap);
+  // The thread has not run while the program paid for slices, so this is on the low side.
+  backgroundRate_ = static_cast<double>(std::exchange(credited_, 0) + 1) /
+                    static_cast<double>(minus(grown_, grownBeforeMarking_) + 1);
   size_t found = minus(liveBytes, live_ + kept_);
   if (std::exchange(isPartial_, false)) {
     bool hasPaid = found < grown_ / 2;

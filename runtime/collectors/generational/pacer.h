@@ -1,7 +1,9 @@
 // When a major collection begins, and how fast it must mark to end in time.
 //
 // The old generation may grow by an allowance between the ends of two markings. A marking begins
-// when little of that is left, and the program pays for it as it allocates.
+// when little of that is left, and the program pays for it as it allocates. If a thread marks in
+// the background, it begins early enough for that thread to do it all, and the program pays only
+// for what would be late.
 //
 // If most of what is promoted soon dies, the next markings are partial. What they find counts as
 // alive until a whole marking, and comes out of the allowance. So the heap's peak is the same.
@@ -20,6 +22,7 @@ class Pacer {
     size_t room;  // What the old generation can still take under the limit.
     size_t footprint;
     size_t extraGrowth = 0;  // To pay for reading many roots.
+    bool hasBackgroundMarker = false;
   };
 
   // The old generation has grown, or is about to. The second adds to the debt of a marking.
@@ -34,10 +37,18 @@ class Pacer {
 
   void beforeMarking();
   void afterTryToFinish() { ++tries_; }
+  size_t tries() const { return tries_; }
   bool owesSlice() const { return debt_ >= static_cast<double>(sliceBytes_); }
 
   // `markedBytes` is the total of this marking. A slice is whole if it took all its time.
   void afterSlice(size_t markedBytes, bool isWhole);
+
+  // For what has been marked at no cost to the program.
+  void credit(size_t bytes) {
+    marked_ += bytes;
+    credited_ += bytes;
+    debt_ -= static_cast<double>(bytes);
+  }
 
   // Marking those bytes took that many steps. Both include what earlier markings have kept.
   void afterMarking(size_t liveBytes, size_t steps, const Heap &heap);
@@ -73,6 +84,10 @@ class Pacer {
   size_t patience_ = 1;
   size_t marked_ = 0;
   size_t tries_ = 0;
+  size_t credited_ = 0;
+  size_t grownBeforeMarking_ = 0;
+  double backgroundRate_ =
+      1e-9;  // The bytes that were credited in the last marking, for each of growth.
   size_t sliceBytes_ = 256 * kKiB;
   double debt_ = 0;  // In bytes to mark.
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/collectors/generational/heap.h"
+#include "runtime/collectors/generational/store_log.h"
 #include "runtime/inspect/reports.h"
 #include "runtime/threads/safepoints/signals.h"
 
@@ -24,7 +25,37 @@ constexpr double kCompactionRate = 0.25;
 // With `steps`, marking takes that many instead of going by the clock.
 void GenerationalHeap::pause(const WorldLock &lock, Effort effort, size_t steps) {
   PauseTimer timer(statistics_);
-  FrozenRoots frozen(lock);
+  BackgroundMarker::Hold hold(major_.background());
+  {
+    FrozenRoots frozen(lock);
+    size_t busyThreads = std::ranges::count_if(mutators(), [](const Mutator *mutator) {
+      return mutator == &currentMutator || mutator->thread->limit != 0;
+    });
+    emptyStoreLogs(spaces_);
+    major_.notePause();
+    creditBackgroundMarking();
+    work(frozen, effort, steps);
+    mayMarkInBackground_ = steps == 0 && canUseBackgroundMarker(busyThreads);
+    spaces_.isMarkedBesideProgram = mayMarkInBackground_ && isMarking() && !major_.isDrained();
+  }
+  major_.background().setWanted(hold, spaces_.isMarkedBesideProgram);
+}
+
+// The thread would read a tag and its payload apart, or take a number for an address.
+bool GenerationalHeap::canUseBackgroundMarker(size_t busyThreads) {
+  return settings_.pauseGoal != 0 && spaces_.oldFootprint() >= kLeastForWorkers &&
+         !hasTrait(TENURE_TRAIT_WORDS) && !hasTrait(TENURE_TRAIT_INTERIOR) &&
+         busyThreads < workers();
+}
+
+size_t GenerationalHeap::workers() {
+  if (workers_ == 0)
+    workers_ =
+        settings_.workers ? settings_.workers : std::min(usableProcessors(), Settings::kMaxWorkers);
+  return workers_;
+}
+
+void GenerationalHeap::work(const FrozenRoots &frozen, Effort effort, size_t steps) {
   uint64_t start = nowInNanoseconds();
   auto budget = [&]() -> Budget {
     if (steps != 0) return {.steps = static_cast<int64_t>(steps)};
@@ -38,7 +69,7 @@ void GenerationalHeap::pause(const WorldLock &lock, Effort effort, size_t steps)
   }
   if (effort == Effort::kSlice) {
     major_.advance(budget());
-    pacer_.afterSlice(major_.markedBytes(), steps == 0 && !major_.needsRoots());
+    pacer_.afterSlice(major_.markedBytes(), steps == 0 && !major_.isDrained());
     ++statistics_.marking_slices;
     return;
   }
@@ -59,8 +90,8 @@ void GenerationalHeap::pause(const WorldLock &lock, Effort effort, size_t steps)
   uint64_t majorsBefore = statistics_.major_collections;
   if (effort >= Effort::kFull || (isMarking() && !marksInSlices)) {
     collectFully(frozen, effort == Effort::kCompact);
-  } else if (isMarking() && major_.needsRoots()) {
-    if (major_.tryToFinish(frozen, budget())) {
+  } else if (isMarking() && major_.isDrained()) {
+    if (major_.tryToFinish(frozen, budget(), pacer_.tries())) {
       endMarking(steps != 0);
     } else {
       pacer_.afterTryToFinish();
@@ -88,16 +119,19 @@ void GenerationalHeap::collectMinor(const FrozenRoots &frozen) {
   size_t used = spaces_.youngBytes();
   // The check reads the whole old generation, so a large one is not checked every time.
   unverifiedBytes_ += used + 256 * kKiB;
-  if (settings_.verifies && unverifiedBytes_ >= spaces_.oldFootprint() / 4) {
+  bool verifies = settings_.verifies && unverifiedBytes_ >= spaces_.oldFootprint() / 4;
+  if (verifies) {
     unverifiedBytes_ = 0;
     verifier_.checkRemembered();
   }
 
   uint64_t start = nowInNanoseconds();
   statistics_.exposed_objects += exposures_.apply();
+  auto isYoung = [this](Word address) { return spaces_.isYoung(address); };
+  roots_.gatherYoung(frozen, spaces_.mayBeYoung(), isYoung);
+  if (verifies) verifier_.checkYoungRoots(frozen, roots_);
   size_t pinned, work, growth;
   if (spaces_.youngLines.isActive() || hasAmbiguousSlots()) {
-    roots_.gatherYoung(frozen, spaces_.mayBeYoung());
     notePeak(used);
     InPlaceCollector::Result result = inPlace_.collect(roots_);
     lastPromoted_ = result.promotedBytes;
@@ -108,7 +142,6 @@ void GenerationalHeap::collectMinor(const FrozenRoots &frozen) {
     pinned = result.pinnedObjects;
     work = inPlace_.work();
   } else {
-    roots_.gatherYoung(frozen, spaces_.nursery.range());
     growth = lastPromoted_ = minor_.collect(roots_);
     lastSurvivors_ = minor_.survivors();
     statistics_.moved_bytes += lastPromoted_;
@@ -116,8 +149,9 @@ void GenerationalHeap::collectMinor(const FrozenRoots &frozen) {
     pinned = spaces_.nursery.residents().size();
     work = minor_.work();
   }
-  // Only residents are young now.
-  roots_.age([](Word address) { return address - tenure_young[0].start < tenure_young[0].size; });
+  roots_.age(isYoung);
+  spaces_.newlyRemembered.store(0, std::memory_order_relaxed);
+  statistics_.minor_root_reads += roots_.work();
   statistics_.pinned_objects += pinned;
   pacer_.noteGrowth(growth);
   if (used >= nurseryBudget() / 2 && used != 0)
@@ -156,7 +190,7 @@ void GenerationalHeap::beginMarking(bool isStressed) {
   double occupancy = regions.holeBytes() > regions.footprint() / 4 ? 0.5 : 0;
   if (isStressed) {
     ++stressedMarkings_;
-    occupancy = stressedMarkings_ % 4 == 1 ? 1 : 0;
+    occupancy = stressedMarkings_ % 4 == 1 ? RegionSpace::kAnyRegion : 0;
     room = 256 * kKiB;
   }
   major_.begin({occupancy, std::min(room, freeBytes() / 8)});
@@ -181,12 +215,10 @@ void GenerationalHeap::collectFully(const FrozenRoots &frozen, bool compacts) {
       .leastGain = spaces_.oldFootprint() / 8};
   if (freeBytes() < settings_.heapLimit / 4)
     compaction = {0.9, compaction.room, settings_.minFreeBytes()};
-  if (compacts) compaction = {settings_.stressInterval ? 1 : 0.9, compaction.room, 0};
-  size_t workers = 1;
-  if (spaces_.oldFootprint() >= kLeastForWorkers)
-    workers =
-        settings_.workers ? settings_.workers : std::min(usableProcessors(), Settings::kMaxWorkers);
-  MajorCollector::Result result = major_.collect(frozen, compaction, workers);
+  if (compacts)
+    compaction = {settings_.stressInterval ? RegionSpace::kAnyRegion : 0.9, compaction.room, 0};
+  MajorCollector::Result result =
+      major_.collect(frozen, compaction, spaces_.oldFootprint() < kLeastForWorkers ? 1 : workers());
   pacer_.afterFullCollection(result.liveBytes, result.steps, pacedHeap());
   afterMajor(result);
   ++statistics_.full_collections;
@@ -205,6 +237,7 @@ void GenerationalHeap::afterMajor(const MajorCollector::Result &result) {
   statistics_.busiest_worker_bytes += result.shares.busiestBytes;
   ++statistics_.major_collections;
   oldRootWork_ = roots_.work();
+  workers_ = 0;
   lastLargeGrowth_ =
       spaces_.large.allocatedBytes() - std::exchange(largeAtMajor_, spaces_.large.allocatedBytes());
   sizing_.afterMajor(pacer_.recentLiveBytes());

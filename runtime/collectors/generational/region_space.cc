@@ -64,7 +64,8 @@ Object RegionSpace::find(Word address) const {
   if (!extent_.isCommitted(inside)) return {};
   Word header = tables_.headers.findAtOrBefore(inside, alignDown(inside, kRegionSize));
   Object object(header + kWordSize);
-  return header && object.encloses(address) ? object : Object();
+  // An object that is named by its start need not be read.
+  return header && (header == inside || object.encloses(address)) ? object : Object();
 }
 
 void RegionSpace::clearMarks() {
@@ -150,7 +151,7 @@ size_t RegionSpace::chooseEvacuation(double occupancy, size_t room, size_t maxRe
     evacuating_.push(start);
     return true;
   };
-  if (occupancy == 1) {
+  if (occupancy == kAnyRegion) {
     forEachRegionInUse(choose);
     return gain;
   }

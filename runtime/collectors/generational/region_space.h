@@ -37,14 +37,26 @@ class RegionSpace {
 
   // Allocation ----------------------------------------------------------------------------------
 
+  struct Hole {
+    Word cursor = 0;
+    Word limit = 0;
+  };
+
   // Gives memory that is not zeroed. It needs the world's lock.
-  Word allocate(size_t size) {
+  Word allocate(size_t size) { return allocate(size, hole_); }
+
+  // The same, for a loop that keeps a copy of hole() in registers, and puts it back afterwards.
+  [[gnu::always_inline]] Word allocate(size_t size, Hole &copy) {
     TENURE_ASSERT(size <= kRegionSize && size % kWordSize == 0);
-    if (size > hole_.limit - hole_.cursor) [[unlikely]] {
-      return allocateSlowly(size);
+    if (size > copy.limit - copy.cursor) [[unlikely]] {
+      hole_ = copy;
+      Word memory = allocateSlowly(size);
+      copy = hole_;
+      return memory;
     }
-    return std::exchange(hole_.cursor, hole_.cursor + size);
+    return std::exchange(copy.cursor, copy.cursor + size);
   }
+  Hole &hole() { return hole_; }
 
   // Whether the system has room for that many bytes of objects, wherever they fit.
   bool tryToPrepare(size_t bytes) {
@@ -92,9 +104,10 @@ class RegionSpace {
   void sweep(size_t regions);
 
   // Flags regions as evacuating that were at most `occupancy` full at the last sweep, the sparsest
-  // first, for as long as their objects fit in `room` bytes. Their holes are not used. With an
-  // occupancy of one it takes any region, also one that is being filled. Returns what moving their
-  // objects would free.
+  // first, for as long as their objects fit in `room` bytes. Their holes are not used. With
+  // kAnyRegion it also takes those that are being filled. Returns what moving their objects would
+  // free.
+  static constexpr double kAnyRegion = 1;
   size_t chooseEvacuation(double occupancy, size_t room, size_t maxRegions);
   const Vector<Word> &evacuating() const { return evacuating_; }
 
@@ -115,11 +128,6 @@ class RegionSpace {
 
  private:
   using Region = RegionTables::Region;
-
-  struct Hole {
-    Word cursor = 0;
-    Word limit = 0;
-  };
 
   Region &regionOf(Word address) const { return tables_.regions[address]; }
   template <typename Visit>

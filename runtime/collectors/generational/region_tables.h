@@ -31,7 +31,11 @@ struct RegionTables {
   }
 
   bool isMarked(Object object) const { return marks.test(object.headerAddress()); }
-  bool isEvacuating(Object object) const { return regions[object.headerAddress()].isEvacuating; }
+  // A marker may meanwhile make it false.
+  bool isEvacuating(Object object) const {
+    return std::atomic_ref(regions[object.headerAddress()].isEvacuating)
+        .load(std::memory_order_relaxed);
+  }
 
   // Calls visit(Object) for each object in some whole regions.
   template <typename Visit>

@@ -23,19 +23,23 @@ namespace tenure {
 // bounded by the heap's, and adding never allocates or locks.
 class RememberedSet {
  public:
-  void init(Reservation &reservation, Range old) {
+  // With `drainsApart`, one thread may drain the set in steps while others add to it.
+  void init(Reservation &reservation, Range old, bool drainsApart = false) {
     old_ = old;
     slots_.cover(reservation, old);
+    drainingSlots_ = slots_;
+    if (drainsApart) drainingSlots_.cover(reservation, old);
     for (Word **list : {&groups_, &draining_})
       *list = static_cast<Word *>(reservation.addList(old, Bitmap::kGroupSize, sizeof(Word)));
   }
 
-  // Any thread may call this. A slot outside the old generation is ignored.
+  // Any thread may call this. A slot outside the old generation is ignored. Returns whether
+  // the slot is new.
   //
   // Relaxed order is enough: only a collection reads the set, and stopping a thread orders all that
   // it did before.
-  void add(Word slot) {
-    if (!old_.contains(slot)) return;
+  bool add(Word slot) {
+    if (!old_.contains(slot)) return false;
     TENURE_ASSERT(slot % kWordSize == 0);
     std::atomic_ref group(slots_.groupOf(slot));
     Word bit = Bitmap::bitOf(slot);
@@ -50,7 +54,10 @@ class RememberedSet {
       groups_[groupCount_.fetch_add(1, std::memory_order_relaxed)] =
           alignDown(slot, Bitmap::kGroupSize);
     }
+    return !(before & bit);
   }
+
+  void prefetch(Word slot) const { __builtin_prefetch(&slots_.groupOf(slot), 1); }
 
   // Any thread may call this too.
   bool hasAnyIn(Range range) const {
@@ -74,22 +81,26 @@ class RememberedSet {
     drainCount_ = groupCount_.exchange(0, std::memory_order_relaxed);
     drained_ = 0;
     std::swap(groups_, draining_);
+    std::swap(slots_, drainingSlots_);
   }
   bool isDraining() const { return drained_ != drainCount_; }
   template <typename Visit>
   [[gnu::always_inline]] void drainGroup(Visit &&visit) {
     if (drained_ + kLookAhead < drainCount_)
-      __builtin_prefetch(&slots_.groupOf(draining_[drained_ + kLookAhead]));
+      __builtin_prefetch(&drainingSlots_.groupOf(draining_[drained_ + kLookAhead]));
     Word group = draining_[drained_++];
-    TENURE_ASSERT(old_.contains(group) && slots_.groupOf(group) != 0);
-    for (Word bits = std::exchange(slots_.groupOf(group), 0); bits != 0; bits &= bits - 1) {
+    TENURE_ASSERT(old_.contains(group) && drainingSlots_.groupOf(group) != 0);
+    for (Word bits = std::exchange(drainingSlots_.groupOf(group), 0); bits != 0; bits &= bits - 1) {
       visit(wordsAt(group) + std::countr_zero(bits));
     }
   }
 
   // Empties the set, even if an `add` was cut short. `committed` has all its slots.
   void clear(std::initializer_list<Range> committed) {
-    for (Range range : committed) slots_.discardGroups(range);
+    for (Range range : committed) {
+      slots_.discardGroups(range);
+      drainingSlots_.discardGroups(range);
+    }
     groupCount_.store(0, std::memory_order_relaxed);
     drained_ = drainCount_;
   }
@@ -100,7 +111,9 @@ class RememberedSet {
   Range old_;
   Bitmap slots_;
   Word *groups_ = nullptr;
-  Word *draining_ = nullptr;  // The list changes places with this while it is read.
+  // Those two change places with these while they are read.
+  Bitmap drainingSlots_;
+  Word *draining_ = nullptr;
   std::atomic<size_t> groupCount_;
   size_t drainCount_ = 0;
   size_t drained_ = 0;

@@ -44,6 +44,11 @@ void Sizing::afterMinor(const Minor &minor) {
   least_ = std::max(std::min(threads * kLeastPerThread, kMaxSize), costOfRoots(minor.rootWork));
 }
 
+size_t Sizing::mostRemembered() const {
+  constexpr size_t kNanosecondsPerSlot = 50;  // With the object that it keeps.
+  return goal_ == 0 ? SIZE_MAX : std::max(goal_ / kNanosecondsPerSlot, least_ / kKiB * 16);
+}
+
 size_t Sizing::nurserySize() const {
   size_t most = std::clamp(recentLiveBytes_ / 2, kSmallHeap, kMaxSize);
   return std::max(std::min(std::max(std::min(wanted_, most), forThreads_), affordable_), least_);

@@ -25,6 +25,10 @@ class Sizing {
 
   size_t nurserySize() const;
 
+  // A minor collection is due once the program has had this many slots remembered. They say that
+  // much will survive, which the last collection could not know.
+  size_t mostRemembered() const;
+
   // The allocation that pays for reading roots once.
   static size_t costOfRoots(size_t rootWork) { return 16 * rootWork; }
 

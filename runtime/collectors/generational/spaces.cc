@@ -32,7 +32,7 @@ void Spaces::init(Settings &settings) {
     return true;
   });
   remembered.init(reservation, old());
-  dirty.init(reservation, old());
+  dirty.init(reservation, old(), true);
   nearUnusualSlots_.cover(reservation, old());
 }
 

@@ -96,8 +96,14 @@ class Spaces {
   RememberedSet remembered;
   RememberedSet dirty;
 
+  // About how many slots single stores have added to the first since the last minor collection.
+  std::atomic<size_t> newlyRemembered = 0;
+
   // During a marking in slices, and from its end to the next if that is partial.
   bool hasMarks = false;
+
+  // Whether a BackgroundMarker may run until the next pause.
+  bool isMarkedBesideProgram = false;
 
  private:
   SideTable<bool, RegionSpace::kRegionSize> nearUnusualSlots_;

@@ -35,6 +35,20 @@ void Verifier::checkRemembered() const {
   });
 }
 
+void Verifier::checkYoungRoots(const FrozenRoots &frozen, const RootSet &young) {
+  allRoots_.gather(frozen, spaces_.mayBeYoung());
+  auto isYoung = [this](const TenureRoot &root) {
+    return !root.pins && spaces_.isYoung(addressIn(tagging(), root));
+  };
+  if (std::ranges::count_if(allRoots_.roots(), isYoung) <=
+      std::ranges::count_if(young.roots(), isYoung)) {
+    return;
+  }
+  fatal(
+      "TENURE_VERIFY: a frame that has not run since the last collection refers to a young object; "
+      "write to a local only through its own address");
+}
+
 void Verifier::reach(Object object) {
   if (isReached_.test(object.headerAddress())) return;
   isReached_.set(object.headerAddress());

@@ -20,6 +20,9 @@ class Verifier final : public Tracer {
   // Before a minor collection: each old slot that points to a young object is remembered.
   void checkRemembered() const;
 
+  // And the frames and stacks that `young` has passed over refer to no young object.
+  void checkYoungRoots(const FrozenRoots &frozen, const RootSet &young);
+
   // Once marking is complete: a trace of its own from `roots` reaches only marked objects.
   void checkMarks(const RootSet &roots);
 
@@ -33,6 +36,7 @@ class Verifier final : public Tracer {
   Object keepObject(Object object, Cause cause) override;
 
   Spaces &spaces_;
+  RootSet allRoots_;
   Bitmap isReached_;
   Vector<Object> reached_;
   size_t scanned_ = 0;

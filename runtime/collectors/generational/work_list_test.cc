@@ -17,10 +17,10 @@ std::vector<size_t> trace(size_t spacing) {
   list.push(1);
   while (!list.empty())
     list.drain([&](size_t node) { return node * spacing; },
-               [&](size_t node) {
+               [&](size_t node, auto &top) {
                  order.push_back(node);
                  for (size_t child : {2 * node + 1, 2 * node}) {
-                   if (child <= kCount) list.push(child);
+                   if (child <= kCount) top.push(child);
                  }
                  return order.size() % 100 != 0;
                });

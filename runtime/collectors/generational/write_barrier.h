@@ -1,14 +1,18 @@
 // The slow path of the write barrier, which runs after the store.
 //
-// It keeps two invariants, each of which holds at every safepoint:
+// It keeps two invariants, each of which holds in every pause:
 // - A slot of an old object that points to a young one is in `remembered`.
 // - While there are marks, a scanned object's slot is in `dirty` unless its target is marked or on
 //   the work list. If the target is evacuating, the slot is in `dirty` or has been recorded. This
 //   is an incremental-update barrier. Every other place that holds a reference is a root, and
 //   marking ends only in a pause that has read all roots and all dirty slots.
 //
-// So overwriting a reference, or reading a weak one, needs no barrier. The mark of a live object
-// changes only while the world is stopped, so reading it here needs no fence.
+// So overwriting a reference, or reading a weak one, needs no barrier.
+//
+// It needs no fence either, even while a BackgroundMarker runs. A mark is never taken back, so a
+// stale one only has a slot logged in vain. But a holder that looks unscanned may not be, so the
+// slots of the regions are then all taken to be scanned. That thread scans a large object only once
+// a pause has shown its mark to every thread.
 
 #ifndef TENURE_RUNTIME_COLLECTORS_GENERATIONAL_WRITE_BARRIER_H_
 #define TENURE_RUNTIME_COLLECTORS_GENERATIONAL_WRITE_BARRIER_H_
@@ -20,7 +24,7 @@ namespace tenure {
 // Whether marking may have read `slot`. That need not be in an object, as for a masked store.
 inline bool mayBeScanned(const Spaces &spaces, Word slot) {
   if (spaces.regions.extent().isCommitted(slot))
-    return spaces.regions.tables().regions[slot].markedBytes != 0;
+    return spaces.isMarkedBesideProgram || spaces.regions.tables().regions[slot].markedBytes != 0;
   return spaces.large.isInRun(slot) && spaces.large.isMarked(slot);
 }
 
@@ -33,20 +37,30 @@ inline bool isSettled(const Spaces &spaces, Word target) {
 }
 
 // `target` is any address in the heap. isSlot() says whether the layout allows a reference there.
+// Returns whether the remembered set has grown.
 template <typename IsSlot>
-[[gnu::always_inline]] inline void logStore(Spaces &spaces, Word slot, Word target,
+[[gnu::always_inline]] inline bool logStore(Spaces &spaces, Word slot, Word target,
                                             IsSlot &&isSlot) {
-  if (spaces.youngLines.contains(slot)) return;
+  if (spaces.youngLines.contains(slot)) return false;
   bool isYoung = spaces.isYoung(target);
   bool isDirty =
       spaces.hasMarks && mayBeScanned(spaces, slot) && (isYoung || !isSettled(spaces, target));
-  if ((!isYoung && !isDirty) || !isSlot()) return;
-  if (isYoung) spaces.remembered.add(slot);
+  if ((!isYoung && !isDirty) || !isSlot()) return false;
   if (isDirty) spaces.dirty.add(slot);
+  return isYoung && spaces.remembered.add(slot);
 }
 
-inline void logStore(Spaces &spaces, Word slot, Word target) {
-  logStore(spaces, slot, target, [] { return true; });
+inline void prefetchForStore(const Spaces &spaces, Word slot, Word target) {
+  if (spaces.nursery.range().contains(target)) {
+    spaces.remembered.prefetch(slot);
+  } else if (spaces.hasMarks) {
+    __builtin_prefetch(&spaces.regions.tables().marks.groupOf(target));
+  }
+  if (spaces.hasMarks) spaces.dirty.prefetch(slot);
+}
+
+inline bool logStore(Spaces &spaces, Word slot, Word target) {
+  return logStore(spaces, slot, target, [] { return true; });
 }
 
 }  // namespace tenure

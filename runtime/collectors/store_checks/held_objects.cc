@@ -11,7 +11,7 @@
 #include "runtime/base/vector.h"
 #include "runtime/collectors/store_checks/collector.h"
 #include "runtime/platform/processor.h"
-#include "runtime/roots/frame_table.h"
+#include "runtime/roots/call_sites.h"
 #include "runtime/roots/images.h"
 #include "runtime/roots/pins.h"
 #include "runtime/threads/safepoints/safepoints.h"
@@ -20,19 +20,7 @@
 namespace tenure {
 namespace {
 
-// The world's lock guards these.
-constinit FrameIndex sites;
-constinit std::pair<size_t, size_t> imagesSeen;
-constinit Vector<Word> pins;
-
-void updateSites() {
-  std::pair now(images().size(), imageRemovals());
-  if (std::exchange(imagesSeen, now) == now) return;
-  sites.release();
-  // The next collection reports a table that is not sound.
-  for (const TenureImage *image : images())
-    (void)sites.add({image->frames_begin, image->frames_end});
-}
+constinit Vector<Word> pins;  // The world's lock guards it.
 
 [[gnu::no_sanitize_address]] void addPins(const Word *first, size_t count) {
   for (Word word : std::span(first, count)) pins.push(untagged(tagging(), word) & kWordAddressBits);
@@ -44,7 +32,7 @@ Word addPinAreas(Word frame, const CallSite &site) {
   TableReader(site.areas).readAreas([&](uint64_t kind, int64_t offset, size_t, size_t count) {
     const Word *first = wordsAt(frame) + offset;
     if (kind == TENURE_AREA_RETURN_ADDRESS) returnAddress = *first;
-    if (kind == TENURE_AREA_PINS) addPins(first, count);
+    if ((kind & ~uint64_t{TENURE_AREA_PRIVATE}) == TENURE_AREA_PINS) addPins(first, count);
     if (kind != TENURE_AREA_BLOCKS) return;
     for (auto *area = reinterpret_cast<const TenureStackBlock *>(*first); area; area = area->next) {
       if (!area->layout) addPins(static_cast<const Word *>(area->data), area->size / kWordSize);
@@ -55,6 +43,7 @@ Word addPinAreas(Word frame, const CallSite &site) {
 
 // It stops at an entry from a leaf, which leaves no way to the frames under it.
 void addPinsOfStack(StackTop top) {
+  const FrameIndex &sites = indexCallSites();
   for (; top.entry && top.exitFrame != 0; top = {top.entry->exit_frame, top.entry->outer}) {
     Word callee = top.exitFrame, returnAddress = returnAddressOf(callee);
     for (Word frame = callerOf(callee); callee < frame && frame < top.entry->frame;
@@ -79,7 +68,6 @@ bool isPlainlyHeld(Word address) {
 }
 
 bool isHeldAnywhere(Word address, Word frame) {
-  updateSites();
   pins.clear();
   for (const Mutator *mutator : mutators()) {
     addPinsOfStack(mutator == &currentMutator ? StackTop{frame, tenure_thread.entry}

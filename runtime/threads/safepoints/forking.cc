@@ -10,9 +10,14 @@
 namespace tenure {
 namespace {
 
+const WorldLock &withNoBackgroundWork(const WorldLock &lock) {
+  endBackgroundWork(lock);
+  return lock;
+}
+
 struct Stillness {
   WorldLock lock{__builtin_frame_address(0)};
-  StoppedWorld world{lock};
+  StoppedWorld world{withNoBackgroundWork(lock)};
   MutexLock pins{pinMutex};
   MutexLock blocks{blockMutex};
 };

@@ -11,9 +11,9 @@
 #include "runtime/base/fatal.h"
 #include "runtime/base/no_cancellation.h"
 #include "runtime/object/globals.h"
-#include "runtime/platform/fence.h"
 #include "runtime/platform/process.h"
 #include "runtime/platform/processor.h"
+#include "runtime/threads/safepoints/handshake.h"
 #include "runtime/threads/safepoints/stacks.h"
 
 // Before glibc 2.34 this is in libpthread, which a program with one thread should not need.
@@ -22,11 +22,14 @@
 namespace tenure {
 namespace {
 
+constexpr size_t kStoreLogLength = 128;
+
 pthread_mutex_t worldMutex = PTHREAD_MUTEX_INITIALIZER;
 constinit Vector<Mutator *> allMutators;
 constinit Vector<TenureGlobalRoot> allThreadLocals;
 constinit std::atomic<size_t> epoch;
 size_t unusedByExitedThreads = 0;
+constinit Vector<Word> storesLeftBehind;
 bool isWorldStopped = false;
 std::atomic<bool> hasProcessorsForAll;  // If not, a thread that spins keeps another from running.
 
@@ -61,10 +64,8 @@ bool spinUntil(Condition &&condition) {
 
 // Whether a thread that has been asked to stop comes for the lock, which the caller holds.
 bool comesForLock(Mutator &mutator) {
-  spinUntil([&] {
-    return std::atomic_ref(mutator.thread->exit_frame).load(std::memory_order_acquire) != 0;
-  });
-  return mutator.waitsForLock.load(std::memory_order_acquire);
+  spinUntil([&] { return Handshake::exitFrameOf(*mutator.thread) != 0; });
+  return Handshake::waitsForLock(mutator);
 }
 
 template <typename T>
@@ -77,7 +78,8 @@ T acquire(T &shared) {
   for (;;) {
     unsigned changes = mutator.interruptionChanges;
     Interruption *handler = mutator.interruption;
-    Word frame = acquire(handler ? handler->outermost.exitFrame : mutator.thread->exit_frame);
+    Word frame =
+        handler ? acquire(handler->outermost.exitFrame) : Handshake::exitFrameOf(*mutator.thread);
     if (frame == 0) return {};
     StackTop top = {frame, acquire(handler ? handler->outermost.entry : mutator.thread->entry)};
     if (changes == mutator.interruptionChanges) return top;
@@ -115,7 +117,7 @@ void requestStop(bool isForOthers) {
   for (Mutator *mutator : allMutators) {
     bool requested =
         (isForOthers && mutator != &currentMutator) || mutator->epochSeen != threadLocalEpoch();
-    std::atomic_ref(mutator->thread->stop_requested).store(requested, std::memory_order_release);
+    Handshake::setRequest(*mutator->thread, requested);
   }
 }
 
@@ -126,7 +128,7 @@ Word Safepoints::lockWorld(const void *frame, int &cancelStateBefore) const {
   std::atomic_ref exitFrame(tenure_thread.exit_frame);
   Word before = exitFrame.load(std::memory_order_relaxed);
   Word top = before ? before : addressOf(frame);
-  exitFrame.store(top, std::memory_order_release);
+  Handshake::leave(tenure_thread, top);
   if (Interruption *handler = currentMutator.interruption.load(std::memory_order_relaxed))
     top = exitFrameUnder(*handler);
   if (currentMutator.holdsLock) {
@@ -137,7 +139,7 @@ Word Safepoints::lockWorld(const void *frame, int &cancelStateBefore) const {
   }
   CriticalSection::enter();
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancelStateBefore);
-  currentMutator.waitsForLock.store(true, std::memory_order_release);
+  Handshake::announceWait(currentMutator);
   if (!currentMutator.isInVfork) takeWorldMutex();
   currentMutator.holdsLock = true;
   currentMutator.waitsForLock.store(false, std::memory_order_relaxed);
@@ -158,8 +160,8 @@ StoppedWorld::StoppedWorld(const WorldLock &lock) {
   TENURE_ASSERT(currentMutator.holdsLock && !isWorldStopped);
   auto isOther = [](Mutator *mutator) { return mutator->thread != &tenure_thread; };
   requestStop(true);
-  auto mayRunOn = [&](Mutator *mutator) { return isOther(mutator) && !comesForLock(*mutator); };
-  if (std::ranges::any_of(allMutators, mayRunOn)) fenceAllThreads();
+  Handshake::publishRequests(
+      allMutators, [&](Mutator *mutator) { return !isOther(mutator) || comesForLock(*mutator); });
   for (Mutator *mutator : allMutators) {
     bool isOwnFrame = !isOther(mutator) && !mutator->interruption;
     mutator->stopped =
@@ -191,7 +193,7 @@ Glance glanceAtWorld(void (*look)(void *), void *context) {
   }
   currentMutator.holdsLock = true;
   requestStop(true);
-  if (allMutators.size() > 1) fenceAllThreads();
+  Handshake::publishRequests(allMutators, [](Mutator *each) { return each == &currentMutator; });
   unsigned naps = 0;
   for (Mutator *mutator : allMutators) {
     if (mutator == &currentMutator) continue;
@@ -240,6 +242,7 @@ void addCurrentMutator() {
   currentMutator.thread = &tenure_thread;
   currentMutator.id = pthread_self();
   currentMutator.knownRoots = tenure_known_roots;
+  currentMutator.storeLog.reserve(kStoreLogLength);
   allMutators.push(&currentMutator);
   countProcessors();
   addThreadLocalRoots();
@@ -253,9 +256,13 @@ void removeMutator(Mutator &mutator) {
   abandonStacksOf(mutator);
   mutator.threadLocalRoots.release();
   mutator.held.release();
+  for (Word slot : mutator.storeLog) storesLeftBehind.push(slot);
+  mutator.storeLog.release();
   mutator.thread = nullptr;
   mutator.epochSeen = 0;
 }
+
+Vector<Word> &storesOfEndedThreads() { return storesLeftBehind; }
 
 size_t retireBuffer(TenureThread &thread) {
   TENURE_ASSERT(&thread == &tenure_thread || hasStoppedWorld());

@@ -10,6 +10,7 @@
 // Those two sides each store and then load, which needs a fence on both. Returns from native calls
 // are frequent and have none: the collecting thread runs one on their behalf, through membarrier.
 // It can do without that if all others wait for the lock, since none of those can go on.
+// handshake.h has each of these steps.
 
 #ifndef TENURE_RUNTIME_THREADS_SAFEPOINTS_SAFEPOINTS_H_
 #define TENURE_RUNTIME_THREADS_SAFEPOINTS_SAFEPOINTS_H_
@@ -73,6 +74,7 @@ size_t threadLocalEpoch();
 const Vector<Mutator *> &mutators();
 void addCurrentMutator();
 void removeMutator(Mutator &mutator);
+Vector<Word> &storesOfEndedThreads();  // What was left in their logs.
 
 // Takes back the memory that the calling thread, or a stopped one, was given and has not allocated.
 // Returns its size.

@@ -11,6 +11,7 @@
 #include "runtime/base/assertions.h"
 #include "runtime/base/fatal.h"
 #include "runtime/object/globals.h"
+#include "runtime/threads/safepoints/handshake.h"
 #include "runtime/threads/safepoints/signals.h"
 #include "runtime/threads/safepoints/stacks.h"
 
@@ -82,20 +83,14 @@ void Safepoints::enter(TenureEntry *entry, Word frame) const { tenure_enter(entr
 void Safepoints::leave() const { tenure_leave(); }
 
 Word Safepoints::becomeManaged() const {
-  std::atomic_ref exitFrame(tenure_thread.exit_frame);
-  Word frame = exitFrame.load(std::memory_order_relaxed);
-  if (frame == 0) return 0;
-  exitFrame.store(0, std::memory_order_relaxed);
-  std::atomic_signal_fence(std::memory_order_seq_cst);
-  if (std::atomic_ref(tenure_thread.stop_requested).load(std::memory_order_acquire)) {
-    tenure_park(frame);
-  }
+  Word frame = std::atomic_ref(tenure_thread.exit_frame).load(std::memory_order_relaxed);
+  if (frame != 0 && Handshake::mustParkOnReturn(tenure_thread)) tenure_park(frame);
   return frame;
 }
 
 void Safepoints::becomeNative(Word exitFrame) const {
   TENURE_ASSERT(tenure_thread.exit_frame == 0);
-  std::atomic_ref(tenure_thread.exit_frame).store(exitFrame, std::memory_order_release);
+  Handshake::leave(tenure_thread, exitFrame);
 }
 
 void abandonEntriesUpTo(const TenureEntry *kept) {
