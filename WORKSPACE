@@ -1,6 +1,6 @@
 workspace(name = "tenure")
 
-load("//bazel:sdk.bzl", "pinned_programs")
+load("//bazel:sdk.bzl", "debian_headers", "pinned_programs")
 load("//bazel:setup.bzl", "tenure_setup")
 
 tenure_setup(
@@ -23,6 +23,12 @@ pinned_programs(
         "ninja",
         "pkgconf",
     ],
+)
+
+debian_headers(
+    name = "relacy",
+    package = "r/relacy/relacy-dev_0.0+git20191025.acc09bb-2_all.deb",
+    sha256 = "18997d285cd3fdf4cdad995fe4ae151edaf38e970254ae6a2a2ecb45d8463083",
 )
 
 # From here, the example shares this workspace's compiled libraries.

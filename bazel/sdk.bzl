@@ -125,3 +125,25 @@ pinned_programs = repository_rule(
         "_installer": attr.label(default = Label("//bazel:install_packages.sh")),
     },
 )
+
+def _debian_headers_impl(ctx):
+    package = _run(ctx, [ctx.path(ctx.attr._fetcher), ctx.attr.package, ctx.attr.sha256]).stdout.strip()
+    ctx.extract(package, "parts")
+    ctx.extract("parts/data.tar.xz")
+    ctx.file("BUILD.bazel", """cc_library(
+    name = %r,
+    hdrs = glob(["usr/include/**"]),
+    includes = ["usr/include"],
+    visibility = ["//visibility:public"],
+)
+""" % ctx.name)
+
+debian_headers = repository_rule(
+    _debian_headers_impl,
+    doc = "A header-only library for Tenure's own checks that conda-forge lacks.",
+    attrs = {
+        "package": attr.string(doc = "Its path in the main pool of Debian's archive."),
+        "sha256": attr.string(),
+        "_fetcher": attr.label(default = Label("//bazel:fetch_debian_package.sh")),
+    },
+)
