@@ -2,7 +2,7 @@
 //
 // The protocol must pass as it is written. It is then run again without each of its safeguards in
 // turn: each acquire, release and fence. It must fail every time, so the model is known to depend
-// on all of them, and a test fails if one is taken out of the runtime.
+// on all of them, and a test that includes the runtime's code fails if one is taken out there.
 //
 // Include this last, since Relacy defines macros with common names.
 

@@ -10,6 +10,9 @@
 
 namespace tenure {
 
+// Whether a slot's value names an object that the last marking did not find.
+using IsDead = bool(Word value);
+
 // A collector derives from this, traces from its roots, and then calls finishTrace, of
 // references/tables.h. Unless it is a result, a value is from before the trace: what a heap slot
 // could have held then.
@@ -56,8 +59,14 @@ class Tracer {
   virtual void drain() = 0;
 
   // A trace that runs in slices may stop short in `drain`, and this then returns false. Otherwise
-  // it stops short no more.
-  virtual bool hasFinished() { return true; }
+  // it gives up its budget, and every later `drain` runs to its end.
+  virtual bool tryToSeal() { return true; }
+
+  // Whether it has taken the old handles through traceSomeHandles.
+  virtual bool isInSteps() const { return false; }
+
+  // Null unless the tables may be left for a purge, as in references/purge.h.
+  virtual IsDead *testForPurge() const { return nullptr; }
 
   // The same as `drain`, and it runs the deferred actions that this wakes, until nothing is left to
   // do.

@@ -7,10 +7,14 @@
 
 namespace tenure {
 
+// Call this first, if any of them is to have a stack size of its own.
+void prepareForHelperThreads();
+
 // Returns false if the system has no thread to give. A stack size of zero is the usual one.
 bool startHelperThread(pthread_t &thread, void *(*run)(void *), void *argument,
                        size_t stackSize = 0);
 void joinHelperThread(pthread_t thread);
+bool tryToJoinHelperThread(pthread_t thread);
 void detachHelperThread(pthread_t thread);
 
 // Keeps `thread` off the caller's processor, which `avoided` remembers for the next call. The
@@ -20,8 +24,8 @@ void keepApart(pthread_t thread, int &avoided);
 // From now on the calling thread waits for its turn when it wakes.
 void neverPreemptOthers();
 
-// Locks a mutex that is held only briefly, and by a thread that is likely to be running.
-void takeSoon(pthread_mutex_t &mutex);
+// Spins for about as long as a batch of marking takes, and never sleeps.
+bool tryToLockSoon(pthread_mutex_t &mutex);
 
 }  // namespace tenure
 

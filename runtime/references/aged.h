@@ -5,6 +5,7 @@
 #define TENURE_RUNTIME_REFERENCES_AGED_H_
 
 #include "runtime/heap/tracer.h"
+#include "runtime/references/tables.h"
 
 namespace tenure {
 
@@ -15,17 +16,19 @@ class AgedList {
  public:
   void add(Entry entry) { young_.push(entry); }
 
-  // Visits each entry that takes part in the trace.
+  size_t size() const { return young_.size() + old_.size() + unpurged_.size(); }
+
   template <typename Visit>
-  void forEach(const Tracer &tracer, Visit &&visit) const {
-    if (tracer.collectsOld()) std::ranges::for_each(old_, visit);
+  void forEach(Reach reach, Visit &&visit) const {
+    if (reach == Reach::kAll) std::ranges::for_each(old_, visit);
     std::ranges::for_each(young_, visit);
   }
 
   // The same, but `visit` may change the entry, and returns its age.
   template <typename Visit>
-  void update(const Tracer &tracer, Visit &&visit) {
-    if (tracer.collectsOld()) {
+  void update(Reach reach, Visit &&visit) {
+    if (reach == Reach::kOldLater) unpurged_.swap(old_);
+    if (reach == Reach::kAll) {
       keepIf(old_, [&](Entry &entry) { return visit(entry) != Age::kDead; });
     }
     keepIf(young_, [&](Entry &entry) {
@@ -33,6 +36,18 @@ class AgedList {
       if (age == Age::kOld) old_.push(entry);
       return age == Age::kYoung;
     });
+  }
+
+  // Takes some of the entries that were left for later, and keeps those for which `keep` says so.
+  // Returns how many it took.
+  template <typename Keep>
+  size_t purgeSome(Keep &&keep) {
+    size_t count = std::min<size_t>(unpurged_.size(), 256);
+    for (Entry entry : std::span(unpurged_.end() - count, count)) {
+      if (keep(entry)) old_.push(entry);
+    }
+    unpurged_.truncate(unpurged_.end() - count);
+    return count;
   }
 
  private:
@@ -47,36 +62,44 @@ class AgedList {
 
   Vector<Entry> young_;
   Vector<Entry> old_;
+  Vector<Entry> unpurged_;
 };
 
 // A word for each of some objects, for as long as they live.
 class AgedMap {
  public:
-  bool empty() const { return young_.size() + old_.size() == 0; }
-
-  const Word *find(Word object) const {
-    const Word *value = young_.find(object);
-    return value ? value : old_.find(object);
-  }
+  size_t size() const { return young_.size() + oldSize_; }
+  const Word *find(Word object) const;
 
   // Makes the entry young.
-  void set(Word object, Word value) {
-    old_.erase(object);
-    young_[object] = value;
-  }
+  void set(Word object, Word value);
 
   template <typename Visit>
-  void forEach(const Tracer &tracer, Visit &&visit) const {
-    if (tracer.collectsOld()) old_.forEach(visit);
+  void forEach(Reach reach, Visit &&visit) const {
+    for (size_t index = 0; reach == Reach::kAll && index < old_.size(); ++index)
+      old_[index].forEach(visit);
     young_.forEach(visit);
   }
 
   // Follows the objects that live, and drops the others.
-  void update(Tracer &tracer);
+  void update(Tracer &tracer, Reach reach);
+
+  // As for an AgedList.
+  size_t purgeSome(IsDead *isDead);
 
  private:
+  AddressMap *partOf(Word object) const;
+  void addOld(Word object, Word value);
+  template <typename IsGone>
+  void eraseIf(AddressMap &part, IsGone &&isGone);
+
   AddressMap young_;
-  AddressMap old_;
+  // One for each small range of addresses, so that growing or purging one takes little time.
+  Vector<AddressMap> old_;
+  AddressMap partIndexes_;
+  size_t oldSize_ = 0;
+  size_t unpurged_ = 0;  // That many of the first.
+  Vector<Word> gone_;
 };
 
 }  // namespace tenure

@@ -47,9 +47,9 @@ void traceQueuedFinalizers(Tracer &tracer) {
 }
 
 // All are found before any is kept, so objects that refer to each other are finalized together.
-void queueFinalizers(Tracer &tracer) {
+size_t queueFinalizers(Tracer &tracer) {
   size_t first = queue.size();
-  waiting.update(tracer, [&](Finalizer &each) {
+  waiting.update(reachOf(tracer), [&](Finalizer &each) {
     if (!tracer.isLive(each.object)) {
       queue.push(each);
       return Age::kDead;
@@ -57,7 +57,9 @@ void queueFinalizers(Tracer &tracer) {
     each.object = tracer.follow(each.object);
     return tracer.isYoung(each.object) ? Age::kYoung : Age::kOld;
   });
-  keepQueued(tracer, first);
+  return queue.size() - first;
 }
+
+void keepNewlyQueued(Tracer &tracer, size_t count) { keepQueued(tracer, queue.size() - count); }
 
 }  // namespace tenure

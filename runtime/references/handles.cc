@@ -2,6 +2,7 @@
 // since the last one, or that still name a young object.
 
 #include "runtime/base/assertions.h"
+#include "runtime/references/purge.h"
 #include "runtime/references/tables.h"
 #include "runtime/references/trace_functions.h"
 #include "runtime/tenure_references.h"
@@ -23,6 +24,14 @@ constinit Vector<TenureHandle *> chunks;
 constinit Vector<TenureHandle *> youngHandles;
 TenureHandle *firstFree = nullptr;
 size_t counts[3];  // By kind, but for the free.
+
+// What a marking in steps has yet to take: that many of the first chunks, and these handles.
+size_t untracedChunks = 0;
+constinit Vector<TenureHandle *> untraced;
+bool isTracingInSteps = false;
+constinit Vector<TenureHandle *> agedSinceRetrace;
+
+size_t unpurgedChunks = 0;
 
 void makeFree(TenureHandle &handle) {
   handle.value = addressOf(std::exchange(firstFree, &handle));
@@ -58,12 +67,12 @@ void requireInUse(const TenureHandle *handle) {
 }
 
 template <typename Update>
-void updateAll(Tracer &tracer, TenureHandle::Kind kind, Update &&update) {
+void updateAll(Tracer &tracer, TenureHandle::Kind kind, Reach reach, Update &&update) {
   if (counts[kind] == 0) return;
   auto visit = [&](TenureHandle &handle) {
     if (handle.kind == kind) handle.value = update(handle.value);
   };
-  if (!tracer.collectsOld()) {
+  if (reach != Reach::kAll) {
     for (TenureHandle *handle : youngHandles) visit(*handle);
     return;
   }
@@ -74,16 +83,63 @@ void updateAll(Tracer &tracer, TenureHandle::Kind kind, Update &&update) {
 }  // namespace
 
 void traceHandles(Tracer &tracer) {
-  updateAll(tracer, TenureHandle::kStrong,
+  updateAll(tracer, TenureHandle::kStrong, tracer.isInSteps() ? Reach::kYoung : reachOf(tracer),
             [&](Word value) { return tracer.keep(value, {"a handle"}); });
 }
 
-void updateWeakHandles(Tracer &tracer) {
-  updateAll(tracer, TenureHandle::kWeak, [&](Word value) { return tracer.follow(value); });
+void updateWeakHandles(Tracer &tracer, Reach reach) {
+  updateAll(tracer, TenureHandle::kWeak, reach, [&](Word value) { return tracer.follow(value); });
+  if (reach == Reach::kOldLater && counts[TenureHandle::kWeak] != 0) unpurgedChunks = chunks.size();
   youngHandles.truncate(std::remove_if(youngHandles.begin(), youngHandles.end(), [&](auto *handle) {
     handle->isYoung = handle->kind != TenureHandle::kFree && tracer.isYoung(handle->value);
+    if (isTracingInSteps && !handle->isYoung && handle->kind == TenureHandle::kStrong)
+      agedSinceRetrace.push(handle);
     return !handle->isYoung;
   }));
+}
+
+size_t purgeWeakHandles() {
+  if (unpurgedChunks == 0) return 0;
+  for (TenureHandle &handle : std::span(chunks[--unpurgedChunks], kChunkLength)) {
+    if (handle.kind == TenureHandle::kWeak) handle.value = unlessPurged(handle.value);
+  }
+  return kChunkLength;
+}
+
+size_t handleCapacity() { return chunks.size() * kChunkLength; }
+
+void beginTracingHandles() {
+  isTracingInSteps = true;
+  untracedChunks = chunks.size();
+}
+
+void retraceHandles() { untraced.swap(agedSinceRetrace); }
+
+bool hasHandlesToTrace() { return untracedChunks != 0 || !untraced.empty(); }
+
+// The program may set a handle meanwhile. That makes it young, so it is traced again.
+size_t traceSomeHandles(Tracer &tracer) {
+  TENURE_ASSERT(tableMutex.isHeld());
+  size_t count = 1;
+  auto trace = [&](const TenureHandle &handle) {
+    if (handle.kind != TenureHandle::kStrong) return;
+    tracer.keep(__atomic_load_n(&handle.value, __ATOMIC_ACQUIRE), {"a handle"});
+    ++count;
+  };
+  if (untracedChunks != 0) {
+    std::ranges::for_each(std::span(chunks[--untracedChunks], kChunkLength), trace);
+  } else {
+    for (size_t left = std::min(untraced.size(), kChunkLength); left != 0; --left)
+      trace(*untraced.pop());
+  }
+  return count;
+}
+
+void endTracingHandles() {
+  isTracingInSteps = false;
+  untracedChunks = 0;
+  untraced.release();
+  agedSinceRetrace.release();
 }
 
 }  // namespace tenure
@@ -98,6 +154,11 @@ TenureHandle *tenure_new_weak_handle(TenureRef value) {
 
 TenureRef tenure_get_handle(const TenureHandle *handle) {
   requireInUse(handle);
+  // Native code runs on while a purge ends, unless it has the lock.
+  if (handle->kind == TenureHandle::kWeak && isPurging()) {
+    ApiLock lock;
+    return wordsAt(unlessPurged(__atomic_load_n(&handle->value, __ATOMIC_ACQUIRE)));
+  }
   return wordsAt(__atomic_load_n(&handle->value, __ATOMIC_ACQUIRE));
 }
 

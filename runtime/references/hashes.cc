@@ -3,6 +3,7 @@
 
 #include "runtime/heap/collector.h"
 #include "runtime/references/aged.h"
+#include "runtime/references/purge.h"
 #include "runtime/references/tables.h"
 #include "runtime/references/trace_functions.h"
 #include "runtime/tenure_references.h"
@@ -17,7 +18,9 @@ Word lastSerialNumber = Word{1} << 63;
 
 }  // namespace
 
-void updateHashes(Tracer &tracer) { hashes.update(tracer); }
+void updateHashes(Tracer &tracer, Reach reach) { hashes.update(tracer, reach); }
+size_t purgeHashes() { return hashes.purgeSome(purgeTest); }
+size_t hashCount() { return hashes.size(); }
 
 }  // namespace tenure
 

@@ -1,8 +1,11 @@
 #include "runtime/references/tables.h"
 #include "runtime/base/assertions.h"
+#include "runtime/references/purge.h"
 #include "runtime/threads/locks.h"
 
 namespace tenure {
+
+constinit std::atomic<IsDead *> purgeTest;
 
 void traceTables(Tracer &tracer) {
   TENURE_ASSERT(tableMutex.isHeld());
@@ -18,21 +21,39 @@ void traceTables(Tracer &tracer) {
 // Weak references are cleared before finalizers bring objects back, so that only a finalizer sees
 // its object again. Ephemerons are cleared after, so that it can still look the object up.
 bool finishTrace(Tracer &tracer) {
+  TENURE_ASSERT(!tracer.collectsOld() || !isPurging());
   traceTables(tracer);
   // The program must not run between the steps below.
-  if (!tracer.hasFinished()) {
+  if (!tracer.tryToSeal()) {
     tracer.forgetWaiters();
     return false;
   }
-  updateWeakHandles(tracer);
-  clearWeakReferences(tracer);
-  queueFinalizers(tracer);
+  IsDead *test = tracer.testForPurge();
+  Reach reach = test ? Reach::kOldLater : reachOf(tracer);
+  size_t queued = queueFinalizers(tracer);
+  // A purge could not tell the objects that come back from those that have stayed alive.
+  Reach weakReach = queued == 0 ? reach : reachOf(tracer);
+  updateWeakHandles(tracer, weakReach);
+  clearWeakReferences(tracer, weakReach);
+  keepNewlyQueued(tracer, queued);
   tracer.settle();
   tracer.forgetWaiters();
-  updateWeakObjects(tracer);
+  updateWeakObjects(tracer, weakReach);
   updateHookedObjects(tracer);
-  updateHashes(tracer);
+  updateHashes(tracer, reach);
+  if (test) purgeTest.store(test, std::memory_order_relaxed);
   return true;
 }
+
+void purgeTables(size_t entries) {
+  TENURE_ASSERT(tableMutex.isHeld());
+  for (size_t done = 0; done < entries && isPurging();) {
+    size_t taken = purgeWeakHandles() + purgeWeakReferences() + purgeHashes();
+    if (taken == 0) purgeTest.store(nullptr, std::memory_order_relaxed);
+    done += taken;
+  }
+}
+
+bool areTablesLarge() { return handleCapacity() + weakReferenceCount() + hashCount() > 16384; }
 
 }  // namespace tenure

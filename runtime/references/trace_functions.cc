@@ -50,7 +50,7 @@ void traceHooked(Tracer &tracer, Word object) {
 
 }  // namespace
 
-bool hasTraceFunctions() { return !rootCallbacks.empty() || !hooks.empty(); }
+bool hasTraceFunctions() { return !rootCallbacks.empty() || hooks.size() != 0; }
 
 void addRootCallback(TenureTraceFunction *trace, void *holder) {
   ApiLock lock;
@@ -70,11 +70,11 @@ void traceRootCallbacks(Tracer &tracer) {
 
 void traceHookedObjects(Tracer &tracer) {
   holdersOfYoung.clear();
-  hooks.forEach(tracer, [&](Word object, Word /*hook*/) { traceHooked(tracer, object); });
+  hooks.forEach(reachOf(tracer), [&](Word object, Word /*hook*/) { traceHooked(tracer, object); });
 }
 
 void updateHookedObjects(Tracer &tracer) {
-  hooks.update(tracer);
+  hooks.update(tracer, reachOf(tracer));
   for (Word object : holdersOfYoung) hooks.set(object, *hooks.find(object));
 }
 

@@ -4,6 +4,7 @@
 
 #include "runtime/heap/allocation.h"
 #include "runtime/references/aged.h"
+#include "runtime/references/purge.h"
 #include "runtime/references/tables.h"
 #include "runtime/tenure_references.h"
 
@@ -64,22 +65,33 @@ TenureRef fieldOf(TenureRef object, Field field) {
 }  // namespace
 
 void traceEphemerons(Tracer &tracer) {
-  ephemerons.forEach(tracer, [&](Word ephemeron) { traceEphemeron(tracer, ephemeron); });
+  ephemerons.forEach(reachOf(tracer), [&](Word ephemeron) { traceEphemeron(tracer, ephemeron); });
 }
 
 // One that is not live yet is cleared where it lies, since a finalizer may yet reach it.
-void clearWeakReferences(Tracer &tracer) {
-  weakReferences.forEach(tracer, [&](Word weak) {
+void clearWeakReferences(Tracer &tracer, Reach reach) {
+  weakReferences.forEach(reach, [&](Word weak) {
     Word now = tracer.follow(weak);
     Word &target = wordsAt(now ? now : weak)[kTarget];
     if (!tracer.isLive(target)) target = 0;
   });
 }
 
-void updateWeakObjects(Tracer &tracer) {
-  weakReferences.update(tracer, [&](Word &object) { return update(tracer, object, false); });
-  ephemerons.update(tracer, [&](Word &object) { return update(tracer, object, true); });
+void updateWeakObjects(Tracer &tracer, Reach reach) {
+  weakReferences.update(reach, [&](Word &object) { return update(tracer, object, false); });
+  ephemerons.update(reachOf(tracer), [&](Word &object) { return update(tracer, object, true); });
 }
+
+size_t purgeWeakReferences() {
+  return weakReferences.purgeSome([](Word weak) {
+    if (unlessPurged(weak) == 0) return false;
+    Word &target = wordsAt(weak)[kTarget];
+    target = unlessPurged(target);
+    return target != 0;
+  });
+}
+
+size_t weakReferenceCount() { return weakReferences.size(); }
 
 bool isWeakLayout(const TenureLayout &layout) {
   return &layout == &kWeakLayout || &layout == &kEphemeronLayout;
@@ -110,7 +122,7 @@ TenureRef tenure_weak_target(TenureRef weak) {
   if (!layoutOf(weak) || !isWeakLayout(*layoutOf(weak))) {
     fatal("tenure_weak_target is given %p, which is no weak reference or ephemeron", weak);
   }
-  return fieldOf(weak, kTarget);
+  return wordsAt(unlessPurged(addressOf(fieldOf(weak, kTarget))));
 }
 
 TenureRef tenure_ephemeron_value(TenureRef ephemeron) {

@@ -46,7 +46,7 @@ void tenure_register_image(const TenureImage *image) {
   watchForJumps();
   claimSignalActions();
   WorldLock lock(nullptr);
-  endBackgroundWork(lock);
+  collectorHooks.endBackgroundWork();
   for (const TenureGlobalRoot &root : globalRoots(*image)) {
     if (root.address) continue;
     if (root.stride & ~TENURE_KNOWN_TRAITS) {
@@ -78,7 +78,7 @@ void tenure_register_image(const TenureImage *image) {
 
 void tenure_unregister_image(const TenureImage *image) {
   WorldLock lock(nullptr);
-  endBackgroundWork(lock);
+  collectorHooks.endBackgroundWork();
   const TenureImage **found = std::ranges::find(allImages, image);
   if (found == allImages.end()) fatal("tenure_unregister_image is given an unregistered image");
   if (std::ranges::any_of(globalRoots(*image), &TenureGlobalRoot::is_thread_local)) {

@@ -34,7 +34,7 @@ class Watermarks {
     while (!pending_.empty()) {
       Word *watermark = pending_.pop();
       int64_t toFrame = wordsAt(place.frame) - watermark, toSlot = place.returnSlot - watermark;
-      if (std::in_range<int32_t>(toFrame) && std::in_range<int32_t>(toSlot))
+      if (std::in_range<uint32_t>(toFrame) && std::in_range<int32_t>(toSlot))
         *watermark = static_cast<Word>(toFrame) << 32 | static_cast<uint32_t>(toSlot);
     }
   }

@@ -7,7 +7,7 @@ namespace tenure {
 
 [[gnu::tls_model("initial-exec")]] constinit thread_local Mutator currentMutator;
 
-constinit void (*endBackgroundWork)(const WorldLock &) = [](const WorldLock &) {};
+constinit CollectorHooks collectorHooks;
 
 constinit Mutex tableMutex;
 constinit Mutex pinMutex;

@@ -104,9 +104,16 @@ class WorldLock {
   Word frame_;
 };
 
-// A collector sets this if it has a thread that reads the heap while the program runs. It ends that
-// thread, before a fork and before the images change.
-extern constinit void (*endBackgroundWork)(const WorldLock &);
+// What a collector may need to be told. Each is called under the world's lock.
+struct CollectorHooks {
+  // Ends any thread of its own that reads the heap: before a fork, before the images change, and
+  // before the program's last thread ends.
+  void (*endBackgroundWork)() = [] {};
+
+  // For a thread that ends.
+  void (*emptyStoreLog)(Vector<Word> &log) = [](Vector<Word> &) {};
+};
+extern constinit CollectorHooks collectorHooks;
 
 using PollWork = void(const WorldLock &);
 

@@ -280,7 +280,8 @@ Plan planFor(const BulkOperation &operation, const Contents &contents,
 
 std::string impossibleCopyMessage(const Description &collector) {
   return "this may move references, and the collector " + quote(collector.name) +
-         " has no function for that; give both pointers an elementtype";
+         " has no function for that; give both pointers an elementtype, or name a function for "
+         "'copy' or 'clear' among its barriers";
 }
 
 void carryOut(Plan plan, const BulkOperation &operation, const Contents &contents) {

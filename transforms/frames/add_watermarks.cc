@@ -57,6 +57,11 @@ void AddWatermarksPass::transform(Module &module, const Description &collector) 
   if (!collector.services.watermarks) return;
   SmallPtrSet<const Function *, 16> recursive;
   CallGraph graph(module);
+  // An exported function and its entry wrapper call each other, but only once.
+  for (Function &function : module) {
+    if (function.getName().starts_with("tenure.enter."))
+      graph[&function]->removeAllCalledFunctions();
+  }
   for (auto component = scc_begin(&graph); !component.isAtEnd(); ++component) {
     if (!component.hasCycle()) continue;
     for (const CallGraphNode *node : *component) recursive.insert(node->getFunction());

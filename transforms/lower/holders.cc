@@ -7,6 +7,7 @@
 #include "transforms/lower/holders.h"
 
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Operator.h"
 #include "transforms/analysis/addresses.h"
 #include "transforms/analysis/locals.h"
 #include "transforms/analysis/places.h"
@@ -34,21 +35,55 @@ bool isChoice(const Value &value) {
          holdsReferences(value.getType());
 }
 
+// All that a number is made of, back to the addresses in it and through its tags.
+SmallSetVector<const Value *, 8> partsOf(const Value &number) {
+  SmallSetVector<const Value *, 8> parts;
+  parts.insert(&number);
+  for (size_t next = 0; next < parts.size(); ++next) {
+    const auto *part = dyn_cast<Instruction>(parts[next]);
+    if (!part || takesAddress(*part)) continue;
+    const auto *variable =
+        isa<LoadInst>(part) ? dyn_cast<AllocaInst>(part->getOperand(0)) : nullptr;
+    if (variable) {
+      for (const User *user : variable->users()) {
+        if (isa<StoreInst>(user)) parts.insert(user->getOperand(0));
+      }
+    } else if (part->isBitwiseLogicOp() || isa<CastInst, FreezeInst, PHINode, SelectInst>(part)) {
+      for (const Value *operand : part->operand_values()) {
+        if (!operand->getType()->isIntOrIntVectorTy(1)) parts.insert(operand);
+      }
+    }
+  }
+  return parts;
+}
+
+// A small step forwards from a reference that may have a tag can also lead to its second word.
+bool onlyChangesTag(const GetElementPtrInst &step, const Description &collector) {
+  APInt distance(64, 0);
+  return step.accumulateConstantOffset(step.getDataLayout(), distance) &&
+         (distance.abs().getZExtValue() & ~collector.tagging.tag_mask) == 0 &&
+         (distance.isNonPositive() || operationOf(*step.getOperand(0)) == Operation::kAlloc);
+}
+
 // Whether it may add more than a tag.
 bool addsOffset(const Instruction &instruction, const Description &collector) {
-  const DataLayout &layout = instruction.getDataLayout();
   if (!isReference(instruction.getType())) return false;
-  if (makesReference(instruction)) {
-    const auto *sum = dyn_cast<Instruction>(instruction.getOperand(0));
-    return sum &&
-           is_contained<unsigned>({Instruction::Add, Instruction::Sub, Instruction::GetElementPtr},
-                                  sum->getOpcode()) &&
-           !(sum->getType()->isIntegerTy() && isKnownImmediate(*sum, collector, layout));
-  }
-  const auto *step = dyn_cast<GetElementPtrInst>(&instruction);
-  APInt distance(64, 0);
-  return step && (!step->accumulateConstantOffset(layout, distance) ||
-                  (distance.abs().getZExtValue() & ~collector.tagging.tag_mask) != 0);
+  if (const auto *step = dyn_cast<GetElementPtrInst>(&instruction))
+    return !onlyChangesTag(*step, collector);
+  if (!makesReference(instruction)) return false;
+  const Value &number = *instruction.getOperand(0);
+  return !(number.getType()->isIntegerTy() &&
+           isKnownImmediate(number, collector, instruction.getDataLayout())) &&
+         any_of(partsOf(number), IsaPred<AddOperator, GetElementPtrInst, SubOperator>);
+}
+
+// Whether native code or a number has made it, so that it may point anywhere.
+bool isForeign(const Instruction &instruction) {
+  if (makesReference(instruction)) return true;
+  const auto *call = dyn_cast<CallBase>(&instruction);
+  const auto *callee = call ? dyn_cast<Function>(call->getCalledOperand()) : nullptr;
+  return call && holdsReferences(call->getType()) &&
+         (classify(*call) == CallKind::kNative || (callee && isLibraryFunction(*callee)));
 }
 
 bool isOnlyLoadedAndStored(AllocaInst &slot) {
@@ -68,7 +103,9 @@ bool isSeenByNoBarrier(const CallBase &call, const Description &collector) {
 
 Holders::Holders(Function &function, const Description &collector, Reporter &reporter)
     : collector_(collector) {
-  findOffsets(function);
+  addAll(collect<Instruction>(
+      function, [&](const Instruction &each) { return addsOffset(each, collector); }));
+  SmallPtrSet<const MDNode *, 8> reported;
   DenseMap<const AllocaInst *, bool> isVariable;
   auto leaves = [&](const Use &use) {
     const auto *user = cast<Instruction>(use.getUser());
@@ -84,18 +121,22 @@ Holders::Holders(Function &function, const Description &collector, Reporter &rep
   };
   for (Value *pointer : offset_) {
     for (const Use &use : make_filter_range(pointer->uses(), leaves)) {
-      reporter.error(use.getUser(),
-                     "a pointer into an object leaves its function here, and the barriers of " +
-                         quote(collector.name) +
-                         " need the object's start; pass or store the object and an offset");
+      const MDNode *line = cast<Instruction>(use.getUser())->getDebugLoc().getAsMDNode();
+      if (line && !reported.insert(line).second) continue;
+      reporter.error(
+          use.getUser(),
+          "a pointer into an object leaves its function here, and the barriers of " +
+              quote(collector.name) +
+              " need the object's start; pass or store the object and an offset" +
+              (collector.tagging.tag_mask != 0 ? ", and set a tag with an integer 'or'" : ""));
     }
   }
+  addAll(collect<Instruction>(function, isForeign));
 }
 
-void Holders::findOffsets(Function &function) {
-  offset_.insert_range(collect<Instruction>(
-      function, [this](const Instruction &each) { return addsOffset(each, collector_); }));
-  for (size_t next = 0; next < offset_.size(); ++next) {
+void Holders::addAll(ArrayRef<Instruction *> sources) {
+  size_t next = offset_.size();
+  for (offset_.insert_range(sources); next < offset_.size(); ++next) {
     for (User *user : offset_[next]->users()) {
       if (isStep(*user) || isChoice(*user)) offset_.insert(user);
     }

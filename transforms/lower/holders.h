@@ -15,12 +15,12 @@ class Holders {
   // It refuses each pointer into an object that leaves the function.
   Holders(llvm::Function &function, const Description &collector, Reporter &reporter);
 
-  // The start of the object that `slot` is in, with no tag. Null if `slot` was computed as a
-  // number.
+  // The start of the object that `slot` is in, with no tag. Null if `slot` comes from a number or
+  // from native code.
   llvm::Value *of(llvm::IRBuilderBase &builder, llvm::Value *slot);
 
  private:
-  void findOffsets(llvm::Function &function);
+  void addAll(llvm::ArrayRef<llvm::Instruction *> sources);  // With what is computed from them.
   llvm::Value *startOf(llvm::Value *pointer);
 
   const Description &collector_;

@@ -6,25 +6,44 @@
 
 namespace tenure {
 
-BackgroundMarker::Hold::Hold(BackgroundMarker &owner) : owner_(owner) {
+BackgroundMarker::Hold::Hold(BackgroundMarker &owner, Patience patience) : owner_(owner) {
+  if (!owner.isRunning()) return;
+  isHeld_ = isLocked_ = patience != Patience::kNone && owner.tryToLock();
+  if (isHeld_ || patience != Patience::kEndless) return;
   pthread_mutex_lock(&owner.turnstile_);
-  takeSoon(owner.batch_);
+  pthread_mutex_lock(&owner.batch_);
+  isHeld_ = isLocked_ = true;
 }
 
 BackgroundMarker::Hold::~Hold() {
+  if (!isLocked_) return;
   pthread_mutex_unlock(&owner_.batch_);
   pthread_mutex_unlock(&owner_.turnstile_);
+}
+
+bool BackgroundMarker::tryToLock() {
+  size_t batches = batches_.load(std::memory_order_relaxed);
+  if (batches != stuckAt_ && tryToLockSoon(turnstile_)) {
+    if (tryToLockSoon(batch_)) return true;
+    pthread_mutex_unlock(&turnstile_);
+  }
+  stuckAt_ = batches;
+  return false;
 }
 
 bool BackgroundMarker::markBatch() {
   pthread_mutex_lock(&turnstile_);
   pthread_mutex_lock(&batch_);
   pthread_mutex_unlock(&turnstile_);
-  size_t before = marker_.markedBytes();
-  bool goesOn = isWanted_ && marker_.advanceBesideProgram();
-  markedBytes_.fetch_add(marker_.markedBytes() - before, std::memory_order_relaxed);
+  bool goesOn = isWanted_;
+  if (goesOn) {
+    size_t before = marker_.markedBytes();
+    goesOn = marker_.advanceBesideProgram();
+    markedBytes_.fetch_add(marker_.markedBytes() - before, std::memory_order_relaxed);
+  }
   if (!goesOn) isRunning_.store(false, std::memory_order_release);
   pthread_mutex_unlock(&batch_);
+  batches_.fetch_add(1, std::memory_order_relaxed);
   return goesOn;
 }
 
@@ -36,29 +55,39 @@ void BackgroundMarker::run() {
 
 void BackgroundMarker::setWanted(const Hold & /*hold*/, bool isWanted) {
   isWanted_ = isWanted;
-  if (!isWanted) return;
-  if (!isRunning()) start();
-  if (isRunning()) keepApart(thread_, avoidedProcessor_);
+  if (isWanted && !isRunning()) start();
 }
 
+void BackgroundMarker::keepApartFromCaller() {
+  if (isRunning() && isJoinable_) keepApart(thread_, avoidedProcessor_);
+}
+
+// If the last thread has yet to exit, a later pause tries again.
 void BackgroundMarker::start() {
-  avoidedProcessor_ = -1;
+  if (isJoinable_.exchange(false) && !tryToJoinHelperThread(thread_)) {
+    isJoinable_ = true;
+    return;
+  }
   auto routine = [](void *self) -> void * {
     static_cast<BackgroundMarker *>(self)->run();
     return nullptr;
   };
-  if (!startHelperThread(thread_, routine, this, kWorkerStackSize)) return;
-  detachHelperThread(thread_);
-  isRunning_.store(true, std::memory_order_relaxed);
+  avoidedProcessor_ = -1;
+  isRunning_ = true;
+  if (startHelperThread(thread_, routine, this, kWorkerStackSize)) {
+    isJoinable_ = true;
+  } else {
+    isRunning_ = false;
+  }
 }
 
-// The thread says that it has ended before it lets go of the marker, so the last look is in a Hold.
 void BackgroundMarker::stop() {
-  for (;; sched_yield()) {
-    Hold hold(*this);
-    isWanted_ = false;
-    if (!isRunning()) return;
-  }
+  setWanted(Hold(*this, Patience::kEndless), false);
+  if (isJoinable_.exchange(false)) joinHelperThread(thread_);
+}
+
+void BackgroundMarker::detach() {
+  if (isJoinable_.exchange(false)) detachHelperThread(thread_);
 }
 
 }  // namespace tenure

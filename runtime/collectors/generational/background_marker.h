@@ -4,8 +4,12 @@
 // has the program mark too if this thread falls behind. The thread ends when it runs out of work,
 // and a later pause may start another.
 //
-// It reads objects while the program writes them. write_barrier.h says why nothing is lost. All
-// else that it reads is either fixed while the object lives, or changes only under a Hold.
+// The system may take it off its processor for many milliseconds, so only a full collection waits
+// for it. It runs on through minor collections, which is safe because:
+// - A promoted or new object is whole, and known to `find`, before any slot points to it.
+// - No old object moves or is freed during a marking.
+// - It checks that a value names an object. A young one may have died since it read the slot.
+// write_barrier.h says why it loses nothing to the program's stores.
 
 #ifndef TENURE_RUNTIME_COLLECTORS_GENERATIONAL_BACKGROUND_MARKER_H_
 #define TENURE_RUNTIME_COLLECTORS_GENERATIONAL_BACKGROUND_MARKER_H_
@@ -18,35 +22,48 @@
 
 namespace tenure {
 
-// All its functions need the world's lock.
+// Its functions need the world's lock.
 class BackgroundMarker {
  public:
   constexpr explicit BackgroundMarker(Marker &marker) : marker_(marker) {}
 
-  // Keeps the thread between two batches for its lifetime. The marker is then the holder's.
+  // How long to wait for the thread to end its batch.
+  enum class Patience { kNone, kBrief, kEndless };
+
+  // If it converts to true, the marker is the holder's, and any thread waits between two batches.
   class Hold {
    public:
-    explicit Hold(BackgroundMarker &owner);
+    Hold(BackgroundMarker &owner, Patience patience);
     Hold(const Hold &) = delete;
     ~Hold();
 
+    explicit operator bool() const { return isHeld_; }
+
    private:
     BackgroundMarker &owner_;
+    bool isLocked_ = false;
+    bool isHeld_ = true;
   };
 
   // Says whether the thread goes on after the Hold, or is started.
   void setWanted(const Hold &hold, bool isWanted);
 
+  // Each pause ends with this.
+  void keepApartFromCaller();
+
   // Ends the thread, and waits for that.
   void stop();
 
-  // If not, the marker is the caller's with no Hold.
+  // For the end of the program, so that no sanitizer reports a leaked thread. It needs no lock.
+  void detach();
+
   bool isRunning() const { return isRunning_.load(std::memory_order_acquire); }
 
   // What it has marked since the last call.
   size_t takeMarkedBytes() { return markedBytes_.exchange(0, std::memory_order_relaxed); }
 
  private:
+  bool tryToLock();
   void start();
   void run();
   bool markBatch();
@@ -56,8 +73,11 @@ class BackgroundMarker {
   // A Hold takes this first, so that the thread cannot start one batch after another meanwhile.
   pthread_mutex_t turnstile_ = PTHREAD_MUTEX_INITIALIZER;
   bool isWanted_ = false;
-  pthread_t thread_ = {};  // Good only in a Hold, while it is running.
+  pthread_t thread_ = {};
   int avoidedProcessor_ = -1;
+  size_t stuckAt_ = SIZE_MAX;  // The count of batches when a brief wait last failed.
+  std::atomic<size_t> batches_ = 0;
+  std::atomic<bool> isJoinable_ = false;
   std::atomic<bool> isRunning_ = false;
   std::atomic<size_t> markedBytes_ = 0;
 };

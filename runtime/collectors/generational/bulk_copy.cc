@@ -16,6 +16,7 @@ namespace tenure {
 namespace {
 
 constexpr size_t kPieceSize = 4 * kKiB;
+constexpr size_t kLookAhead = 32 * kWordSize;
 
 // Tests for the nursery, whose size is a power of two, with no unsigned comparison.
 struct YoungTest {
@@ -43,12 +44,28 @@ void logSlots(Spaces &spaces, Range written) {
   const TenureLayout &layout = holder.layout();
   bool isArrayOfReferences =
       layout.fixed_size == 0 && layout.element_size == kWordSize && layout.tail_runs != 0;
-  const TenureTagging &tags = tagging();
-  for (Word slot = alignDown(written.start, kWordSize); slot < written.end(); slot += kWordSize) {
-    Word target = untagged(tags, loadWord(slot)) & kWordAddressBits;
-    if (!spaces.all().contains(target)) continue;
-    logStore(spaces, slot, target,
-             [&] { return isArrayOfReferences || holder.kindOf(slot) != SlotKind::kData; });
+  const Word addressBits = ~tagging().tag_mask & kWordAddressBits;
+  const Range all = spaces.all();
+  const Bitmap marks = spaces.regions.tables().marks;
+  Word slot = alignDown(written.start, kWordSize);
+  bool isScanned = spaces.hasMarks && mayBeScanned(spaces, slot);
+  // A group of slots at a time, so that each takes one atomic operation.
+  while (slot < written.end()) {
+    Word first = slot, young = 0, dirty = 0;
+    for (Word end = std::min(alignUp(slot + 1, Bitmap::kGroupSize), written.end()); slot < end;
+         slot += kWordSize) {
+      if (Word later = slot + kLookAhead; isScanned && later + kWordSize <= written.end())
+        __builtin_prefetch(&marks.groupOf(loadRacing(later) & addressBits));
+      Word target = loadRacing(slot) & addressBits;
+      if (!all.contains(target)) continue;
+      auto [isYoung, isDirty] = effectOf(spaces, isScanned, target);
+      if (!isArrayOfReferences && (isYoung || isDirty) && holder.kindOf(slot) == SlotKind::kData)
+        continue;
+      young |= isYoung ? Bitmap::bitOf(slot) : 0;
+      dirty |= isDirty ? Bitmap::bitOf(slot) : 0;
+    }
+    if (young != 0) spaces.remembered.addToGroup(first, young);
+    if (dirty != 0) spaces.dirty.addToGroup(first, dirty);
   }
 }
 

@@ -76,7 +76,7 @@ Object Compactor::survivor(Object object) {
 
 Object Compactor::keepObject(Object object, Cause /*cause*/) { return survivor(object); }
 
-size_t Compactor::compact(const RootSet &roots, const Vector<Word> *slots) {
+size_t Compactor::compact(const RootSet &roots, const WorkStack<Word> *slots) {
   TENURE_ASSERT(!hasTrait(TENURE_TRAIT_INTERIOR) && (!slots || !hasAmbiguousSlots()));
   begin(spaces_.regions.range(), spaces_.nursery.range(), true);
   for (const TenureRoot &root : roots.roots()) {

@@ -4,6 +4,7 @@
 #define TENURE_RUNTIME_COLLECTORS_GENERATIONAL_COMPACTOR_H_
 
 #include "runtime/collectors/generational/spaces.h"
+#include "runtime/collectors/generational/work_list.h"
 #include "runtime/heap/tracer.h"
 #include "runtime/roots/root_set.h"
 
@@ -17,7 +18,7 @@ class Compactor final : public Tracer {
   // `roots` are those that point into the old generation. `slots` has every slot of another old
   // object that points into those regions. Without it, this reads all objects. Returns the bytes
   // moved.
-  size_t compact(const RootSet &roots, const Vector<Word> *slots);
+  size_t compact(const RootSet &roots, const WorkStack<Word> *slots);
 
  private:
   bool isEvacuating(Word inside) const;

@@ -8,6 +8,7 @@
 #include "runtime/collectors/generational/write_barrier.h"
 #include "runtime/collectors/store_checks/collector.h"
 #include "runtime/inspect/reports.h"
+#include "runtime/platform/helper_thread.h"
 #include "runtime/roots/images.h"
 #include "runtime/roots/pins.h"
 
@@ -54,7 +55,10 @@ constinit const StopProtocol &stopProtocol = kSafepoints;
 
 void startCollector() {
   heap.init();
-  endBackgroundWork = [](const WorldLock &) { heap.endBackgroundMarking(); };
+  prepareForHelperThreads();
+  collectorHooks = {.endBackgroundWork = [] { heap.backgroundMarker().stop(); },
+                    .emptyStoreLog = [](Vector<Word> &log) { emptyStoreLog(heap.spaces(), log); }};
+  atexit([] { heap.backgroundMarker().detach(); });
   startReports(heap.settings());
 }
 
@@ -75,6 +79,13 @@ Object tryToAllocate(const void *frame, const TenureLayout &layout, uint64_t cou
     thread.limit = grant.memory.end();
   }
   return Object::create(std::exchange(thread.cursor, thread.cursor + size), layout, count);
+}
+
+bool hasDied(Word value) {
+  const Spaces &spaces = heap.spaces();
+  Word address = untagged(tagging(), value);
+  return spaces.old().contains(address) && !isImmediate(tagging(), value) &&
+         !spaces.isYoung(address) && !spaces.findOld(address);
 }
 
 void stepMarking(size_t steps) { heap.stepMarking(WorldLock(__builtin_frame_address(0)), steps); }

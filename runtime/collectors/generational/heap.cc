@@ -81,7 +81,6 @@ Word GenerationalHeap::takeOld(size_t size, const TenureLayout &layout) {
   if (growth + 2 * spaces_.youngBytes() > freeBytes()) return 0;
   if (!spaces_.tryToPrepare(spaces_.youngBytes() + (isLarge ? 0 : size))) return 0;
   if (isLarge) {
-    BackgroundMarker::Hold hold(major_.background());
     // It may take the room that is prepared for survivors.
     bool leavesRoom = !spaces_.isLimited() || spaces_.youngBytes() == 0 ||
                       spaces_.large.tryToPrepare(spaces_.youngBytes() + growth);
@@ -102,7 +101,7 @@ void GenerationalHeap::pay(const WorldLock &lock, size_t size, bool isYoung) {
   if (isYoung) {
     if (!settings_.stressInterval) size = std::max(size, kBufferSize);
     pacer_.chargeForYoung(size, survival_, pacedHeap());
-  } else if (!isMarking() && spaces_.isSwept() &&
+  } else if (!isMarking() && isSwept() &&
              pacer_.isDue(pacedHeap(), size, settings_.pauseGoal != 0)) {
     pause(lock, Effort::kBegin);
   }
@@ -113,7 +112,12 @@ void GenerationalHeap::pay(const WorldLock &lock, size_t size, bool isYoung) {
     if (!pacer_.owesSlice() && !(isPaced && major_.needsRoots())) break;
     pause(lock, major_.needsRoots() ? Effort::kMinor : Effort::kSlice);
   }
-  spaces_.sweep(std::max(size * kSweptPerByte, RegionSpace::kRegionSize));
+  if (!isPurging()) {
+    spaces_.sweep(std::max(size * kSweptPerByte, RegionSpace::kRegionSize));
+  } else if ((bytesSincePurge_ += size) >= kBytesPerPause) {
+    bytesSincePurge_ = 0;
+    pause(lock, Effort::kSlice);
+  }
   if (!isYoung) return;
   release(size * kReleasedPerByte);
   // The holes for the next minor collection are found well before it.
@@ -148,7 +152,8 @@ GenerationalHeap::Grant GenerationalHeap::allocate(const WorldLock &lock,
     pause(lock, Effort::kMinor);
     memory = attempt(true);
   }
-  if (memory.size == 0 && !spaces_.isSwept()) {
+  if (memory.size == 0 && !isSwept()) {
+    while (isPurging()) pause(lock, Effort::kSlice);
     spaces_.sweep();
     memory = attempt(true);
   }
@@ -195,8 +200,9 @@ void GenerationalHeap::collectAll(const WorldLock &lock) {
 void GenerationalHeap::workToDropMarks(const WorldLock &lock) {
   if (!spaces_.hasMarks) return;
   mustDropMarks_ = true;
-  if (major_.background().isRunning()) return;
-  pause(lock, isMarking() && !major_.needsRoots() ? Effort::kSlice : Effort::kBegin);
+  if (spaces_.isMarkedBesideProgram && major_.background().isRunning()) return;
+  bool hasSlice = isPurging() || (isMarking() && !major_.needsRoots());
+  pause(lock, hasSlice ? Effort::kSlice : Effort::kBegin);
 }
 
 void GenerationalHeap::stepMarking(const WorldLock &lock, size_t steps) {

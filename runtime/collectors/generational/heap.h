@@ -35,7 +35,10 @@
 //    there are more slices. Otherwise the tables are brought up to date as in 2e, the unmarked
 //    objects are dropped, and the chosen regions are evacuated (compactor.h).
 //
-// 6. Sweeping needs no pause. With each new buffer, a thread sweeps a part of the old generation,
+// 6. If no object has moved, the dead are dropped from large tables in further slices
+//    (references/purge.h).
+//
+// 7. Sweeping needs no pause. With each new buffer, a thread sweeps a part of the old generation,
 //    finds holes for the next promotions (holes.h), and returns spare memory to the system.
 //
 // Partial collections
@@ -46,7 +49,7 @@
 //
 // Full collections
 //
-// These do steps 3 to 6 in one pause, on several threads (parallel_marking.h), and evacuate as much
+// These do steps 3 to 7 in one pause, on several threads (parallel_marking.h), and evacuate as much
 // as there is room for. They are for tenure_collect, for TENURE_PAUSE=off, and for an allocation
 // that does not fit. If it still does not, they compact again for as long as that frees more. After
 // that the heap is full, and heap/allocation.cc takes over.
@@ -84,6 +87,7 @@
 #include "runtime/collectors/generational/pacer.h"
 #include "runtime/collectors/generational/sizing.h"
 #include "runtime/heap/collector.h"
+#include "runtime/references/purge.h"
 
 namespace tenure {
 
@@ -108,7 +112,7 @@ class GenerationalHeap {
   // Makes one pause towards a time with no marks.
   void workToDropMarks(const WorldLock &lock);
 
-  void endBackgroundMarking() { major_.background().stop(); }
+  BackgroundMarker &backgroundMarker() { return major_.background(); }
 
   // As in stepping.h.
   void stepMarking(const WorldLock &lock, size_t steps);
@@ -117,7 +121,7 @@ class GenerationalHeap {
 
  private:
   enum class Effort {
-    kSlice,    // Marks a little, with no minor collection.
+    kSlice,    // Marks or purges a little, with no minor collection.
     kMinor,    // It also begins a major collection that is due, or tries to finish one.
     kBegin,    // The same, whether or not one is due.
     kFull,     // A whole major collection.
@@ -126,6 +130,7 @@ class GenerationalHeap {
 
   // heap.cc: allocation and the limit.
   bool isMarking() const { return major_.isMarking(); }
+  bool isSwept() const { return !isPurging() && spaces_.isSwept(); }
   bool isBornYoung(size_t size) const;
   Range takeYoung(size_t size);
   Word takeOld(size_t size, const TenureLayout &layout);
@@ -140,7 +145,9 @@ class GenerationalHeap {
 
   // pauses.cc: what each pause does.
   void pause(const WorldLock &lock, Effort effort, size_t steps = 0);
-  void work(const FrozenRoots &frozen, Effort effort, size_t steps);
+  void work(const FrozenRoots &frozen, Effort effort, size_t steps, bool hasMarker);
+  void workOnOld(const FrozenRoots &frozen, Effort effort, size_t steps,
+                 FunctionRef<Budget()> budget);
   bool canUseBackgroundMarker(size_t busyThreads);
   size_t workers();
   void collectMinor(const FrozenRoots &frozen);
@@ -149,6 +156,7 @@ class GenerationalHeap {
   void beginMarking(bool isStressed);
   void endMarking(bool isStressed);
   void afterMajor(const MajorCollector::Result &result);
+  static void purge(Budget budget);
   void setBarrier();
 
   Settings settings_;
@@ -165,6 +173,7 @@ class GenerationalHeap {
   double survival_ = 0;  // The share of the young generation that was promoted of late.
   size_t workers_ = 0;   // Zero until it is asked for, in each cycle.
   bool mayMarkInBackground_ = false;
+  bool hasUnsoundMarks_ = false;  // A barrier may have been lost.
   bool mustDropMarks_ = false;
   bool hasManyPins_ = false;
   size_t lastPromoted_ = 0;
@@ -172,6 +181,7 @@ class GenerationalHeap {
   size_t oldRootWork_ = 0;      // What the last major collection read.
   size_t largeAtMajor_ = 0;     // All that had been allocated in the large space by then.
   size_t lastLargeGrowth_ = 0;  // The part of that from the last cycle.
+  size_t bytesSincePurge_ = 0;
   size_t unverifiedBytes_ = 0;
   uint64_t allocationsSinceStress_ = 0;
   uint64_t stressesSinceFull_ = 0;

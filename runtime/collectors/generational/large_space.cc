@@ -78,6 +78,7 @@ Word LargeSpace::allocate(size_t size, const TenureLayout &layout) {
       .stamp = lastEnded_ - 1,
       .birth = sweeps_,
       .offset = static_cast<uint16_t>(Object::placedAt(run.start, layout).address() - run.start)};
+  std::atomic_signal_fence(std::memory_order_release);
   setOwner(run, indexOf(run.start));
   footprint_ += run.size;
   allocatedBytes_ += run.size;
@@ -97,7 +98,8 @@ Object LargeSpace::find(Word address) const {
   Word inside = address - kWordSize;
   if (!isInRun(inside)) return {};
   Object object = objectAt(addressAt(owners_[inside]));
-  return object && object.encloses(address) ? object : Object();
+  // A BackgroundMarker may ask before the object is there.
+  return object && object.header() != 0 && object.encloses(address) ? object : Object();
 }
 
 void LargeSpace::endMarking() {

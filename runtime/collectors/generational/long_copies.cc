@@ -1,7 +1,8 @@
 // Copies and fills that poll between their pieces.
 //
 // An object that is this long is born in the large space, so neither side moves. Each piece is
-// whole before the poll, barriers included, and no piece ends inside a word or a variant.
+// whole before the poll, barriers included, and no poll falls inside a word or a variant. The
+// program may write a tag after the copy, so one that has a part of an element has no poll at all.
 
 #include <algorithm>
 
@@ -23,6 +24,9 @@ class Pieces {
     if (!holder || !(holder.layout().flags & TENURE_LAYOUT_WORDS)) return;
     size_t element = holder.layout().element_size;
     firstCut_ = holder.tail();
+    if (all.start < firstCut_ || element == 0 || (all.start - firstCut_) % element != 0 ||
+        all.size % element != 0)
+      firstCut_ = all.end();
     size_t unit = std::max<size_t>(element, 1) * kWordSize;
     step_ = (kPieceSize / unit + 1) * unit;
   }
@@ -30,7 +34,7 @@ class Pieces {
   // Whether the target is known to have no references.
   bool isPlain() const { return isPlain_; }
 
-  // Calls visit(size_t offset, size_t size) for each, and polls after it.
+  // Calls visit(size_t offset, size_t size) for each, and polls between them.
   template <typename Visit>
   void forEach(const void *frame, bool backwards, Visit &&visit) const {
     for (Range left = all_; left.size != 0;) {
@@ -39,7 +43,8 @@ class Pieces {
                         : Range::between(left.start, std::min(cutAfter(left.start), left.end()));
       visit(piece.start - all_.start, piece.size);
       left = {backwards ? left.start : piece.end(), left.size - piece.size};
-      if (__atomic_load_n(&tenure_thread.stop_requested, __ATOMIC_RELAXED)) pollDeferrably(frame);
+      if (left.size != 0 && __atomic_load_n(&tenure_thread.stop_requested, __ATOMIC_RELAXED))
+        pollDeferrably(frame);
     }
   }
 

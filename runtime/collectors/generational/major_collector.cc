@@ -16,9 +16,11 @@ void MajorCollector::begin(Compaction compaction) {
   TENURE_ASSERT(!isMarking_ && spaces_.isSwept());
   isMarking_ = true;
   rootNanoseconds_ = 0;
+  marker_.beginSteps();
   if (std::exchange(spaces_.hasMarks, true)) return;
-  // An ambiguous word may be found after the slots of its target were recorded.
-  if (!hasAmbiguousSlots())
+  // An ambiguous word may be found after the slots of its target were recorded. And moving
+  // anything takes a pass over the tables.
+  if (!hasAmbiguousSlots() && !areTablesLarge())
     spaces_.regions.chooseEvacuation(compaction.occupancy, compaction.room, kMaxRegionsInPause);
   marker_.start(1);
 }
@@ -48,6 +50,7 @@ bool MajorCollector::tryToFinish(const FrozenRoots &frozen, Budget budget, size_
 MajorCollector::Result MajorCollector::end(bool keepsMarks) {
   TENURE_ASSERT(!keepsMarks || canKeepMarks());
   isMarking_ = false;
+  marker_.endSteps();
   spaces_.hasMarks = keepsMarks;
   if (!keepsMarks) spaces_.dirty.drain([](Word *) {});  // These point to residents.
   endMarking(keepsMarks);
@@ -60,6 +63,7 @@ MajorCollector::Result MajorCollector::end(bool keepsMarks) {
 
 void MajorCollector::abandon() {
   isMarking_ = spaces_.hasMarks = false;
+  marker_.endSteps();
   spaces_.dirty.clear({spaces_.regions.extent().committed(), spaces_.large.extent().committed()});
   spaces_.regions.clearMarks();
 }
@@ -72,7 +76,7 @@ void MajorCollector::endMarking(bool keepsMarks) {
   spaces_.pruneRemembered();
 }
 
-size_t MajorCollector::compact(const Vector<Word> *slots) {
+size_t MajorCollector::compact(const WorkStack<Word> *slots) {
   return spaces_.regions.evacuating().empty() ? 0 : compactor_.compact(roots_, slots);
 }
 

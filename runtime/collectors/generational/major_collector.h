@@ -43,16 +43,17 @@ class MajorCollector {
   // it traces and frees only what has become old since, and it moves nothing.
   void begin(Compaction compaction);
   bool isMarking() const { return isMarking_; }
-  bool needsRoots() const { return !background_.isRunning() && marker_.isDrained(); }
+  bool needsRoots() const {
+    return !(spaces_.isMarkedBesideProgram && background_.isRunning()) && marker_.isDrained();
+  }
   void advance(Budget budget) { marker_.advance(budget); }
   bool tryToFinish(const FrozenRoots &frozen, Budget budget, size_t failures);
   bool canKeepMarks() const { return spaces_.regions.evacuating().empty(); }
   Result end(bool keepsMarks);
 
-  // Every function but isMarking and needsRoots needs a Hold of this. A pause starts with
-  // notePause.
+  // Every function but isMarking, needsRoots and countPause needs a Hold of this.
   BackgroundMarker &background() { return background_; }
-  void notePause() { marker_.notePause(); }
+  void countPause() { marker_.countPause(); }
   bool isDrained() const { return marker_.isDrained(); }
 
   size_t steps() const { return marker_.steps(); }
@@ -62,7 +63,7 @@ class MajorCollector {
   void abandon();
   void endMarking(bool keepsMarks);
   size_t compactSwept(const FrozenRoots &frozen, Compaction compaction);
-  size_t compact(const Vector<Word> *slots);
+  size_t compact(const WorkStack<Word> *slots);
 
   Spaces &spaces_;
   RootSet &roots_;

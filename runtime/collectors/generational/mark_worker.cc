@@ -1,6 +1,9 @@
 // A slot's target is usually marked when it leaves the work list, not when it enters, so that its
 // mark is prefetched along with it.
 //
+// A fill needs no barrier, and memset may write a word in two parts. So a worker that runs beside
+// the program may read a reference that is half cleared. It then checks that each names an object.
+//
 // Workers that share the marks publish theirs a group at a time, so two may both scan one object.
 // That is harmless: the second to publish finds the bit set, and takes the object off its count.
 
@@ -44,11 +47,15 @@ constexpr size_t kMaxSlotsToUpdate = 32768;
 template <bool kIsShared>
 void MarkWorker<kIsShared>::prepare(bool isBesideProgram) {
   isBesideProgram_ = isBesideProgram;
+  mayBeTorn_ |= isBesideProgram;
   const RegionSpace &regions = spaces_.regions;
-  context_ = {tagging(), regions.range(), regions.tables(),
+  context_ = {tagging(),
+              regions.extent().committed(),
+              regions.tables(),
               (isBesideProgram ? spaces_.youngLines.isActive() : spaces_.youngLines.used() != 0) ||
                   !regions.evacuating().empty(),
-              false};
+              false,
+              mayBeTorn_};
   while (kIsShared && regionBytes_.size() < regions.extent().committed().size / kRegionSize)
     regionBytes_.push(0);
   if (!hasTrait(TENURE_TRAIT_INTERIOR)) return;
@@ -67,6 +74,12 @@ void MarkWorker<kIsShared>::flushMarks() {
     markedBytes -= object.cell().size;
     count(context_.tables, markedGroup_, -object.cell().size);
   }
+}
+
+template <bool kIsShared>
+[[gnu::always_inline]] inline bool MarkWorker<kIsShared>::isTorn(const Context &context,
+                                                                 Object object) {
+  return !kIsShared && context.mayBeTorn && !context.tables.headers.test(object.headerAddress());
 }
 
 template <bool kIsShared>
@@ -141,7 +154,8 @@ template <bool kIsShared>
     if (spaces_.hasMarks) spaces_.dirty.add(addressOf(slot));
     return;
   }
-  bool isExact = kind == SlotKind::kReference && context_.exactRegions.size != 0;
+  bool isExact =
+      kind == SlotKind::kReference && context_.exactRegions.size != 0 && !isBesideProgram_;
   Object object = isExact ? Object(address) : spaces_.findOld(address);
   if (!object) return;
   if (spaces_.regions.range().contains(object.headerAddress()) &&
@@ -158,7 +172,7 @@ template <typename Stack>
 [[gnu::always_inline]] inline void MarkWorker<kIsShared>::visit(const Context &context,
                                                                 Stack &stack, Word *slot,
                                                                 SlotKind kind) {
-  Word value = std::atomic_ref(*slot).load(std::memory_order_relaxed);
+  Word value = std::atomic_ref(*slot).load(std::memory_order_acquire);
   if (value == 0) return;
   auto takeSlowPath = [&]() __attribute__((always_inline)) {
     stack.aside([&] { visitUnusual(slot, value, kind); });
@@ -166,14 +180,15 @@ template <typename Stack>
   if (kind != SlotKind::kReference) return takeSlowPath();
   if (isImmediate(context.tagging, value)) return;
   Object object(untagged(context.tagging, value));
-  if (!context.exactRegions.contains(object.headerAddress()) ||
+  if (!context.exactRegions.contains(object.headerAddress()) || object.address() % kWordSize != 0 ||
       (context.isCareful && (context.tables.isEvacuating(object) ||
                              spaces_.youngLines.contains(object.headerAddress())))) [[unlikely]] {
     return takeSlowPath();
   }
-  TENURE_ASSERT(spaces_.regions.has(object));
+  TENURE_ASSERT(isBesideProgram_ || spaces_.regions.has(object));
   if (!context.isStackDeep) return stack.push(object.address());
-  if (tryToMark(context.tables, object)) stack.push(object.address() | kIsMarked);
+  if (!isTorn(context, object) && tryToMark(context.tables, object))
+    stack.push(object.address() | kIsMarked);
 }
 
 template <bool kIsShared>
@@ -240,6 +255,8 @@ int64_t MarkWorker<kIsShared>::scan(int64_t steps, Vector<Object> *scanned) {
       return --steps > 0;
     }
     Object object(item & ~kIsMarked);
+    if (!(item & kIsMarked) && (isTorn(context, object) || !tryToMark(context.tables, object)))
+      return --steps > 0;
     const TenureLayout &layout = object.layout();
     uint64_t mask = layout.fixed_mask, size = layout.empty_size;
     bool isUsual = context.exactRegions.contains(object.headerAddress());
@@ -248,7 +265,6 @@ int64_t MarkWorker<kIsShared>::scan(int64_t steps, Vector<Object> *scanned) {
       isUsual &= layout.flags == TENURE_LAYOUT_TAIL && layout.tail_runs == 0;
       size = cellSize(layout, object.count());
     }
-    if (!(item & kIsMarked) && !tryToMark(context.tables, object)) return --steps > 0;
     if (scanned) [[unlikely]] {
       scanned->push(object);
     }
@@ -266,7 +282,11 @@ int64_t MarkWorker<kIsShared>::scan(int64_t steps, Vector<Object> *scanned) {
   unscanned_.setNear(scatteredBatches_ != 0 ? 0 : kNear);
   unscanned_.drain([](Word item) { return item & kPiece ? 0 : (item & ~kIsMarked) - kWordSize; },
                    scanItem,
-                   [&](Word header) { prefetchToWrite(&context.tables.marks.groupOf(header)); });
+                   [&](Word header) {
+                     prefetchToWrite(&context.tables.marks.groupOf(header));
+                     if (context.mayBeTorn)
+                       __builtin_prefetch(&context.tables.headers.groupOf(header));
+                   });
   if (scatteredBatches_ != 0) {
     --scatteredBatches_;
   } else if (unscanned_.waited() > Budget::kBatch / 4) {

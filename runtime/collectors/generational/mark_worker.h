@@ -8,7 +8,7 @@
 
 namespace tenure {
 
-// For a thread that marks. It holds the program's thread-locals too.
+// For a thread that marks.
 inline constexpr size_t kWorkerStackSize = 256 * kKiB;
 
 // With kIsShared, other workers mark at the same time.
@@ -23,6 +23,9 @@ class MarkWorker {
   // Beside the program, it puts off the large objects that it marks until this is called.
   void notePause();
   bool awaitsPause() const { return !awaitingPause_.empty(); }
+
+  // Once its work list is empty.
+  void forgetTornValues() { mayBeTorn_ = false; }
 
   // With kIsShared, this ends its life. No other worker may be running.
   void finish();
@@ -46,7 +49,7 @@ class MarkWorker {
   size_t stepsTaken = 0;
 
   // The slots of old objects that it has seen to point into evacuating regions.
-  Vector<Word> slotsToUpdate;
+  WorkStack<Word> slotsToUpdate;
 
  private:
   // What marking reads for every object. The main loop has a copy, which can stay in registers.
@@ -56,12 +59,14 @@ class MarkWorker {
     RegionTables tables;
     bool isCareful;  // Whether a region may be young or evacuating.
     bool isStackDeep;
+    bool mayBeTorn;
   };
 
   template <typename Stack>
   void visit(const Context &context, Stack &stack, Word *slot, SlotKind kind);
   void visitUnusual(Word *slot, Word value, SlotKind kind);
   void recordSlot(Word *slot, Object target);
+  static bool isTorn(const Context &context, Object object);
   bool tryToMark(const RegionTables &tables, Object object);
   void count(const RegionTables &tables, Word address, size_t size);
   int64_t scanUnusual(Object object);
@@ -74,6 +79,7 @@ class MarkWorker {
   WorkList<Word> unscanned_;     // Objects, and pieces of long arrays.
   size_t scatteredBatches_ = 0;  // For so many more, it takes no object to be near the last.
   bool isBesideProgram_ = false;
+  bool mayBeTorn_ = false;  // Whether it has run beside the program in this marking.
   WorkStack<Word> awaitingPause_;
 
   // Only with kIsShared. Neighbours are often marked in a row, so it gathers the marks of one

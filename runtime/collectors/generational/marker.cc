@@ -1,9 +1,11 @@
 #include "runtime/collectors/generational/marker.h"
 
+#include <optional>
+
 #include "runtime/base/assertions.h"
 #include "runtime/base/racing_reads.h"
 #include "runtime/collectors/generational/write_barrier.h"
-#include "runtime/references/tables.h"
+#include "runtime/threads/locks.h"
 
 namespace tenure {
 namespace {
@@ -19,7 +21,18 @@ void Marker::start(size_t workers) {
   worker_.markedBytes = worker_.stepsTaken = 0;
   worker_.items().clear();
   worker_.slotsToUpdate.clear();
+  worker_.forgetTornValues();
   spaces_.large.clearMarks();
+}
+
+void Marker::beginSteps() {
+  isInSteps_ = true;
+  hasBegunHandles_ = false;
+}
+
+void Marker::endSteps() {
+  isInSteps_ = false;
+  endTracingHandles();
 }
 
 // The slots are scattered. A batch at a time, their cache misses overlap.
@@ -42,6 +55,13 @@ int64_t Marker::visitSomeDirty(int64_t steps) {
   return steps - count;
 }
 
+// Returns the steps that are left. The handles need `tableMutex`.
+int64_t Marker::takeSteps(int64_t steps, Vector<Object> *scanned) {
+  if (!worker_.isDry()) return worker_.scan(steps, scanned);
+  if (spaces_.dirty.isDraining()) return visitSomeDirty(steps);
+  return steps - static_cast<int64_t>(traceSomeHandles(*this));
+}
+
 void Marker::drain() {
   if (isDrained() || budget_->isSpent()) return;
   bool isTimed = budget_->nanoseconds != INT64_MAX;
@@ -55,7 +75,7 @@ void Marker::drain() {
       continue;
     }
     int64_t steps = budget_->nextBatch();
-    steps -= worker_.isDry() ? visitSomeDirty(steps) : worker_.scan(steps, newlyLive());
+    steps -= takeSteps(steps, newlyLive());
     taken += steps;
     budget_->steps -= steps;
     if (!isTimed) continue;
@@ -66,21 +86,28 @@ void Marker::drain() {
 
 void Marker::advance(Budget &budget) {
   budget_ = &budget;
+  worker_.notePause();
   worker_.prepare();
   drain();
 }
 
 bool Marker::advanceBesideProgram() {
   RacingReads racing;
+  if (pauses_ != pausesAtLastMark_) worker_.notePause();
   worker_.prepare(true);
-  for (int64_t steps = 2 * Budget::kBatch; steps > 0 && hasWork();)
-    steps = worker_.isDry() ? visitSomeDirty(steps) : worker_.scan(steps);
+  for (int64_t steps = 2 * Budget::kBatch; steps > 0 && hasWork();) {
+    std::optional<TableLock> lock;
+    if (worker_.isDry() && !spaces_.dirty.isDraining()) lock.emplace();
+    steps = takeSteps(steps, nullptr);
+  }
+  pausesAtLastMark_ = pauses_.fetch_add(0);  // A later pause then sees the marks.
   return hasWork();
 }
 
 void Marker::visitDirty(Budget &budget) {
   TENURE_ASSERT(spaces_.youngBytes() == 0);
   spaces_.dirty.beginDrain();
+  retraceHandles();
   advance(budget);
 }
 
@@ -94,14 +121,23 @@ bool Marker::tryToFinish(const RootSet &roots, Budget &budget) {
   }
   for (Object resident : spaces_.nursery.residents())
     resident.forEachSlot([this](Word *slot, SlotKind kind) { worker_.visit(slot, kind); });
+  if (isInSteps_ && !std::exchange(hasBegunHandles_, true)) beginTracingHandles();
   if (!finishTrace(*this)) return false;
   if (worker_.items().capacity() > kMiB / kWordSize) worker_.items().release();
   return true;
 }
 
-bool Marker::hasFinished() {
+bool Marker::tryToSeal() {
   if (isDrained()) *budget_ = {};
   return isDrained();
+}
+
+// Objects that move must be followed at once. And with that trait, a value that names no object may
+// be an immediate or may have died.
+IsDead *Marker::testForPurge() const {
+  bool canWait =
+      isInSteps_ && spaces_.regions.evacuating().empty() && !hasTrait(TENURE_TRAIT_INTERIOR);
+  return canWait ? hasDied : nullptr;
 }
 
 Object Marker::find(Word address) { return spaces_.findOld(address); }

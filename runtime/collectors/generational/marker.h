@@ -9,9 +9,13 @@
 #include "runtime/collectors/generational/mark_worker.h"
 #include "runtime/collectors/generational/parallel_marking.h"
 #include "runtime/heap/tracer.h"
+#include "runtime/references/tables.h"
 #include "runtime/roots/root_set.h"
 
 namespace tenure {
+
+// An IsDead for the heap, once marking has ended. entry_points.cc defines it.
+bool hasDied(Word value);
 
 class Marker final : public Tracer {
  public:
@@ -20,6 +24,10 @@ class Marker final : public Tracer {
   // Forgets all of an earlier marking but its marks. With more than one worker, no pause has a
   // budget.
   void start(size_t workers);
+
+  // These bracket a marking that takes many pauses.
+  void beginSteps();
+  void endSteps();
 
   // Whether only the roots and the slots that have become dirty can give it more work.
   bool isDrained() const { return !hasWork() && !worker_.awaitsPause(); }
@@ -32,8 +40,8 @@ class Marker final : public Tracer {
   // Takes a batch of steps while the program runs. Returns whether it could take more.
   bool advanceBesideProgram();
 
-  // Each pause starts with this.
-  void notePause() { worker_.notePause(); }
+  // Each pause calls this once the world has stopped, even while another thread has the marker.
+  void countPause() { ++pauses_; }
 
   // `roots` are those that point into the old generation. Returns whether the marking is complete,
   // and the tables are up to date. That takes a visitDirty that drained, in the same pause.
@@ -42,13 +50,18 @@ class Marker final : public Tracer {
   size_t markedBytes() const { return worker_.markedBytes; }
   size_t steps() const { return worker_.stepsTaken; }
   const MarkingShares &shares() const { return shares_; }
-  const Vector<Word> &slotsToUpdate() const { return worker_.slotsToUpdate; }
+  const WorkStack<Word> &slotsToUpdate() const { return worker_.slotsToUpdate; }
 
  private:
-  bool hasWork() const { return !worker_.isDry() || spaces_.dirty.isDraining(); }
+  bool hasWork() const {
+    return !worker_.isDry() || spaces_.dirty.isDraining() || hasHandlesToTrace();
+  }
+  int64_t takeSteps(int64_t steps, Vector<Object> *scanned);
   int64_t visitSomeDirty(int64_t steps);
   void drain() override;
-  bool hasFinished() override;
+  bool tryToSeal() override;
+  bool isInSteps() const override { return isInSteps_; }
+  IsDead *testForPurge() const override;
   Object find(Word address) override;
   Object survivor(Object object) override;
   Object keepObject(Object object, Cause cause) override;
@@ -56,7 +69,11 @@ class Marker final : public Tracer {
   Spaces &spaces_;
   MarkWorker<false> worker_{spaces_};
   size_t workers_ = 1;
+  bool isInSteps_ = false;
+  bool hasBegunHandles_ = false;
   MarkingShares shares_ = {};
+  std::atomic<size_t> pauses_ = 0;
+  size_t pausesAtLastMark_ = 0;  // The count after the last batch beside the program.
   Budget *budget_ = nullptr;
 };
 

@@ -6,6 +6,8 @@
 #include "gtest/gtest.h"
 #include "runtime/base/address_map.h"
 #include "runtime/collectors/generational/stepping.h"
+#include "runtime/references/purge.h"
+#include "runtime/references/tables.h"
 #include "runtime/tenure_references.h"
 #include "runtime/testing/heap_model.h"
 
@@ -66,6 +68,12 @@ class Marking : public testing::Test {
     while (hasMarks()) stepMarking(100);
   }
 
+  static void finishOne() {
+    for (uint64_t before = statistics().major_collections;
+         statistics().major_collections == before;)
+      stepMarking(100);
+  }
+
   void SetUp() override { model(); }
 
   void TearDown() override {
@@ -113,11 +121,6 @@ TEST_F(Marking, GivesWayToACollectionThatFreesAll) {
 }
 
 TEST_F(Marking, FreesOnlyNewerObjectsWhenPartial) {
-  auto finishOne = [] {
-    for (uint64_t before = statistics().major_collections;
-         statistics().major_collections == before;)
-      stepMarking(100);
-  };
   model().allocateArray(kHolder, 1);
   prepend(kSource, 1);
   do {
@@ -134,6 +137,52 @@ TEST_F(Marking, FreesOnlyNewerObjectsWhenPartial) {
   EXPECT_EQ(tenure_get_handle(dead), nullptr);
   EXPECT_EQ(addressOf(tenure_get_handle(live)), stored);
   for (TenureHandle *handle : {marked, dead, live}) tenure_free_handle(handle);
+}
+
+// Stepped markings take turns, and those that move nothing leave a purge.
+TEST_F(Marking, HidesTheDeadUntilTheTablesArePurged) {
+  int purges = 0;
+  for (int round = 0; round < 8; ++round) {
+    prepend(kSource, 1);
+    prepend(kScratch, 1);
+    uint64_t hash = tenure_hash(wordsAt(root(kSource)));
+    tenure_hash(wordsAt(root(kScratch)));
+    root(kHolder) = addressOf(tenure_new_weak(wordsAt(root(kScratch))));
+    root(kList) = addressOf(tenure_new_weak(wordsAt(root(kSource))));
+    TenureHandle *dead = tenure_new_weak_handle(wordsAt(root(kScratch)));
+    tenure_collect();
+    root(kScratch) = 0;
+    finishOne();
+    purges += isPurging();
+    for (bool hasEnded : {false, true}) {
+      if (hasEnded) stepMarking(1);
+      EXPECT_EQ(tenure_weak_target(wordsAt(root(kHolder))), nullptr);
+      EXPECT_EQ(tenure_get_handle(dead), nullptr);
+      EXPECT_EQ(addressOf(tenure_weak_target(wordsAt(root(kList)))), root(kSource));
+      EXPECT_EQ(tenure_hash(wordsAt(root(kSource))), hash);
+    }
+    EXPECT_EQ(hashCount(), 1);
+    tenure_free_handle(dead);
+    root(kSource) = 0;
+  }
+  EXPECT_GT(purges, 0);
+}
+
+TEST_F(Marking, FindsWhatMovesIntoAHandleThatItHasPassed) {
+  prepend(kList, 2000);
+  prepend(kScratch, 1);
+  TenureHandle *list = tenure_new_handle(wordsAt(std::exchange(root(kList), 0)));
+  TenureHandle *weak = tenure_new_weak_handle(wordsAt(root(kScratch)));
+  TenureHandle *strong = tenure_new_handle(nullptr);
+  tenure_collect();
+  root(kScratch) = 0;
+  do {
+    stepMarking(10);
+  } while (hasHandlesToTrace());
+  tenure_set_handle(strong, tenure_get_handle(weak));
+  finish();
+  EXPECT_NE(tenure_get_handle(weak), nullptr);
+  for (TenureHandle *handle : {list, weak, strong}) tenure_free_handle(handle);
 }
 
 TEST_F(Marking, ClearsEphemeronsInThePauseThatQueuesFinalizers) {

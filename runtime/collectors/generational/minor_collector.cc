@@ -27,6 +27,11 @@ constexpr size_t kMaxQuickSize = 32 * kWordSize;  // The work list has room for 
   }
 }
 
+// A BackgroundMarker that reads the slot finds the copy whole.
+[[gnu::always_inline]] inline void publish(Word *slot, Word value) {
+  std::atomic_ref(*slot).store(value, std::memory_order_release);
+}
+
 }  // namespace
 
 [[gnu::always_inline]] inline void MinorCollector::schedule(Word *slot, SlotKind kind) {
@@ -90,7 +95,7 @@ void MinorCollector::visit(Word *slot, SlotKind kind) {
     spaces_.remembered.add(addressOf(slot));  // The object is pinned, so it is still young.
     return;
   }
-  *slot = relocated(value, object, copy);
+  publish(slot, relocated(value, object, copy));
 }
 
 void MinorCollector::pin(Object object) {
@@ -120,7 +125,7 @@ void MinorCollector::drain() {
     Object object(untagged(tagging, edge.value));
     Word header = object.header();
     if (header & kForwarded) {
-      *wordsAt(edge.slot) = relocated(edge.value, object, Object(header - kForwarded));
+      publish(wordsAt(edge.slot), relocated(edge.value, object, Object(header - kForwarded)));
       return true;
     }
     if ((header & kHeaderFlags) || isWatched) return false;
@@ -146,7 +151,7 @@ void MinorCollector::drain() {
     copyPairs(memory, object.address() - before, size);
     object.forwardTo(copy);
     headers.set(copy.headerAddress());
-    *wordsAt(edge.slot) = relocated(edge.value, object, copy);
+    publish(wordsAt(edge.slot), relocated(edge.value, object, copy));
     moved += size;
     ++survivors;
     return true;

@@ -45,8 +45,10 @@ size_t Pacer::roomLeft(const Heap &heap) const {
   return std::max(minus(heap.room, spare / 4), minus(spare / 8, grown_));
 }
 
+// A partial marking that may free nothing must leave room for a whole one.
 size_t Pacer::growthLeft(const Heap &heap) const {
-  return std::min(minus(allowance() + heap.extraGrowth, kept_ + grown_), roomLeft(heap));
+  size_t allowed = isPartial_ && !hasPartialPaid_ ? allowance() / 2 : allowance();
+  return std::min(minus(allowed + heap.extraGrowth, kept_ + grown_), roomLeft(heap));
 }
 
 bool Pacer::isStale(const Heap &heap) const {
@@ -117,6 +119,7 @@ void Pacer::afterMarking(size_t liveBytes, size_t steps, const Heap &heap) {
   if (std::exchange(isPartial_, false)) {
     bool hasPaid = found < grown_ / 2;
     if (kept_ == 0) {
+      hasPartialPaid_ = hasPaid;
       failedPartials_ = hasPaid ? 0 : std::min<size_t>(failedPartials_ + 1, 4);
       partialsToSkip_ = (size_t{1} << failedPartials_) - 1;
     }

@@ -77,6 +77,7 @@ class Pacer {
   size_t kept_ = 0;  // What partial markings have found since.
   bool isPartial_ = false;
   bool prefersPartial_ = false;
+  bool hasPartialPaid_ = false;  // The last one that followed a whole marking.
   size_t partialsToSkip_ = 0;
   size_t failedPartials_ = 0;
   size_t grown_ = 0;           // Since the last marking ended.

@@ -5,6 +5,7 @@
 #include "runtime/collectors/generational/heap.h"
 #include "runtime/collectors/generational/store_log.h"
 #include "runtime/inspect/reports.h"
+#include "runtime/references/purge.h"
 #include "runtime/threads/safepoints/signals.h"
 
 namespace tenure {
@@ -24,21 +25,32 @@ constexpr double kCompactionRate = 0.25;
 
 // With `steps`, marking takes that many instead of going by the clock.
 void GenerationalHeap::pause(const WorldLock &lock, Effort effort, size_t steps) {
+  using Patience = BackgroundMarker::Patience;
+  BackgroundMarker &background = major_.background();
+  bool needsMarker = effort == Effort::kSlice || !spaces_.isMarkedBesideProgram;
+  BackgroundMarker::Hold hold(background, effort >= Effort::kBegin || steps != 0
+                                              ? Patience::kEndless
+                                          : needsMarker ? Patience::kBrief
+                                                        : Patience::kNone);
+  if (!hold && effort == Effort::kSlice && isMarking()) return;
+
   PauseTimer timer(statistics_);
-  BackgroundMarker::Hold hold(major_.background());
   {
     FrozenRoots frozen(lock);
     size_t busyThreads = std::ranges::count_if(mutators(), [](const Mutator *mutator) {
       return mutator == &currentMutator || mutator->thread->limit != 0;
     });
     emptyStoreLogs(spaces_);
-    major_.notePause();
+    major_.countPause();
     creditBackgroundMarking();
-    work(frozen, effort, steps);
-    mayMarkInBackground_ = steps == 0 && canUseBackgroundMarker(busyThreads);
-    spaces_.isMarkedBesideProgram = mayMarkInBackground_ && isMarking() && !major_.isDrained();
+    work(frozen, effort, steps, static_cast<bool>(hold));
+    if (hold) {
+      mayMarkInBackground_ = steps == 0 && canUseBackgroundMarker(busyThreads);
+      spaces_.isMarkedBesideProgram = mayMarkInBackground_ && isMarking() && !major_.isDrained();
+    }
   }
-  major_.background().setWanted(hold, spaces_.isMarkedBesideProgram);
+  if (hold) background.setWanted(hold, spaces_.isMarkedBesideProgram);
+  background.keepApartFromCaller();
 }
 
 // The thread would read a tag and its payload apart, or take a number for an address.
@@ -55,7 +67,8 @@ size_t GenerationalHeap::workers() {
   return workers_;
 }
 
-void GenerationalHeap::work(const FrozenRoots &frozen, Effort effort, size_t steps) {
+void GenerationalHeap::work(const FrozenRoots &frozen, Effort effort, size_t steps,
+                            bool hasMarker) {
   uint64_t start = nowInNanoseconds();
   auto budget = [&]() -> Budget {
     if (steps != 0) return {.steps = static_cast<int64_t>(steps)};
@@ -65,7 +78,13 @@ void GenerationalHeap::work(const FrozenRoots &frozen, Effort effort, size_t ste
   };
   if (mayHaveLostBarrier()) {
     spaces_.rebuildRemembered();
-    if (spaces_.hasMarks) effort = std::max(effort, Effort::kFull);
+    hasUnsoundMarks_ = spaces_.hasMarks;
+  }
+  if (hasMarker && std::exchange(hasUnsoundMarks_, false)) effort = std::max(effort, Effort::kFull);
+  if (effort == Effort::kSlice && !isMarking()) {
+    purge(budget());
+    ++statistics_.marking_slices;
+    return;
   }
   if (effort == Effort::kSlice) {
     major_.advance(budget());
@@ -76,10 +95,21 @@ void GenerationalHeap::work(const FrozenRoots &frozen, Effort effort, size_t ste
 
   statistics_.allocated_bytes -= retireAllocationBuffers();
   collectMinor(frozen);
+  purgeTables(effort >= Effort::kBegin ? SIZE_MAX : steps);
+  uint64_t majorsBefore = statistics_.major_collections, fullBefore = statistics_.full_collections;
+  if (hasMarker) workOnOld(frozen, effort, steps, budget);
+  statistics_.minor_collections += statistics_.major_collections == majorsBefore;
+  setBarrier();
+  release(statistics_.full_collections != fullBefore ? SIZE_MAX : 0);
+}
+
+// What follows a minor collection.
+void GenerationalHeap::workOnOld(const FrozenRoots &frozen, Effort effort, size_t steps,
+                                 FunctionRef<Budget()> budget) {
   bool marksInSlices = settings_.pauseGoal != 0 || steps != 0;
   if (effort < Effort::kFull && !isMarking() &&
       (effort == Effort::kBegin ||
-       (spaces_.isSwept() && pacer_.isDue(pacedHeap(), lastPromoted_ / 2, marksInSlices)))) {
+       (isSwept() && pacer_.isDue(pacedHeap(), lastPromoted_ / 2, marksInSlices)))) {
     if (marksInSlices) {
       beginMarking(steps != 0);
     } else {
@@ -87,7 +117,6 @@ void GenerationalHeap::work(const FrozenRoots &frozen, Effort effort, size_t ste
     }
   }
 
-  uint64_t majorsBefore = statistics_.major_collections;
   if (effort >= Effort::kFull || (isMarking() && !marksInSlices)) {
     collectFully(frozen, effort == Effort::kCompact);
   } else if (isMarking() && major_.isDrained()) {
@@ -101,9 +130,13 @@ void GenerationalHeap::work(const FrozenRoots &frozen, Effort effort, size_t ste
     major_.advance(budget());
     pacer_.afterSlice(major_.markedBytes(), false);
   }
-  statistics_.minor_collections += statistics_.major_collections == majorsBefore;
-  setBarrier();
-  release(effort >= Effort::kFull ? SIZE_MAX : 0);
+}
+
+void GenerationalHeap::purge(Budget budget) {
+  uint64_t start = nowInNanoseconds();
+  do {
+    purgeTables(Budget::kBatch);
+  } while (isPurging() && static_cast<int64_t>(nowInNanoseconds() - start) < budget.nanoseconds);
 }
 
 void GenerationalHeap::setBarrier() {
@@ -205,6 +238,7 @@ void GenerationalHeap::endMarking(bool isStressed) {
                     (isStressed ? stressedMarkings_ % 4 != 0 : pacer_.prefersPartial());
   if (keepsMarks) pacer_.makeNextPartial();
   afterMajor(major_.end(keepsMarks));
+  if (!isStressed) purgeTables(4 * Budget::kBatch);  // Small tables need no pause of their own.
 }
 
 void GenerationalHeap::collectFully(const FrozenRoots &frozen, bool compacts) {

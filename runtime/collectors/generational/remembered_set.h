@@ -36,25 +36,29 @@ class RememberedSet {
   // Any thread may call this. A slot outside the old generation is ignored. Returns whether
   // the slot is new.
   //
-  // Relaxed order is enough: only a collection reads the set, and stopping a thread orders all that
+  // Relaxed order is enough: a drain begins only in a pause, and stopping a thread orders all that
   // it did before.
   bool add(Word slot) {
     if (!old_.contains(slot)) return false;
     TENURE_ASSERT(slot % kWordSize == 0);
+    return addToGroup(slot, Bitmap::bitOf(slot));
+  }
+
+  // The same for several slots of the group that `slot` is in.
+  bool addToGroup(Word slot, Word bits) {
     std::atomic_ref group(slots_.groupOf(slot));
-    Word bit = Bitmap::bitOf(slot);
     Word before = group.load(std::memory_order_relaxed);
     // A locked instruction waits for every earlier store, and those often miss the cache.
     if (isOnlyThread()) {
-      group.store(before | bit, std::memory_order_relaxed);
+      group.store(before | bits, std::memory_order_relaxed);
       size_t count = groupCount_.load(std::memory_order_relaxed);
       groups_[count] = alignDown(slot, Bitmap::kGroupSize);
       groupCount_.store(count + (before == 0), std::memory_order_relaxed);
-    } else if (!(before & bit) && group.fetch_or(bit, std::memory_order_relaxed) == 0) {
+    } else if ((bits & ~before) && group.fetch_or(bits, std::memory_order_relaxed) == 0) {
       groups_[groupCount_.fetch_add(1, std::memory_order_relaxed)] =
           alignDown(slot, Bitmap::kGroupSize);
     }
-    return !(before & bit);
+    return (bits & ~before) != 0;
   }
 
   void prefetch(Word slot) const { __builtin_prefetch(&slots_.groupOf(slot), 1); }

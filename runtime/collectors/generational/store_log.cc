@@ -23,7 +23,6 @@ void emptyStoreLog(Spaces &spaces, Vector<Word> &slots) {
 }
 
 void emptyStoreLogs(Spaces &spaces) {
-  emptyStoreLog(spaces, storesOfEndedThreads());
   for (Mutator *mutator : mutators()) emptyStoreLog(spaces, mutator->storeLog);
 }
 

@@ -14,7 +14,7 @@ namespace tenure {
 // Runs the barrier for each of `slots`, and leaves none.
 void emptyStoreLog(Spaces &spaces, Vector<Word> &slots);
 
-// The same for the log of every thread, and of those that have ended. The world must be stopped.
+// The same for the log of every thread. The world must be stopped.
 void emptyStoreLogs(Spaces &spaces);
 
 }  // namespace tenure

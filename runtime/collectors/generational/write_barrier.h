@@ -36,15 +36,25 @@ inline bool isSettled(const Spaces &spaces, Word target) {
          tables.marks.testShared(object.headerAddress()) && !tables.isEvacuating(object);
 }
 
-// `target` is any address in the heap. isSlot() says whether the layout allows a reference there.
-// Returns whether the remembered set has grown.
+struct StoreEffect {
+  bool isYoung;
+  bool isDirty;
+};
+
+// `target` is any address in the heap. `isScanned` is mayBeScanned, while there are marks.
+[[gnu::always_inline]] inline StoreEffect effectOf(const Spaces &spaces, bool isScanned,
+                                                   Word target) {
+  bool isYoung = spaces.isYoung(target);
+  return {isYoung, isScanned && (isYoung || !isSettled(spaces, target))};
+}
+
+// isSlot() says whether the layout allows a reference there. Returns whether the remembered set has
+// grown.
 template <typename IsSlot>
 [[gnu::always_inline]] inline bool logStore(Spaces &spaces, Word slot, Word target,
                                             IsSlot &&isSlot) {
   if (spaces.youngLines.contains(slot)) return false;
-  bool isYoung = spaces.isYoung(target);
-  bool isDirty =
-      spaces.hasMarks && mayBeScanned(spaces, slot) && (isYoung || !isSettled(spaces, target));
+  auto [isYoung, isDirty] = effectOf(spaces, spaces.hasMarks && mayBeScanned(spaces, slot), target);
   if ((!isYoung && !isDirty) || !isSlot()) return false;
   if (isDirty) spaces.dirty.add(slot);
   return isYoung && spaces.remembered.add(slot);

@@ -13,12 +13,13 @@ constexpr size_t kLineSize = RegionSpace::kLineSize;
 
 void YoungLines::setActive(bool isActive) {
   TENURE_ASSERT(used_ == 0);
-  isActive_ = isActive;
-  if (!isActive) return dropSpareLines();
-  if (std::exchange(hasTables_, true)) return;
-  states_.cover(regions_.extent());
-  isKept_.cover(regions_.extent());
-  headers_.cover(regions_.extent());
+  if (isActive && !std::exchange(hasTables_, true)) {
+    states_.cover(regions_.extent());
+    isKept_.cover(regions_.extent());
+    headers_.cover(regions_.extent());
+  }
+  isActive_.store(isActive, std::memory_order_release);
+  if (!isActive) dropSpareLines();
 }
 
 void YoungLines::keepSpare(Range lines) {

@@ -16,7 +16,7 @@ class YoungLines {
   // Whether threads get lines from now on. No line is young, and no thread is in a barrier. The
   // tables are made on first use.
   void setActive(bool isActive);
-  bool isActive() const { return isActive_; }
+  bool isActive() const { return isActive_.load(std::memory_order_acquire); }
 
   // The bytes handed out since the last collection.
   size_t used() const { return used_; }
@@ -25,7 +25,7 @@ class YoungLines {
   size_t footprint() const { return std::max(used_, std::min(used_ + spareBytes_, lastUsed_)); }
 
   bool contains(Word address) const {
-    return isActive_ && regions_.extent().isCommitted(address) && states_[address] != State::kOld;
+    return isActive() && regions_.extent().isCommitted(address) && states_[address] != State::kOld;
   }
 
   // As for a Nursery. `least` is at most RegionSpace::kMaxYoungCellSize.
@@ -55,7 +55,7 @@ class YoungLines {
 
   RegionSpace &regions_;
   bool hasTables_ = false;
-  bool isActive_ = false;
+  std::atomic<bool> isActive_ = false;
   SideTable<State, RegionSpace::kLineSize> states_;
   SideTable<bool, RegionSpace::kLineSize> isKept_;
   Bitmap headers_;  // Valid in walked lines.

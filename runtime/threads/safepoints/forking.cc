@@ -11,7 +11,7 @@ namespace tenure {
 namespace {
 
 const WorldLock &withNoBackgroundWork(const WorldLock &lock) {
-  endBackgroundWork(lock);
+  collectorHooks.endBackgroundWork();
   return lock;
 }
 

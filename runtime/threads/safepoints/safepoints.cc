@@ -29,7 +29,6 @@ constinit Vector<Mutator *> allMutators;
 constinit Vector<TenureGlobalRoot> allThreadLocals;
 constinit std::atomic<size_t> epoch;
 size_t unusedByExitedThreads = 0;
-constinit Vector<Word> storesLeftBehind;
 bool isWorldStopped = false;
 std::atomic<bool> hasProcessorsForAll;  // If not, a thread that spins keeps another from running.
 
@@ -256,13 +255,13 @@ void removeMutator(Mutator &mutator) {
   abandonStacksOf(mutator);
   mutator.threadLocalRoots.release();
   mutator.held.release();
-  for (Word slot : mutator.storeLog) storesLeftBehind.push(slot);
+  collectorHooks.emptyStoreLog(mutator.storeLog);
   mutator.storeLog.release();
   mutator.thread = nullptr;
   mutator.epochSeen = 0;
+  // The process's last thread runs the exit handlers, and that must be one of the program's.
+  if (allMutators.empty() && !isWorldStopped) collectorHooks.endBackgroundWork();
 }
-
-Vector<Word> &storesOfEndedThreads() { return storesLeftBehind; }
 
 size_t retireBuffer(TenureThread &thread) {
   TENURE_ASSERT(&thread == &tenure_thread || hasStoppedWorld());

@@ -74,7 +74,6 @@ size_t threadLocalEpoch();
 const Vector<Mutator *> &mutators();
 void addCurrentMutator();
 void removeMutator(Mutator &mutator);
-Vector<Word> &storesOfEndedThreads();  // What was left in their logs.
 
 // Takes back the memory that the calling thread, or a stopped one, was given and has not allocated.
 // Returns its size.
