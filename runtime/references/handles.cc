@@ -12,7 +12,8 @@ struct TenureHandle {
 
   tenure::Word value;  // In a free one, the next.
   Kind kind;
-  bool isYoung;  // Whether it is in `youngHandles`.
+  bool isYoung;      // Whether it is in `youngHandles`.
+  bool awaitsTrace;  // Whether it is in `untraced` or `agedSinceRetrace`.
 };
 
 namespace tenure {
@@ -92,8 +93,10 @@ void updateWeakHandles(Tracer &tracer, Reach reach) {
   if (reach == Reach::kOldLater && counts[TenureHandle::kWeak] != 0) unpurgedChunks = chunks.size();
   youngHandles.truncate(std::remove_if(youngHandles.begin(), youngHandles.end(), [&](auto *handle) {
     handle->isYoung = handle->kind != TenureHandle::kFree && tracer.isYoung(handle->value);
-    if (isTracingInSteps && !handle->isYoung && handle->kind == TenureHandle::kStrong)
+    if (isTracingInSteps && !handle->isYoung && handle->kind == TenureHandle::kStrong &&
+        !std::exchange(handle->awaitsTrace, true)) {
       agedSinceRetrace.push(handle);
+    }
     return !handle->isYoung;
   }));
 }
@@ -129,8 +132,10 @@ size_t traceSomeHandles(Tracer &tracer) {
   if (untracedChunks != 0) {
     std::ranges::for_each(std::span(chunks[--untracedChunks], kChunkLength), trace);
   } else {
-    for (size_t left = std::min(untraced.size(), kChunkLength); left != 0; --left)
+    for (size_t left = std::min(untraced.size(), kChunkLength); left != 0; --left) {
+      untraced.back()->awaitsTrace = false;
       trace(*untraced.pop());
+    }
   }
   return count;
 }
@@ -138,8 +143,10 @@ size_t traceSomeHandles(Tracer &tracer) {
 void endTracingHandles() {
   isTracingInSteps = false;
   untracedChunks = 0;
-  untraced.release();
-  agedSinceRetrace.release();
+  for (Vector<TenureHandle *> *list : {&untraced, &agedSinceRetrace}) {
+    for (TenureHandle *handle : *list) handle->awaitsTrace = false;
+    list->release();
+  }
 }
 
 }  // namespace tenure

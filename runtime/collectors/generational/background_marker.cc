@@ -9,9 +9,12 @@ namespace tenure {
 BackgroundMarker::Hold::Hold(BackgroundMarker &owner, Patience patience) : owner_(owner) {
   if (!owner.isRunning()) return;
   isHeld_ = isLocked_ = patience != Patience::kNone && owner.tryToLock();
-  if (isHeld_ || patience != Patience::kEndless) return;
-  pthread_mutex_lock(&owner.turnstile_);
-  pthread_mutex_lock(&owner.batch_);
+  if (!isHeld_ && patience == Patience::kEndless) lock();
+}
+
+void BackgroundMarker::Hold::lock() {
+  pthread_mutex_lock(&owner_.turnstile_);
+  pthread_mutex_lock(&owner_.batch_);
   isHeld_ = isLocked_ = true;
 }
 
@@ -53,17 +56,15 @@ void BackgroundMarker::run() {
   while (markBatch()) sched_yield();
 }
 
-void BackgroundMarker::setWanted(const Hold & /*hold*/, bool isWanted) {
+void BackgroundMarker::setWanted(Hold &hold, bool isWanted) {
   isWanted_ = isWanted;
-  if (isWanted && !isRunning()) start();
-}
-
-void BackgroundMarker::keepApartFromCaller() {
-  if (isRunning() && isJoinable_) keepApart(thread_, avoidedProcessor_);
+  if (isWanted && !isRunning()) start(hold);
+  // It cannot exit while it is locked out.
+  if (isWanted && isRunning()) keepApart(thread_, avoidedProcessor_);
 }
 
 // If the last thread has yet to exit, a later pause tries again.
-void BackgroundMarker::start() {
+void BackgroundMarker::start(Hold &hold) {
   if (isJoinable_.exchange(false) && !tryToJoinHelperThread(thread_)) {
     isJoinable_ = true;
     return;
@@ -72,6 +73,7 @@ void BackgroundMarker::start() {
     static_cast<BackgroundMarker *>(self)->run();
     return nullptr;
   };
+  if (!hold.isLocked_) hold.lock();
   avoidedProcessor_ = -1;
   isRunning_ = true;
   if (startHelperThread(thread_, routine, this, kWorkerStackSize)) {
@@ -82,7 +84,7 @@ void BackgroundMarker::start() {
 }
 
 void BackgroundMarker::stop() {
-  setWanted(Hold(*this, Patience::kEndless), false);
+  if (Hold hold(*this, Patience::kEndless); hold) setWanted(hold, false);
   if (isJoinable_.exchange(false)) joinHelperThread(thread_);
 }
 

@@ -40,16 +40,16 @@ class BackgroundMarker {
     explicit operator bool() const { return isHeld_; }
 
    private:
+    friend class BackgroundMarker;
+    void lock();
+
     BackgroundMarker &owner_;
     bool isLocked_ = false;
     bool isHeld_ = true;
   };
 
   // Says whether the thread goes on after the Hold, or is started.
-  void setWanted(const Hold &hold, bool isWanted);
-
-  // Each pause ends with this.
-  void keepApartFromCaller();
+  void setWanted(Hold &hold, bool isWanted);
 
   // Ends the thread, and waits for that.
   void stop();
@@ -64,7 +64,7 @@ class BackgroundMarker {
 
  private:
   bool tryToLock();
-  void start();
+  void start(Hold &hold);
   void run();
   bool markBatch();
 

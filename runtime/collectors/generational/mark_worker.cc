@@ -52,8 +52,7 @@ void MarkWorker<kIsShared>::prepare(bool isBesideProgram) {
   context_ = {tagging(),
               regions.extent().committed(),
               regions.tables(),
-              (isBesideProgram ? spaces_.youngLines.isActive() : spaces_.youngLines.used() != 0) ||
-                  !regions.evacuating().empty(),
+              isBesideProgram || spaces_.youngLines.used() != 0 || !regions.evacuating().empty(),
               false,
               mayBeTorn_};
   while (kIsShared && regionBytes_.size() < regions.extent().committed().size / kRegionSize)

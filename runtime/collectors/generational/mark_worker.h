@@ -22,7 +22,7 @@ class MarkWorker {
 
   // Beside the program, it puts off the large objects that it marks until this is called.
   void notePause();
-  bool awaitsPause() const { return !awaitingPause_.empty(); }
+  size_t awaitingPause() const { return awaitingPause_.size(); }
 
   // Once its work list is empty.
   void forgetTornValues() { mayBeTorn_ = false; }
@@ -57,7 +57,7 @@ class MarkWorker {
     TenureTagging tagging;
     Range exactRegions;  // Where a reference is known to point to the start of an object.
     RegionTables tables;
-    bool isCareful;  // Whether a region may be young or evacuating.
+    bool isCareful;  // Whether a region may be young or evacuating, or become young meanwhile.
     bool isStackDeep;
     bool mayBeTorn;
   };

@@ -19,6 +19,7 @@ void Marker::start(size_t workers) {
   workers_ = workers;
   shares_ = {};
   worker_.markedBytes = worker_.stepsTaken = 0;
+  worker_.notePause();
   worker_.items().clear();
   worker_.slotsToUpdate.clear();
   worker_.forgetTornValues();
@@ -94,13 +95,15 @@ void Marker::advance(Budget &budget) {
 bool Marker::advanceBesideProgram() {
   RacingReads racing;
   if (pauses_ != pausesAtLastMark_) worker_.notePause();
+  size_t putOff = worker_.awaitingPause();
   worker_.prepare(true);
   for (int64_t steps = 2 * Budget::kBatch; steps > 0 && hasWork();) {
     std::optional<TableLock> lock;
     if (worker_.isDry() && !spaces_.dirty.isDraining()) lock.emplace();
     steps = takeSteps(steps, nullptr);
   }
-  pausesAtLastMark_ = pauses_.fetch_add(0);  // A later pause then sees the marks.
+  // A later pause then sees the marks.
+  if (worker_.awaitingPause() != putOff) pausesAtLastMark_ = pauses_.fetch_add(0);
   return hasWork();
 }
 

@@ -30,7 +30,7 @@ class Marker final : public Tracer {
   void endSteps();
 
   // Whether only the roots and the slots that have become dirty can give it more work.
-  bool isDrained() const { return !hasWork() && !worker_.awaitsPause(); }
+  bool isDrained() const { return !hasWork() && worker_.awaitingPause() == 0; }
 
   // Each of these marks until it is drained or has spent `budget`. The last two follow a minor
   // collection directly, so the only young objects are the nursery's residents, which are all live.
@@ -73,7 +73,7 @@ class Marker final : public Tracer {
   bool hasBegunHandles_ = false;
   MarkingShares shares_ = {};
   std::atomic<size_t> pauses_ = 0;
-  size_t pausesAtLastMark_ = 0;  // The count after the last batch beside the program.
+  size_t pausesAtLastMark_ = 0;  // The count when a large object was last put off.
   Budget *budget_ = nullptr;
 };
 

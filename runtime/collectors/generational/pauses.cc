@@ -50,7 +50,6 @@ void GenerationalHeap::pause(const WorldLock &lock, Effort effort, size_t steps)
     }
   }
   if (hold) background.setWanted(hold, spaces_.isMarkedBesideProgram);
-  background.keepApartFromCaller();
 }
 
 // The thread would read a tag and its payload apart, or take a number for an address.
