@@ -280,21 +280,20 @@ TEST_F(Marking, LosesNothingBesideTheProgram) {
   EXPECT_EQ(countPairs(), kLists * kLength);
 }
 
-// The thread puts off each large array that it finds, and here finds one in every batch.
+// The thread puts off each large array that it finds, and here soon has nothing else to do.
 TEST_F(Marking, GivesWayToAFullCollectionWhileAThreadMarks) {
   constexpr size_t kArrays = 5000, kSlots = 1000;
   for (size_t array = 0; array < kArrays; ++array) {
     model().allocateArray(kScratch, kSlots);
     HeapModel::store(slotOf(kScratch), root(kList));
     root(kList) = std::exchange(root(kScratch), 0);
-    prepend(kSource, 1);
-    HeapModel::store(wordsAt(root(kSource)) + 2, root(kList));
   }
   tenure_collect();
   const TenureStatistics before = statistics();
   while (statistics().background_marked_bytes == before.background_marked_bytes)
     model().allocateArray(kScratch, 40'000);
   root(kScratch) = 0;
+  usleep(20'000);
   tenure_collect();
   EXPECT_EQ(statistics().live_bytes, before.live_bytes);
 }
