@@ -70,4 +70,5 @@ struct Model : rl::test_suite<Model, 2> {
 }  // namespace
 }  // namespace tenure::models
 
+// NOLINTNEXTLINE(bugprone-exception-escape): that fails the test.
 int main() { return tenure::models::check<tenure::models::Model>(7); }

@@ -114,7 +114,9 @@ void GenerationalHeap::pay(const WorldLock &lock, size_t size, bool isYoung) {
   }
   if (!isPurging()) {
     spaces_.sweep(std::max(size * kSweptPerByte, RegionSpace::kRegionSize));
-  } else if ((bytesSincePurge_ += size) >= kBytesPerPause) {
+  } else if (bytesSincePurge_ + size < kBytesPerPause) {
+    bytesSincePurge_ += size;
+  } else {
     bytesSincePurge_ = 0;
     pause(lock, Effort::kSlice);
   }

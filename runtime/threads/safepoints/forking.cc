@@ -10,14 +10,14 @@
 namespace tenure {
 namespace {
 
-const WorldLock &withNoBackgroundWork(const WorldLock &lock) {
-  collectorHooks.endBackgroundWork();
-  return lock;
-}
+struct NoBackgroundWork {
+  NoBackgroundWork() { collectorHooks.endBackgroundWork(); }
+};
 
 struct Stillness {
   WorldLock lock{__builtin_frame_address(0)};
-  StoppedWorld world{withNoBackgroundWork(lock)};
+  NoBackgroundWork noBackgroundWork;
+  StoppedWorld world{lock};
   MutexLock pins{pinMutex};
   MutexLock blocks{blockMutex};
 };
