@@ -73,7 +73,7 @@ def stack_tables(folder: Path, _options: argparse.Namespace) -> None:
     for name in SIZES:
         source, out = SOURCES / f"c/{name}.c", folder / "out.o"
         run(DRIVER, "build", "--emit=obj", source, "-o", out)
-        ours += section_bytes(out, "tenure_frames_v2")
+        ours += section_bytes(out, "tenure_frames_v3")
         lowered = run(DRIVER, "build", "--emit=llvm", source).output
         (folder / "stock.ll").write_bytes(
             lowered.replace(b'gc "tenure"', b'gc "statepoint-example"')

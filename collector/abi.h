@@ -13,14 +13,14 @@
 extern "C" {
 #endif
 
-#define TENURE_ABI_VERSION 2
+#define TENURE_ABI_VERSION 3
 
-#define TENURE_FRAMES_SECTION "tenure_frames_v2"
-#define TENURE_ROOTS_SECTION "tenure_roots_v2"
-#define TENURE_THUNKS_SECTION "tenure_thunks_v2"
+#define TENURE_FRAMES_SECTION "tenure_frames_v3"
+#define TENURE_ROOTS_SECTION "tenure_roots_v3"
+#define TENURE_THUNKS_SECTION "tenure_thunks_v3"
 
 // Each runtime library defines this prefix followed by its name, with '_' for '-'.
-#define TENURE_LINK_SYMBOL_PREFIX "tenure_abi_v2_for_"
+#define TENURE_LINK_SYMBOL_PREFIX "tenure_abi_v3_for_"
 
 // Objects ----------------------------------------------------------------------------------------
 //
@@ -109,7 +109,7 @@ typedef struct TenureTagging {
 //   function = int32 (an address in it, relative to this field)  u(areas) area...  u(sites) site...
 //   area     = u(kind) offset u(stride in words) u(count)     a root at every site of the function
 //   site     = u(return address, relative to the previous one, or to that address)
-//              u(bases << 1 | whether there are derived pointers) offset...
+//              u(runs << 1 | whether there are derived pointers) (offset u(count))...
 //              [u(derived) (offset offset(its base))...]
 
 enum {

@@ -83,41 +83,29 @@ class FunctionWriter {
     }
   }
 
-  // A statepoint has three constants, the last a count of deopt values; those values; and pairs of
-  // base and derived pointer.
+  // A statepoint has three constants, the last a count of the deopt values that follow.
   void writeRoots(ArrayRef<Location> locations) {
-    if (locations.size() < 3 || locations[2].Type != Location::Constant) {
+    if (locations.size() < 3 || locations[2].Type != Location::Constant ||
+        locations.size() != size_t{3} + locations[2].Offset) {
       context_.reportError({}, "'" + function_.getName() + "' has a stack map of its own");
       return;
     }
-    locations = locations.drop_front(3 + locations[2].Offset);
-    SmallSetVector<int64_t, 16> bases;
-    MapVector<int64_t, int64_t> derived;
-    for (; locations.size() >= 2; locations = locations.drop_front(2)) {
-      const Location &base = locations[0];
-      const Location &pointer = locations[1];
-      if (isConstant(base)) continue;  // Null, an immediate or a static object.
-      // A vector of references has a lane in each word. Its base is a vector too.
-      for (int64_t lane = 0; lane < base.Size / kWord; ++lane) {
-        int64_t baseOffset = frameOffsetOf(base) + lane;
-        bases.insert(baseOffset);
-        if (!isConstant(pointer)) derived.insert({frameOffsetOf(pointer) + lane, baseOffset});
-      }
+    locations = locations.drop_front(3);
+    if (locations.size() < 2) {
+      out_.emitULEB128IntValue(0);
+      return;
     }
-    derived.remove_if([&](const auto &pair) { return bases.contains(pair.first); });
-
-    out_.emitULEB128IntValue(bases.size() << 1 | !derived.empty());
-    for (int64_t offset : bases) out_.emitSLEB128IntValue(offset);
+    int64_t area = frameOffsetOf(locations[0]);
+    ArrayRef<Location> runs = locations.drop_front(2).take_front(size_t{2} * locations[1].Offset);
+    ArrayRef<Location> derived = locations.drop_front(2 + runs.size());
+    out_.emitULEB128IntValue(runs.size() / 2 << 1 | !derived.empty());
+    for (; runs.size() >= 2; runs = runs.drop_front(2)) {
+      out_.emitSLEB128IntValue(area + runs[0].Offset);
+      out_.emitULEB128IntValue(runs[1].Offset);
+    }
     if (derived.empty()) return;
-    out_.emitULEB128IntValue(derived.size());
-    for (auto [offset, baseOffset] : derived) {
-      out_.emitSLEB128IntValue(offset);
-      out_.emitSLEB128IntValue(baseOffset);
-    }
-  }
-
-  static bool isConstant(const Location &location) {
-    return location.Type == Location::Constant || location.Type == Location::ConstantIndex;
+    out_.emitULEB128IntValue(derived.size() / 2);
+    for (const Location &word : derived) out_.emitSLEB128IntValue(area + word.Offset);
   }
 
   MCStreamer &out_;

@@ -15,6 +15,10 @@ namespace tenure {
 // count.
 inline constexpr uint64_t kAreasStackMapId = 0x7465'6e75'7265;
 
+// A statepoint has its roots in its "deopt" operands, if it has any. Those are a stack slot and
+// then constants, which count its words: the number of runs, the start and the length of each, and
+// then each derived pointer with its base.
+//
 // It relies on what the lowering ensures: every managed function has a frame pointer, and none
 // realigns its stack.
 class StackTablePrinter : public llvm::GCMetadataPrinter {

@@ -86,12 +86,7 @@ TENURE_MANAGED_MODULE_PASS(SplitAggregatesPass);
 TENURE_MANAGED_MODULE_PASS(KeepRootsPass);
 TENURE_MANAGED_MODULE_PASS(LegalizeFramesPass);
 TENURE_MANAGED_MODULE_PASS(AddWatermarksPass);
-
-struct StatepointsPass : llvm::PassInfoMixin<StatepointsPass> {
-  llvm::PreservedAnalyses run(llvm::Module &module, llvm::ModuleAnalysisManager &analyses);
-  static bool isRequired() { return true; }
-};
-
+TENURE_MANAGED_MODULE_PASS(StatepointsPass);
 TENURE_MANAGED_MODULE_PASS(RegisterImagePass);
 
 #undef TENURE_MANAGED_MODULE_PASS

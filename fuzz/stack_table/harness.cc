@@ -57,10 +57,11 @@ class TableWriter {
   }
 
   std::string roots() {
-    uint64_t bases = choices_.below(choices_.oneIn(16) ? 100 : 4), derived = choices_.below(3);
-    number(bases << 1 | (derived != 0));
+    uint64_t runs = choices_.below(choices_.oneIn(16) ? 100 : 4), derived = choices_.below(3);
+    number(runs << 1 | (derived != 0));
     std::string text;
-    for (; bases != 0; --bases) absl::StrAppend(&text, "base ", frameOffset(), "; ");
+    for (; runs != 0; --runs)
+      absl::StrAppend(&text, "run ", frameOffset(), " ", number(choices_.number()), "; ");
     if (derived != 0) number(derived);
     for (; derived != 0; --derived)
       absl::StrAppend(&text, "derived ", frameOffset(), " ", frameOffset(), "; ");
@@ -79,7 +80,8 @@ std::string describe(const CallSite *site) {
         absl::StrAppend(&text, "area ", kind, " ", offset, " ", stride, " ", count, "; ");
       });
   TableReader(site->roots)
-      .readRoots([&](int64_t offset) { absl::StrAppend(&text, "base ", offset, "; "); },
+      .readRoots([&](int64_t offset,
+                     size_t count) { absl::StrAppend(&text, "run ", offset, " ", count, "; "); },
                  [&](int64_t offset, int64_t base) {
                    absl::StrAppend(&text, "derived ", offset, " ", base, "; ");
                  });

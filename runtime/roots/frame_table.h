@@ -47,11 +47,14 @@ class BasicTableReader {
     }
   }
 
-  // Calls visitBase(offset) and visitDerived(offset, baseOffset) for the roots of a site.
-  template <typename VisitBase, typename VisitDerived>
-  void readRoots(VisitBase &&visitBase, VisitDerived &&visitDerived) {
+  // Calls visitRun(offset, count) and visitDerived(offset, baseOffset) for the roots of a site.
+  template <typename VisitRun, typename VisitDerived>
+  void readRoots(VisitRun &&visitRun, VisitDerived &&visitDerived) {
     uint64_t head = number();
-    for (uint64_t left = head >> 1; left != 0 && !hasFailed(); --left) visitBase(frameOffset());
+    for (uint64_t left = head >> 1; left != 0 && !hasFailed(); --left) {
+      int64_t first = frameOffset();
+      visitRun(first, number());
+    }
     for (uint64_t left = head & 1 ? number() : 0; left != 0 && !hasFailed(); --left) {
       int64_t derived = frameOffset();
       visitDerived(derived, frameOffset());

@@ -207,11 +207,12 @@ FramePlace RootSet::addFrame(FramePlace place, const CallSite &site) {
         }
       });
   TableReader(site.roots)
-      .readRoots([&](int64_t offset) { add(frame + offset, RootKind::kExact); },
-                 [&](int64_t offset, int64_t base) {
-                   if (!heap_.contains(untagged(tagging_, frame[base]))) return;
-                   derived_.push({frame + offset, frame + base, frame[offset] - frame[base]});
-                 });
+      .readRoots(
+          [&](int64_t offset, size_t count) { addRun(frame + offset, 1, count, RootKind::kExact); },
+          [&](int64_t offset, int64_t base) {
+            if (!heap_.contains(untagged(tagging_, frame[base]))) return;
+            derived_.push({frame + offset, frame + base, frame[offset] - frame[base]});
+          });
   if (!isYoung_) return caller;
   if (roots_.size() + sharedAreas_ != seenBefore) watermarks_.stopAt(place);
   return watermark ? watermarks_.pass(watermark, caller) : caller;

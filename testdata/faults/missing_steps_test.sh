@@ -75,5 +75,5 @@ needs tenure-checked native_calls native_calls tenure-wrap-entries
 needs tenure-checked native_calls native_calls tenure-legalize-calls
 needs tenure-checked native_calls native_calls none '/store volatile ptr addrspace\(1\) .*, ptr %pin/d'
 needs tenure-checked tail_calls tail_calls none 's/musttail call/notail call/'
-needs tenure-checked globals globals none 's/section "tenure_roots_v2"/section "unlisted"/'
+needs tenure-checked globals globals none 's/section "tenure_roots_v3"/section "unlisted"/'
 exit "$status"

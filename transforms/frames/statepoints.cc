@@ -1,28 +1,23 @@
-// Runs LLVM's statepoint rewriting, and makes up for what that cannot do.
+// Makes a statepoint of each call that may collect.
 //
-// - It can relocate into a landing pad only if the pad is a token, and the second return of setjmp
-//   is no edge to it at all. So it is shown token pads, and a stand-in call after each setjmp. The
-//   relocations that it makes there say which references are live, and from which bases; those then
-//   go through stack slots that are roots.
-// - It cannot find the base of a cast from a raw pointer, nor of some vectors. It is shown a call
-//   in their place, whose result it takes as a base.
-// - It finds bases in cubic time along a chain of phis, unless told which are bases already.
-// - Its code generator takes the first of a node's values for the callee, whichever was meant, such
-//   as the first of two results. It is shown a value that has a node of its own.
-// - It relocates the arguments of a call even if they are dead after it. Dropping those relocations
-//   frees their objects while the callee runs.
+// The references that are live across the call wait in the frame's spill area (spills.cc), and the
+// statepoint says only which of its words they are. LLVM's own rewriting gives each statepoint an
+// operand and a result for each reference, which takes time in proportion to their product.
+//
+// A derived pointer may lie outside its object. So it keeps its base alive and moves with that, or
+// is computed again where it is used.
 
-#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Statepoint.h"
-#include "llvm/Pass.h"
-#include "llvm/Support/Timer.h"
-#include "llvm/Transforms/Scalar/RewriteStatepointsForGC.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
-#include "transforms/frames/frame_areas.h"
+#include "transforms/analysis/bases.h"
+#include "transforms/frames/spills.h"
 #include "transforms/ir/managed_ir.h"
-#include "transforms/ir/operations.h"
 #include "transforms/ir/runtime_calls.h"
 #include "transforms/passes.h"
 
@@ -31,293 +26,235 @@ namespace {
 
 using namespace llvm;
 
-constexpr StringLiteral kSecondReturn = "tenure.second_return";
-
-// Stack slots for references on their way past an edge. They are cleared after use, and shared.
-class Carrier {
- public:
-  // It adds each slot that it makes for a base to `roots`.
-  Carrier(Function &function, SmallSetVector<AllocaInst *, 8> &roots)
-      : function_(function), roots_(roots) {}
-
-  // Replaces the relocations by loads of what is stored before `start`. Returns the slots of the
-  // bases.
-  SmallVector<AllocaInst *> carry(ArrayRef<GCRelocateInst *> relocations, Instruction &start) {
-    IRBuilder<> before(&start);
-    SmallDenseMap<Type *, unsigned> taken;
-    auto save = [&](Value *value) {
-      SmallVector<AllocaInst *> &slots = slots_[value->getType()];
-      unsigned index = taken[value->getType()]++;
-      if (index == slots.size())
-        slots.push_back(createSlot(function_, value->getType(), "carried"));
-      before.CreateAlignedStore(value, slots[index], Align(kWordSize), true);
-      return slots[index];
-    };
-
-    SmallVector<AllocaInst *> bases;
-    for (GCRelocateInst *relocation : relocations) {
-      IRBuilder<> after(relocation);
-      auto restore = [&](AllocaInst *slot) {
-        return after.CreateAlignedLoad(slot->getAllocatedType(), slot, Align(kWordSize), true);
-      };
-      Value *base = relocation->getBasePtr();
-      Value *derived = relocation->getDerivedPtr();
-      bases.push_back(save(base));
-      roots_.insert(bases.back());
-      Value *result = restore(bases.back());
-      if (derived != base) {
-        Type *integer = function_.getDataLayout().getIntPtrType(derived->getType());
-        Value *offset = before.CreateSub(before.CreatePtrToInt(derived, integer),
-                                         before.CreatePtrToInt(base, integer));
-        result = after.CreatePtrAdd(result, restore(save(offset)));
-      }
-      relocation->replaceAllUsesWith(result);
-      relocation->eraseFromParent();
-    }
-    return bases;
+AttributeMask promisesOfPointers() {
+  AttributeMask mask;
+  for (Attribute::AttrKind kind :
+       {Attribute::Dereferenceable, Attribute::DereferenceableOrNull, Attribute::NoAlias,
+        Attribute::NoFree, Attribute::ReadNone, Attribute::ReadOnly, Attribute::WriteOnly}) {
+    mask.addAttribute(kind);
   }
-
- private:
-  Function &function_;
-  SmallSetVector<AllocaInst *, 8> &roots_;
-  DenseMap<Type *, SmallVector<AllocaInst *>> slots_;
-};
-
-SmallVector<GCRelocateInst *> relocationsOf(Instruction &token) {
-  return map_to_vector(token.users(), [](User *user) { return cast<GCRelocateInst>(user); });
+  return mask;
 }
 
-bool isMerge(const Value &value) {
-  return isa<PHINode, SelectInst>(value) && value.getType() == referenceType(value.getContext());
+// A collection writes to objects and frees their old memory. With these promises, the code
+// generator or a later optimizer could put off a load until its pointer is stale.
+template <typename Callee>
+void dropPromises(Callee &callee) {
+  static const AttributeMask kOfPointers = promisesOfPointers();
+  if (callee.getAttributes().isEmpty()) return;
+  callee.removeRetAttrs(kOfPointers);
+  for (unsigned index : seq<unsigned>(callee.arg_size())) {
+    if (callee.getAttributes().hasParamAttrs(index)) callee.removeParamAttrs(index, kOfPointers);
+  }
+  for (Attribute::AttrKind kind : {Attribute::Memory, Attribute::NoFree, Attribute::NoSync})
+    callee.removeFnAttr(kind);
 }
 
-// A merge of bases is a base. All are taken to be, until one of their inputs is seen not to be.
-void markMergesOfBases(ArrayRef<Instruction *> merges) {
-  auto mayBeDerived = [](const Use &input) {
-    return isReference(input->getType()) && !isMerge(*input) &&
-           !isa<Argument, AtomicRMWInst, CallBase, Constant, ExtractValueInst, IntToPtrInst,
-                LoadInst>(input);
-  };
-  SmallSetVector<User *, 16> derived;
-  for (Instruction *merge : merges) {
-    if (any_of(merge->operands(), mayBeDerived)) derived.insert(merge);
+void dropPromisesOfAccess(Instruction &access) {
+  if (!access.hasMetadataOtherThanDebugLoc()) return;
+  for (unsigned kind :
+       {LLVMContext::MD_dereferenceable, LLVMContext::MD_dereferenceable_or_null,
+        LLVMContext::MD_invariant_group, LLVMContext::MD_invariant_load, LLVMContext::MD_noalias}) {
+    access.setMetadata(kind, nullptr);
   }
-  for (size_t i = 0; i < derived.size(); ++i) {
-    for (User *user : derived[i]->users()) {
-      if (isMerge(*user)) derived.insert(user);
-    }
-  }
-  for (Instruction *merge : merges) {
-    if (!derived.contains(merge))
-      merge->setMetadata("is_base_value", MDNode::get(merge->getContext(), {}));
+  if (MDNode *tag = access.getMetadata(LLVMContext::MD_tbaa)) {
+    access.setMetadata(LLVMContext::MD_tbaa,
+                       MDBuilder(access.getContext()).createMutableTBAAAccessTag(tag));
   }
 }
 
-class FunctionRewrite {
- public:
-  explicit FunctionRewrite(Function &function) : function_(function) {
-    removeUnreachableBlocks(function);
-    SmallVector<LandingPadInst *> pads;
-    SmallVector<Instruction *> merges;
-    for (Instruction &instruction : make_early_inc_range(instructions(function))) {
-      if (hasUnknownBase(instruction)) hideBase(instruction);
-      if (isMerge(instruction)) merges.push_back(&instruction);
-      if (auto *pad = dyn_cast<LandingPadInst>(&instruction)) pads.push_back(pad);
-      auto *call = dyn_cast<CallBase>(&instruction);
-      if (!call) continue;
-      if (call->hasFnAttr(Attribute::ReturnsTwice)) showSecondReturn(*call);
-      if (call->isIndirectCall() && becomesStatepoint(*call)) isolateCallee(*call);
-      // These would replace the call by no-ops, or clash with the id of the areas.
-      for (StringRef key : {"statepoint-id", "statepoint-num-patch-bytes"}) call->removeFnAttr(key);
+// A phi's input is loaded on its edge, and the edge to a landing pad can have no code.
+void giveEachInvokeItsPad(LandingPadInst &pad) {
+  BasicBlock *shared = pad.getParent();
+  SmallDenseMap<BasicBlock *, BasicBlock *> padOf;
+  SmallVector<Instruction *> copies;
+  for (BasicBlock *source : to_vector(predecessors(shared))) {
+    BasicBlock *own = BasicBlock::Create(pad.getContext(), "pad", pad.getFunction(), shared);
+    cast<InvokeInst>(source->getTerminator())->setUnwindDest(padOf[source] = own);
+    IRBuilder<> builder(own);
+    builder.SetCurrentDebugLocation(pad.getDebugLoc());
+    copies.push_back(builder.Insert(pad.clone()));
+    builder.CreateBr(shared);
+  }
+  for (PHINode &phi : shared->phis()) {
+    for (unsigned index : seq(phi.getNumIncomingValues()))
+      phi.setIncomingBlock(index, padOf[phi.getIncomingBlock(index)]);
+  }
+  if (!pad.use_empty()) {
+    PHINode *merged = PHINode::Create(pad.getType(), copies.size(), "", pad.getIterator());
+    for (Instruction *copy : copies) merged->addIncoming(copy, copy->getParent());
+    pad.replaceAllUsesWith(merged);
+  }
+  pad.eraseFromParent();
+}
+
+// Gives the blocks the form that spillReferences needs.
+void prepareBlocks(Function &function) {
+  for (BasicBlock *block : to_vector(make_pointer_range(function))) {
+    if (block->getUniquePredecessor()) FoldSingleEntryPHINodes(block);
+    auto *invoke = dyn_cast<InvokeInst>(block->getTerminator());
+    if (invoke && (isSite(*invoke) || isReference(invoke->getType()))) pointAfter(*invoke);
+    if (block->isLandingPad() &&
+        any_of(block->phis(), [](const PHINode &phi) { return isReference(phi.getType()); })) {
+      giveEachInvokeItsPad(*block->getLandingPadInst());
     }
-    markMergesOfBases(merges);
-    for (LandingPadInst *pad : pads) showTokenPads(*pad);
   }
+}
 
-  void finish() {
-    Carrier padCarrier(function_, carried_);
-    for (const HiddenPad &pad : pads_) restorePad(pad, padCarrier);
-    for (CallBase *call : setjmps_) carryPastSetjmp(*call);
-    listCarriedRoots();
-    for (CallInst *stand : hiddenBases_) {
-      stand->replaceAllUsesWith(stand->getArgOperand(0));
-      stand->eraseFromParent();
+// Those that are live across a site or a setjmp.
+SmallVector<Value *> findCrossing(ArrayRef<BasicBlock *> blocks) {
+  Numbering all;
+  for (Argument &argument : blocks.front()->getParent()->args()) {
+    if (isReference(argument.getType())) all.add(argument);
+  }
+  for (BasicBlock *block : blocks) {
+    for (Instruction &instruction : *block) {
+      if (isReference(instruction.getType())) all.add(instruction);
     }
   }
-
- private:
-  struct HiddenPad {
-    LandingPadInst *original;  // In no block.
-    LandingPadInst *token;
-    Instruction *result;
-  };
-
-  static bool hasUnknownBase(const Instruction &instruction) {
-    return isReference(instruction.getType()) &&
-           (isa<AddrSpaceCastInst>(instruction) ||
-            (instruction.getType()->isVectorTy() &&
-             isa<IntToPtrInst, ExtractValueInst>(instruction)));
-  }
-
-  // Unlike a cast or a freeze, an empty asm statement is never folded away.
-  static void isolateCallee(CallBase &call) {
-    Value *callee = call.getCalledOperand();
-    auto *type = FunctionType::get(callee->getType(), {callee->getType()}, false);
-    CallInst *copy = IRBuilder<>(&call).CreateCall(InlineAsm::get(type, "", "=r,0", false), callee);
-    copy->setDoesNotThrow();
-    markLeaf(*copy);
-    call.setCalledOperand(copy);
-  }
-
-  void hideBase(Instruction &base) {
-    IRBuilder<> builder(base.getNextNode());
-    CallInst *stand = createOperation(builder, Operation::kReference, base.getType(), {&base});
-    markLeaf(*stand);
-    base.replaceUsesWithIf(stand, [&](Use &use) { return use.getUser() != stand; });
-    hiddenBases_.push_back(stand);
-  }
-
-  // Each invoke gets a pad of its own, since each has its own relocations.
-  void showTokenPads(LandingPadInst &pad) {
-    BasicBlock *shared = pad.getParent();
-    bool isToken = pad.getType()->isTokenTy();
-    SmallVector<BasicBlock *> sources(predecessors(shared));
-    SmallDenseMap<BasicBlock *, BasicBlock *> padOf;
-    SmallVector<Value *> results;
-    for (BasicBlock *source : sources) {
-      auto *invoke = cast<InvokeInst>(source->getTerminator());
-      BasicBlock *own = BasicBlock::Create(pad.getContext(), "pad", &function_, shared);
-      invoke->setUnwindDest(own);
-      padOf[source] = own;
-      IRBuilder<> builder(own);
-      builder.SetCurrentDebugLocation(pad.getDebugLoc());
-      auto *copy = cast<LandingPadInst>(pad.clone());
-      if (isToken || !becomesStatepoint(*invoke)) {
-        results.push_back(builder.Insert(copy));
-      } else {
-        LandingPadInst *token = builder.CreateLandingPad(Type::getTokenTy(pad.getContext()), 0);
-        token->setCleanup(true);
-        Instruction *result = builder.Insert(new FreezeInst(PoisonValue::get(pad.getType())));
-        results.push_back(result);
-        pads_.push_back({copy, token, result});
+  if (all.size() == 0) return {};
+  Liveness liveness(blocks, all, Liveness::Kind::kAnywhere);
+  NumberSet crossing;
+  for (BasicBlock *block : blocks) {
+    NumberSet live = liveness.atEnd(*block);
+    for (Instruction &instruction : reverse(make_range(block->getFirstNonPHIIt(), block->end()))) {
+      if (isSite(instruction) || mayReturnTwice(instruction)) {
+        if (std::optional<unsigned> result = all.find(&instruction)) live.reset(*result);
+        crossing |= live;
       }
-      builder.CreateBr(shared);
-    }
-    for (PHINode &phi : shared->phis()) {
-      for (unsigned index : seq(phi.getNumIncomingValues())) {
-        phi.setIncomingBlock(index, padOf[phi.getIncomingBlock(index)]);
-      }
-    }
-    if (!isToken) {
-      PHINode *merged = PHINode::Create(pad.getType(), sources.size(), "", pad.getIterator());
-      for (auto [source, result] : zip(sources, results))
-        merged->addIncoming(result, padOf[source]);
-      pad.replaceAllUsesWith(merged);
-    }
-    pad.eraseFromParent();
-  }
-
-  static void restorePad(const HiddenPad &pad, Carrier &carrier) {
-    BasicBlock *block = pad.token->getParent();
-    auto *invoke = cast<InvokeInst>(block->getUniquePredecessor()->getTerminator());
-    SmallVector<AllocaInst *> slots = carrier.carry(relocationsOf(*pad.token), *invoke);
-    for (Instruction *end :
-         {block->getTerminator(), &*invoke->getNormalDest()->getFirstInsertionPt()}) {
-      IRBuilder<> builder(end);
-      for (AllocaInst *slot : slots) {
-        builder.CreateAlignedStore(Constant::getNullValue(slot->getAllocatedType()), slot,
-                                   Align(kWordSize));
-      }
-    }
-    pad.original->insertBefore(pad.token->getIterator());
-    pad.token->eraseFromParent();
-    pad.result->replaceAllUsesWith(pad.original);
-    pad.result->eraseFromParent();
-  }
-
-  void listCarriedRoots() {
-    IRBuilder<> builder(&function_.front(), function_.front().getFirstNonPHIOrDbgOrAlloca());
-    builder.SetCurrentDebugLocation({});
-    FrameAreas areas;
-    for (AllocaInst *slot : carried_) {
-      Type *type = slot->getAllocatedType();
-      builder.CreateAlignedStore(Constant::getNullValue(type), slot, Align(kWordSize));
-      areas.add(*slot, TENURE_AREA_REFERENCES, runsOf(type, function_.getDataLayout()).front());
-    }
-    areas.emit(builder);
-  }
-
-  // It goes after the call of tenure_resume, before which no reference may be read.
-  void showSecondReturn(CallBase &call) {
-    Instruction *resume = call.getNextNode();
-    while (!isa<CallBase>(resume) && !resume->isTerminator()) resume = resume->getNextNode();
-    IRBuilder<> builder(resume->isTerminator() ? resume : resume->getNextNode());
-    callRuntime(builder, kSecondReturn, builder.getVoidTy(), {}, false);
-    setjmps_.push_back(&call);
-  }
-
-  // The slots are this call's own, and are never cleared: it may return again at any time.
-  void carryPastSetjmp(CallBase &call) {
-    Instruction *stand = &call;
-    while (!isa<GCStatepointInst>(stand)) stand = stand->getNextNode();
-    Carrier(function_, carried_).carry(relocationsOf(*stand), call);
-    stand->eraseFromParent();
-  }
-
-  Function &function_;
-  SmallSetVector<AllocaInst *, 8> carried_;
-  SmallVector<HiddenPad> pads_;
-  SmallVector<CallBase *> setjmps_;
-  SmallVector<CallInst *> hiddenBases_;
-};
-
-// Each edge of an invoke relocates what the other needs. After a call only arguments and bases can
-// be dead. LLVM relocates those last, so they are the token's newest uses and the search can stop
-// early; one that it missed would only keep an object alive for longer.
-void dropDeadRelocations(Module &module) {
-  auto drop = [](Instruction &token, size_t liveLimit) {
-    for (User *user : make_early_inc_range(token.users())) {
-      if (!isa<GCRelocateInst>(user)) continue;
-      if (user->use_empty()) {
-        cast<Instruction>(user)->eraseFromParent();
-      } else if (--liveLimit == 0) {
-        return;
-      }
-    }
-  };
-  for (Function &declaration : module) {
-    if (declaration.getIntrinsicID() != Intrinsic::experimental_gc_statepoint) continue;
-    for (User *user : declaration.users()) {
-      auto *invoke = dyn_cast<InvokeInst>(user);
-      if (invoke) drop(*invoke->getLandingPadInst(), SIZE_MAX);
-      drop(*cast<Instruction>(user), invoke ? SIZE_MAX : 2);
+      liveness.stepBack(instruction, live);
     }
   }
+  SmallVector<Value *> values;
+  for (unsigned number : crossing) values.push_back(all[number]);
+  return values;
+}
+
+// A constant offset costs nothing where it is used. Returns what is then live in the pointer's
+// place. A loop's induction variable stays as it is.
+Value *computeAtUses(Value *pointer, SmallVectorImpl<WeakTrackingVH> &replaced) {
+  if (pointer->getType()->isVectorTy() || any_of(pointer->users(), IsaPred<PHINode>))
+    return pointer;
+  APInt distance(64, 0);
+  Value *start = pointer;
+  while (auto *step = dyn_cast<GetElementPtrInst>(start)) {
+    APInt own(64, 0);
+    if (!step->accumulateConstantOffset(step->getDataLayout(), own)) break;
+    distance += own;
+    start = step->getPointerOperand();
+  }
+  if (start == pointer) return pointer;
+  for (Use &use : make_early_inc_range(pointer->uses())) {
+    auto *user = cast<Instruction>(use.getUser());
+    use.set(GetElementPtrInst::Create(Type::getInt8Ty(user->getContext()), start,
+                                      ConstantInt::get(user->getContext(), distance), "",
+                                      user->getIterator()));
+  }
+  replaced.push_back(pointer);
+  return start;
+}
+
+// What is derived from a constant is outside the heap, and never moves.
+Numbering findReferencesToSpill(ArrayRef<BasicBlock *> blocks) {
+  SmallVector<Value *> crossing = findCrossing(blocks);
+  Numbering references;
+  if (crossing.empty()) return references;
+  SmallVector<WeakTrackingVH> replaced;
+  for (Value *&value : reverse(crossing)) value = computeAtUses(value, replaced);
+  Bases bases;
+  bases.add(offsetsIn(*blocks.front()->getParent()));
+  for (Value *value : crossing) bases.of(value);
+  bases.simplify();
+  for (Value *value : crossing) {
+    Value *base = bases.of(value);
+    if (isa<Constant>(base) || value->use_empty()) continue;
+    unsigned numberOfBase = references.add(*base);
+    if (base != value) references.setBase(references.add(*value), numberOfBase);
+  }
+  for (Value *value : replaced) cast<Instruction>(value)->eraseFromParent();
+  return references;
+}
+
+// The code generator takes the first of a node's values for the callee, whichever was meant, such
+// as the first of two results. Unlike a cast or a freeze, an empty asm statement is a node of its
+// own.
+Value *isolateCallee(IRBuilderBase &builder, Value *callee) {
+  auto *type = FunctionType::get(callee->getType(), {callee->getType()}, false);
+  CallInst *copy = builder.CreateCall(InlineAsm::get(type, "", "=r,0", false), callee);
+  copy->setDoesNotThrow();
+  markLeaf(*copy);
+  return copy;
+}
+
+void makeStatepoint(CallBase &call, ArrayRef<Value *> roots) {
+  IRBuilder<> builder(&call);
+  LLVMContext &context = call.getContext();
+  Value *target = call.getCalledOperand();
+  FunctionCallee callee(call.getFunctionType(),
+                        call.isIndirectCall() ? isolateCallee(builder, target) : target);
+  SmallVector<Value *> arguments(call.args());
+  std::optional<ArrayRef<Value *>> state = roots.empty() ? std::nullopt : std::optional(roots);
+  constexpr uint64_t kId = StatepointDirectives::DefaultStatepointID;
+  CallBase *statepoint;
+  if (auto *invoke = dyn_cast<InvokeInst>(&call)) {
+    statepoint = builder.CreateGCStatepointInvoke(kId, 0, callee, invoke->getNormalDest(),
+                                                  invoke->getUnwindDest(), arguments, state, {});
+    builder.SetInsertPoint(invoke->getNormalDest(), invoke->getNormalDest()->begin());
+  } else {
+    statepoint = builder.CreateGCStatepointCall(kId, 0, callee, arguments, state, {});
+  }
+  statepoint->setCallingConv(call.getCallingConv());
+
+  // A direct call need not repeat its callee's attributes.
+  AttributeList stated = call.getAttributes();
+  if (const Function *function = call.getCalledFunction())
+    stated = AttributeList::get(context, {function->getAttributes(), stated});
+  AttributeList given = passingAttributes(context, stated, call.arg_size());
+  SmallVector<AttributeSet> ofOperands;
+  for (unsigned index : seq<unsigned>(GCStatepointInst::CallArgsBeginPos))
+    ofOperands.push_back(statepoint->getAttributes().getParamAttrs(index));
+  for (unsigned index : seq(call.arg_size())) ofOperands.push_back(given.getParamAttrs(index));
+  statepoint->setAttributes(AttributeList::get(context, {}, {}, ofOperands));
+  if (call.hasFnAttr(Attribute::Cold)) statepoint->addFnAttr(Attribute::Cold);
+  if (!call.use_empty() || call.isUsedByMetadata()) {
+    CallInst *result = builder.CreateGCResult(statepoint, call.getType());
+    result->addRetAttrs(AttrBuilder(context, given.getRetAttrs()));
+    result->takeName(&call);
+    call.replaceAllUsesWith(result);
+  }
+  call.eraseFromParent();
+}
+
+void rewrite(Function &function) {
+  removeUnreachableBlocks(function);
+  SmallVector<CallBase *> sites;
+  bool callsSetjmp = false;
+  for (Instruction &instruction : instructions(function)) {
+    if (isa<LoadInst, StoreInst>(instruction)) dropPromisesOfAccess(instruction);
+    auto *call = dyn_cast<CallBase>(&instruction);
+    if (call && !isa<IntrinsicInst>(call)) dropPromises(*call);
+    if (isSite(instruction)) sites.push_back(call);
+    callsSetjmp |= mayReturnTwice(instruction);
+  }
+  SiteRoots roots;
+  if (!sites.empty() || callsSetjmp) {
+    prepareBlocks(function);
+    SmallVector<BasicBlock *> blocks = to_vector(ReversePostOrderTraversal(&function));
+    Numbering references = findReferencesToSpill(blocks);
+    if (references.size() != 0) roots = spillReferences(blocks, references);
+  }
+  for (CallBase *site : sites) makeStatepoint(*site, roots[site]);
+  for (Instruction *use : collect<Instruction>(function, onlyKeepsAlive)) use->eraseFromParent();
 }
 
 }  // namespace
 
-PreservedAnalyses StatepointsPass::run(Module &module, ModuleAnalysisManager &analyses) {
-  const Description *collector = collectorOf(module);
-  if (!collector || !collector->hasStackTables()) return PreservedAnalyses::all();
-  SmallVector<FunctionRewrite, 0> rewrites;
-  for (Function *function : managedFunctions(module)) {
-    function->addFnAttr("no-builtins");
-    rewrites.emplace_back(*function);
+void StatepointsPass::transform(Module &module, const Description &collector) {
+  if (!collector.hasStackTables()) return;
+  for (Function &function : module) {
+    if (collectorOf(function)) dropPromises(function);
   }
-
-  analyses.invalidate(module, PreservedAnalyses::none());
-  {
-    NamedRegionTimer timer("rewrite", "RewriteStatepointsForGC", "tenure",
-                           "LLVM's part of tenure-statepoints", TimePassesIsEnabled);
-    RewriteStatepointsForGC().run(module, analyses);
-  }
-
-  dropDeadRelocations(module);
-  for (FunctionRewrite &rewrite : rewrites) rewrite.finish();
-  if (Function *stand = module.getFunction(kSecondReturn)) stand->eraseFromParent();
-  eraseUnusedOperations(module);
-  return PreservedAnalyses::none();
+  for (Function *function : managedFunctions(module)) rewrite(*function);
 }
 
 }  // namespace tenure

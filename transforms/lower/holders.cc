@@ -21,20 +21,6 @@ namespace {
 
 using namespace llvm;
 
-// Whether it points into the same object as its first operand.
-bool isStep(const Value &value) {
-  const auto *call = dyn_cast<IntrinsicInst>(&value);
-  return isa<GetElementPtrInst>(value) || (call && (call->getIntrinsicID() == Intrinsic::ptrmask ||
-                                                    call->isLaunderOrStripInvariantGroup()));
-}
-
-// Whether its references are some of its operands'.
-bool isChoice(const Value &value) {
-  return isa<ExtractElementInst, ExtractValueInst, FreezeInst, InsertElementInst, InsertValueInst,
-             PHINode, SelectInst, ShuffleVectorInst>(value) &&
-         holdsReferences(value.getType());
-}
-
 // All that a number is made of, back to the addresses in it and through its tags.
 SmallSetVector<const Value *, 8> partsOf(const Value &number) {
   SmallSetVector<const Value *, 8> parts;
@@ -103,7 +89,7 @@ bool isSeenByNoBarrier(const CallBase &call, const Description &collector) {
 
 Holders::Holders(Function &function, const Description &collector, Reporter &reporter)
     : collector_(collector) {
-  addAll(collect<Instruction>(
+  bases_.add(collect<Instruction>(
       function, [&](const Instruction &each) { return addsOffset(each, collector); }));
   SmallPtrSet<const MDNode *, 8> reported;
   DenseMap<const AllocaInst *, bool> isVariable;
@@ -119,7 +105,7 @@ Holders::Holders(Function &function, const Description &collector, Reporter &rep
     if (isNew) known->second = isOnlyLoadedAndStored(*slot);
     return !known->second;
   };
-  for (Value *pointer : offset_) {
+  for (Value *pointer : bases_.derived()) {
     for (const Use &use : make_filter_range(pointer->uses(), leaves)) {
       const MDNode *line = cast<Instruction>(use.getUser())->getDebugLoc().getAsMDNode();
       if (line && !reported.insert(line).second) continue;
@@ -131,48 +117,13 @@ Holders::Holders(Function &function, const Description &collector, Reporter &rep
               (collector.tagging.tag_mask != 0 ? ", and set a tag with an integer 'or'" : ""));
     }
   }
-  addAll(collect<Instruction>(function, isForeign));
-}
-
-void Holders::addAll(ArrayRef<Instruction *> sources) {
-  size_t next = offset_.size();
-  for (offset_.insert_range(sources); next < offset_.size(); ++next) {
-    for (User *user : offset_[next]->users()) {
-      if (isStep(*user) || isChoice(*user)) offset_.insert(user);
-    }
-  }
-}
-
-// A choice among pointers has the same choice among their starts as its own.
-Value *Holders::startOf(Value *pointer) {
-  SmallVector<Value *> steps;
-  while (offset_.contains(pointer) && !starts_.contains(pointer) && isStep(*pointer) &&
-         cast<User>(pointer)->getOperand(0)->getType() == pointer->getType()) {
-    pointer = cast<User>(steps.emplace_back(pointer))->getOperand(0);
-  }
-  Value *start = offset_.contains(pointer) ? starts_.lookup(pointer) : pointer;
-  if (!start) {
-    auto *own = cast<Instruction>(pointer);
-    IRBuilder<> builder(own);
-    if (isChoice(*own)) {
-      start = unfinished_.emplace_back(builder.Insert(own->clone()));
-    } else if (isStep(*own)) {
-      start = builder.CreateVectorSplat(cast<VectorType>(own->getType())->getElementCount(),
-                                        startOf(own->getOperand(0)));
-    } else {
-      start = Constant::getNullValue(own->getType());
-    }
-    steps.push_back(pointer);
-  }
-  for (Value *step : steps) starts_[step] = start;
-  return start;
+  // A small step backwards may take a tag off, or lead out of the object.
+  bases_.add(offsetsIn(function));
+  bases_.add(collect<Instruction>(function, isForeign));
 }
 
 Value *Holders::of(IRBuilderBase &builder, Value *slot) {
-  Value *start = startOf(slot);
-  while (!unfinished_.empty()) {
-    for (Use &use : unfinished_.pop_back_val()->operands()) use.set(startOf(use));
-  }
+  Value *start = bases_.of(slot);
   uint64_t tags = collector_.tagging.tag_mask;
   return tags == 0 ? start
                    : builder.CreateIntrinsic(start->getType(), Intrinsic::ptrmask,

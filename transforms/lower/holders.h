@@ -4,8 +4,8 @@
 #define TENURE_TRANSFORMS_LOWER_HOLDERS_H_
 
 #include "collector/description.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IRBuilder.h"
+#include "transforms/analysis/bases.h"
 #include "transforms/ir/diagnostics.h"
 
 namespace tenure {
@@ -20,13 +20,8 @@ class Holders {
   llvm::Value *of(llvm::IRBuilderBase &builder, llvm::Value *slot);
 
  private:
-  void addAll(llvm::ArrayRef<llvm::Instruction *> sources);  // With what is computed from them.
-  llvm::Value *startOf(llvm::Value *pointer);
-
   const Description &collector_;
-  llvm::SmallSetVector<llvm::Value *, 16> offset_;  // All that may not be an object's start.
-  llvm::DenseMap<llvm::Value *, llvm::Value *> starts_;
-  llvm::SmallVector<llvm::Instruction *> unfinished_;
+  Bases bases_;
 };
 
 }  // namespace tenure

@@ -1,6 +1,6 @@
 // Lets a local variable that stays in memory hold a pointer outside its object.
 //
-// In a register such a pointer has a base, which statepoint rewriting finds. In a stack slot it is
+// In a register such a pointer has a base, which tenure-statepoints finds. In a stack slot it is
 // a root like any other, and leads to no object or to the wrong one. So a slot that is given
 // derived pointers gets two more: one for their bases, which is a root, and one for their distances
 // from those. A load adds the two, and so has a base again. The first slot keeps its stores, for
@@ -13,6 +13,7 @@
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/Local.h"
+#include "transforms/analysis/bases.h"
 #include "transforms/analysis/copies.h"
 #include "transforms/ir/aggregates.h"
 #include "transforms/ir/managed_ir.h"
@@ -87,13 +88,6 @@ Variable findVariable(AllocaInst &first, SmallPtrSetImpl<Value *> &seen) {
   return variable;
 }
 
-// Whether its references are those of its operands.
-bool passesReferencesOn(const User &user) {
-  return isa<ExtractElementInst, ExtractValueInst, FreezeInst, InsertElementInst, InsertValueInst,
-             PHINode, SelectInst, ShuffleVectorInst>(user) &&
-         holdsReferences(user.getType());
-}
-
 Value *memberAt(IRBuilderBase &builder, Value *whole, const Path &path) {
   return path.empty() ? whole : builder.CreateExtractValue(whole, path);
 }
@@ -127,9 +121,6 @@ class Splitter {
       for_each(variable.loads, [&](LoadInst *load) { rebuild(*load); });
     for (Variable &variable : split)
       for_each(variable.writes, [&](Instruction *write) { mirror(*write); });
-    while (!unfinished_.empty()) {
-      for (Use &use : unfinished_.pop_back_val()->operands()) use.set(baseOf(use));
-    }
   }
 
  private:
@@ -144,18 +135,14 @@ class Splitter {
     for (Variable &variable : variables_) {
       for (Instruction *write : variable.writes) written[write] = &variable;
     }
-    derived_.insert_range(collect<GetElementPtrInst>(
-        function, [](const GetElementPtrInst &offset) { return isReference(offset.getType()); }));
+    bases_.add(offsetsIn(function));
     SmallVector<const Value *> writes;
-    for (size_t next = 0; next < derived_.size() || !writes.empty();) {
+    for (size_t next = 0; next < bases_.derived().size() || !writes.empty();) {
       if (writes.empty()) {
-        for (User *user : derived_[next++]->users()) {
-          if (passesReferencesOn(*user)) derived_.insert(user);
-          if (isa<StoreInst>(user)) writes.push_back(user);
-        }
+        copy_if(bases_.derived()[next++]->users(), std::back_inserter(writes), IsaPred<StoreInst>);
       } else if (Variable *variable = written.lookup(writes.pop_back_val());
                  variable && !std::exchange(variable->isSplit, true)) {
-        derived_.insert_range(variable->loads);
+        bases_.add(to_vector_of<Instruction *>(variable->loads));
         append_range(writes, variable->copies);
       }
     }
@@ -230,8 +217,7 @@ class Splitter {
       member = builder.CreatePtrAdd(member, distance);
       whole = path.empty() ? member : builder.CreateInsertValue(whole, member, path);
     }
-    derived_.insert(whole);
-    bases_[whole] = base;
+    bases_.set(*whole, *base);
     load.replaceAllUsesWith(whole);
   }
 
@@ -241,7 +227,7 @@ class Splitter {
     auto &store = cast<StoreInst>(write);
     const DataLayout &layout = store.getDataLayout();
     Shadow shadow = shadows_.lookup(store.getPointerOperand());
-    Value *value = store.getValueOperand(), *base = baseOf(value);
+    Value *value = store.getValueOperand(), *base = bases_.of(value);
     copyBefore(store, 1, shadow.base)->setOperand(0, base);
     if (base == value) {
       builder.CreateMemSet(shadow.distance, builder.getInt8(0),
@@ -281,37 +267,10 @@ class Splitter {
   // returns twice.
   bool isKept(const Instruction &original) const { return isOptimized_ || original.isVolatile(); }
 
-  Value *baseOf(Value *value) {
-    SmallVector<Value *> offsets;
-    while (isa<GetElementPtrInst>(value) && derived_.contains(value) && !bases_.contains(value) &&
-           cast<User>(value)->getOperand(0)->getType() == value->getType()) {
-      value = cast<User>(offsets.emplace_back(value))->getOperand(0);
-    }
-    Value *base = baseOfStart(value);
-    for (Value *offset : offsets) bases_[offset] = base;
-    return base;
-  }
-
-  // A choice among values, or of their members, has the same choice among their bases as its own.
-  Value *baseOfStart(Value *value) {
-    if (!derived_.contains(value)) return value;
-    if (Value *known = bases_.lookup(value)) return known;
-    auto *original = cast<Instruction>(value);
-    if (isa<GetElementPtrInst>(original)) {
-      Value *one = baseOf(original->getOperand(0));
-      ElementCount lanes = cast<VectorType>(original->getType())->getElementCount();
-      return bases_[value] = IRBuilder<>(original).CreateVectorSplat(lanes, one);
-    }
-    unfinished_.push_back(copyBefore(*original));
-    return bases_[value] = unfinished_.back();
-  }
-
   bool isOptimized_;
   SmallVector<Variable, 0> variables_;
-  SmallSetVector<Value *, 16> derived_;
+  Bases bases_;
   DenseMap<Value *, Shadow> shadows_;
-  DenseMap<Value *, Value *> bases_;
-  SmallVector<Instruction *> unfinished_;
 };
 
 void keepBases(Module &module, bool isOptimized) {

@@ -77,7 +77,8 @@ void addLongBranch(const BulkOperation &operation) {
   Value *source =
       operation.from ? operation.from : builder.CreateZExt(operation.byte, builder.getInt32Ty());
   callRuntime(builder, operation.from ? "tenure_long_copy" : "tenure_long_fill",
-              builder.getVoidTy(), {operation.to, source, size}, false);
+              builder.getVoidTy(), {operation.to, source, size}, false)
+      ->addFnAttr(Attribute::Cold);
 }
 
 }  // namespace

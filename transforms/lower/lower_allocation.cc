@@ -41,7 +41,8 @@ Value *layoutField(IRBuilderBase &builder, Value *layout, size_t offset) {
   return builder.CreateZExt(field, builder.getInt64Ty());
 }
 
-Value *callCollector(IRBuilderBase &builder, CallBase &allocation, const Description &collector) {
+CallInst *callCollector(IRBuilderBase &builder, CallBase &allocation,
+                        const Description &collector) {
   return callRuntime(builder, collector.allocation.function, allocation.getType(),
                      {allocation.getArgOperand(0), allocation.getArgOperand(1)}, false);
 }
@@ -93,7 +94,8 @@ Value *bump(CallBase &allocation, const Description &collector) {
                                          allocation.getType());
 
   builder.SetInsertPoint(slow);
-  Value *allocated = callCollector(builder, allocation, collector);
+  CallInst *allocated = callCollector(builder, allocation, collector);
+  allocated->addFnAttr(Attribute::Cold);
 
   builder.SetInsertPoint(&allocation);
   PHINode *object = builder.CreatePHI(allocation.getType(), 2);

@@ -37,8 +37,7 @@ Value *loadLength(IRBuilderBase &builder, Value *object) {
                               builder.getInt64(0));
 }
 
-// A stack table lists only references whose relocations are used. An annotation is a use that lasts
-// until instruction selection, which drops it. llvm.fake.use would cost a load.
+// An annotation is a use that generates no code. llvm.fake.use would cost a load.
 Value *useWithoutCode(IRBuilderBase &builder, Value *reference) {
   Constant *null = ConstantPointerNull::get(builder.getPtrTy());
   return builder.CreateIntrinsic(Intrinsic::var_annotation, {reference->getType(), null->getType()},

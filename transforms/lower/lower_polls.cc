@@ -23,7 +23,8 @@ void createPoll(IRBuilderBase &builder, bool isDeferrable) {
   stop->setVolatile(true);
   beginUnlikely(builder, builder.CreateIsNotNull(stop));
   callRuntime(builder, isDeferrable ? "tenure_deferrable_poll" : "tenure_poll", builder.getVoidTy(),
-              {}, false);
+              {}, false)
+      ->addFnAttr(Attribute::Cold);
 }
 
 }  // namespace

@@ -25,7 +25,7 @@
 #include "runtime/roots/blocks.h"
 #include "runtime/roots/images.h"
 
-extern "C" const char tenure_abi_v2_for_tenure_boehm = 0;
+extern "C" const char tenure_abi_v3_for_tenure_boehm = 0;
 
 namespace tenure {
 namespace boehm {

@@ -8,7 +8,7 @@
 #include "runtime/roots/images.h"
 #include "runtime/roots/pins.h"
 
-extern "C" const char tenure_abi_v2_for_tenure_checked = 0;
+extern "C" const char tenure_abi_v3_for_tenure_checked = 0;
 TenureRange tenure_heap;
 
 namespace tenure {

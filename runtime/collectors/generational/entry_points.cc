@@ -12,7 +12,7 @@
 #include "runtime/roots/images.h"
 #include "runtime/roots/pins.h"
 
-extern "C" const char tenure_abi_v2_for_tenure = 0;
+extern "C" const char tenure_abi_v3_for_tenure = 0;
 
 // Every barrier reads this, so nothing that threads write shares its cache line.
 alignas(64) TenureRange tenure_young[2];

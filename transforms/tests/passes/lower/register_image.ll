@@ -4,7 +4,7 @@
 ; RUN: opt -load-pass-plugin=%{tenure-passes.so} -passes=tenure-register-image \
 ; RUN:   -verify-each -S %s | FileCheck %s
 
-; CHECK:       = private global [1 x {{.*}} { ptr @root, {{.*}} section "tenure_roots_v2"
+; CHECK:       = private global [1 x {{.*}} { ptr @root, {{.*}} section "tenure_roots_v3"
 ; CHECK-NOT:   ptr @number
 @root = global ptr addrspace(1) null
 @number = global i64 0
