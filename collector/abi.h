@@ -243,6 +243,10 @@ void tenure_rejoin(uintptr_t end);
 // Returns a zeroed object. It may collect.
 void *tenure_allocate(const TenureLayout *layout, uint64_t count);
 
+// On `tenure`: returns zeroed memory for young objects of `size` bytes in all, at most 8 KiB. It
+// may collect. The caller writes their headers before its next safepoint.
+void *tenure_reserve(uint64_t size);
+
 // memmove and zeroing for memory that may hold references, barriers included. Neither collects.
 void tenure_copy(void *to, const void *from, uint64_t size);
 void tenure_clear(void *to, uint64_t size);

@@ -81,7 +81,8 @@ Description generationalDescription() {
                           .checksRawStores = true,
                           .checksSlots = true,
                           .watermarks = true,
-                          .longCopies = true};
+                          .longCopies = true,
+                          .reserves = true};
   description.elisions = {.valuesOutsideHeap = true, .youngObjectsUpTo = 8192};
   return description;
 }

@@ -83,6 +83,8 @@ struct Description {
     bool watermarks = false;
     // It has tenure_long_copy and tenure_long_fill.
     bool longCopies = false;
+    // It has tenure_reserve, so several objects may take their memory at once.
+    bool reserves = false;
   } services = {};
 
   // When `afterStore` may be left out.

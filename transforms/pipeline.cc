@@ -55,6 +55,8 @@ constexpr Step kLowering[] = {
     {"tenure-keep-bases", add<KeepBasesPass>},
     {"tenure-lower-pins", add<LowerPinsPass>},
     {"tenure-scalarize-accesses", add<ScalarizeAccessesPass>},
+    {"tenure-infer-leaves", add<InferLeavesPass>},
+    {"tenure-merge-allocations", add<MergeAllocationsPass>},
     {"tenure-insert-barriers", add<InsertBarriersPass>},
     {"tenure-lower-allocation", add<LowerAllocationPass>},
     {"tenure-join-threads", add<JoinThreadsPass>},

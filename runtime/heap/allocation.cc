@@ -123,6 +123,13 @@ void *tenure_allocate(const TenureLayout *layout, uint64_t count) {
   return referenceTo(allocate(__builtin_frame_address(0), *layout, count));
 }
 
+// The caller overwrites the header of this one object.
+void *tenure_reserve(uint64_t size) {
+  auto bytes = static_cast<uint32_t>(size);
+  TenureLayout whole = {.empty_size = bytes, .fixed_size = bytes - 8, .alignment = kWordSize};
+  return wordsAt(allocate(__builtin_frame_address(0), whole, 0).headerAddress());
+}
+
 TenureRef tenure_new(const TenureLayout *layout, uint64_t count) {
   return referenceTo(allocate(__builtin_frame_address(0), required(layout), count));
 }

@@ -162,6 +162,11 @@ void AddressFlow::spread(ArrayRef<Instruction *> sources,
   }
 }
 
+bool hidesReferences(const Module &module) {
+  return any_of(std::array{"tenure_barrier", "tenure_hide", "tenure_reveal"},
+                [&](StringRef name) { return module.getFunction(name); });
+}
+
 bool usesRawReferences(const Module &module) {
   return module.getModuleFlag(kRawReferencesFlag) ||
          any_of(std::array{Intrinsic::gcroot, Intrinsic::gcread, Intrinsic::gcwrite},

@@ -48,6 +48,9 @@ class AddressFlow {
   llvm::DenseSet<const llvm::Use *> carriers_;
 };
 
+// Whether the module keeps references where only its trace functions find them.
+bool hidesReferences(const llvm::Module &module);
+
 // Whether the module uses llvm.gcroot, llvm.gcread or llvm.gcwrite, or did before protection. Those
 // take raw pointers, so in such a module a raw pointer may be a reference.
 bool usesRawReferences(const llvm::Module &module);

@@ -7,10 +7,9 @@
 // A deep stack goes round a cycle of calls, so it is enough to mark the functions that make a
 // possibly recursive call.
 
-#include "llvm/ADT/SCCIterator.h"
-#include "llvm/Analysis/CallGraph.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
+#include "transforms/analysis/call_graph.h"
 #include "transforms/frames/frame_areas.h"
 #include "transforms/ir/managed_ir.h"
 #include "transforms/ir/runtime_calls.h"
@@ -20,13 +19,6 @@ namespace tenure {
 namespace {
 
 using namespace llvm;
-
-// Native calls go through thunks by now, so a declaration is managed code or the runtime's.
-bool mayLeaveModule(const CallBase &call) {
-  const auto *callee = dyn_cast<Function>(call.getCalledOperand());
-  return !callee || callee->isInterposable() ||
-         (callee->isDeclarationForLinker() && !callee->getName().starts_with("tenure_"));
-}
 
 // The last block outside all loops that comes before each call, so that a base case pays nothing.
 BasicBlock *blockBefore(ArrayRef<CallBase *> calls) {
@@ -55,23 +47,15 @@ void addWatermark(Function &function, BasicBlock &block) {
 
 void AddWatermarksPass::transform(Module &module, const Description &collector) {
   if (!collector.services.watermarks) return;
-  SmallPtrSet<const Function *, 16> recursive;
-  CallGraph graph(module);
-  // An exported function and its entry wrapper call each other, but only once.
-  for (Function &function : module) {
-    if (function.getName().starts_with("tenure.enter."))
-      graph[&function]->removeAllCalledFunctions();
-  }
-  for (auto component = scc_begin(&graph); !component.isAtEnd(); ++component) {
-    if (!component.hasCycle()) continue;
-    for (const CallGraphNode *node : *component) recursive.insert(node->getFunction());
-  }
+  Components components(module);
+  // Native calls go through thunks by now, so a declaration is managed code or the runtime's.
+  auto mayRecurse = [&](const CallBase *call) {
+    return !call->getCalledOperand()->getName().starts_with("tenure_") &&
+           components.mayRecurse(*call);
+  };
   for (Function *function : managedFunctions(module)) {
     SmallVector<CallBase *> calls = collect<CallBase>(*function, becomesStatepoint);
-    if (calls.empty() ||
-        !(recursive.contains(function) || any_of(make_pointee_range(calls), mayLeaveModule))) {
-      continue;
-    }
+    if (none_of(calls, mayRecurse)) continue;
     if (BasicBlock *block = blockBefore(calls)) addWatermark(*function, *block);
   }
 }

@@ -35,13 +35,13 @@ class FrameLegalizer {
 
   void run() {
     if (isWalked_) {
-      function_.addFnAttr("frame-pointer", "all");
       function_.addFnAttr("no-realign-stack");
       function_.removeFnAttr("stackrealign");
       function_.removeFnAttr(Attribute::StackAlignment);
       function_.setUWTableKind(UWTableKind::Async);
     }
     survey();
+    if (isWalked_ && mayBeWalked_) function_.addFnAttr("frame-pointer", "all");
     dropLifetimeMarkers();
     hoistStaticSlots(function_);
     entry_.SetInsertPoint(function_.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
@@ -66,6 +66,9 @@ class FrameLegalizer {
       if (auto *slot = dyn_cast<AllocaInst>(&instruction)) slots_.push_back(slot);
       auto *call = dyn_cast<CallBase>(&instruction);
       if (!call) continue;
+      mayBeWalked_ |=
+          becomesStatepoint(*call) || maySearchFrames(*call) ||
+          !(isa<IntrinsicInst>(call) || call->getCalledOperand()->getName().starts_with("tenure"));
       if (call->isMustTailCall() && call->hasByValArgument() && !mayMoveReturnAddress(function_)) {
         byValTailCalls_.push_back(call);
       }
@@ -245,6 +248,7 @@ class FrameLegalizer {
   const DataLayout &layout_;
   bool isWalked_;
   IRBuilder<> entry_;
+  bool mayBeWalked_ = false;  // It calls more than barriers and their like.
   bool hasSafepoints_ = false;
   bool hasTailCalls_ = false;
   SmallVector<AllocaInst *> slots_;

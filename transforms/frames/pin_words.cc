@@ -117,7 +117,7 @@ void PinWordsPass::transform(Module &module, const Description &collector) {
   if (!leave) return;
   for (User *user : leave->users()) {
     auto *call = dyn_cast<CallBase>(user);
-    if (call && call->getFunction()->getName().starts_with("tenure.enter.")) pinResult(*call);
+    if (call && call->getFunction()->getName().starts_with("tenure.enter")) pinResult(*call);
   }
 }
 

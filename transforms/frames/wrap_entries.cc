@@ -5,10 +5,13 @@
 // callers, tail calls included, pay only for the test, and a function has one address whoever takes
 // it.
 //
-// The wrapper also says whether the function handles references, since a signal handler must not.
+// Functions of one signature share a wrapper, which takes the function as its last argument. It
+// also says whether the function handles references, since a signal handler must not.
 //
 // A wrapper cannot pass on variable arguments, so the body of a variadic function first moves to
 // one that takes a va_list.
+
+#include <map>
 
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
@@ -52,11 +55,12 @@ Function &moveBodyToVaListFunction(Function &variadic) {
 }
 
 Function &createWrapper(Function &function, bool handlesReferences) {
-  Function *wrapper =
-      createHelper(function, function.getFunctionType(), "tenure.enter." + function.getName());
+  SmallVector<Type *> parameters(function.getFunctionType()->params());
+  parameters.push_back(function.getType());
+  Function *wrapper = createHelper(
+      function, FunctionType::get(function.getReturnType(), parameters, false), "tenure.enter");
   LLVMContext &context = function.getContext();
   wrapper->setCallingConv(function.getCallingConv());
-  wrapper->setComdat(function.getComdat());
   wrapper->setAttributes(
       passingAttributes(context, function.getAttributes(), function.arg_size())
           .addFnAttributes(context, AttrBuilder(context, wrapper->getAttributes().getFnAttrs())));
@@ -69,19 +73,43 @@ Function &createWrapper(Function &function, bool handlesReferences) {
       builder.CreateIntrinsic(Intrinsic::frameaddress, {builder.getPtrTy()}, {builder.getInt32(0)});
   callRuntime(builder, handlesReferences ? "tenure_enter" : "tenure_enter_plain",
               builder.getVoidTy(), {entry, frame});
-  CallInst *result = forwardArguments(builder, function);
-  // The loader may bind the function's name to another library's definition.
-  if (!function.isDSOLocal()) {
-    result->setCalledOperand(GlobalAlias::create(GlobalValue::PrivateLinkage,
-                                                 "tenure.own." + function.getName(), &function));
-  }
+  SmallVector<Value *> arguments(make_pointer_range(wrapper->args()));
+  Value *callee = arguments.pop_back_val();
+  CallInst *result = builder.CreateCall(function.getFunctionType(), callee, arguments);
+  result->setCallingConv(function.getCallingConv());
+  result->setAttributes(passingAttributes(context, function.getAttributes(), function.arg_size()));
   callRuntime(builder, "tenure_leave", builder.getVoidTy(), {});
   createReturn(builder, result);
   return *wrapper;
 }
 
-void addEntryTest(Function &function, bool handlesReferences) {
-  Function &wrapper = createWrapper(function, handlesReferences);
+class Wrappers {
+ public:
+  Function &of(Function &function, bool handlesReferences) {
+    AttributeList attributes =
+        passingAttributes(function.getContext(), function.getAttributes(), function.arg_size());
+    auto valueOf = [&](StringRef key) { return function.getFnAttribute(key).getRawPointer(); };
+    Function *&wrapper = wrappers_[{function.getFunctionType(), attributes.getRawPointer(),
+                                    valueOf("target-features"), valueOf("target-cpu"),
+                                    valueOf("min-legal-vector-width"), function.getCallingConv(),
+                                    handlesReferences}];
+    if (!wrapper) wrapper = &createWrapper(function, handlesReferences);
+    return *wrapper;
+  }
+
+ private:
+  std::map<std::tuple<Type *, void *, void *, void *, void *, CallingConv::ID, bool>, Function *>
+      wrappers_;
+};
+
+// The loader may bind the function's name to another library's definition.
+Constant *ownAddressOf(Function &function) {
+  if (function.isDSOLocal()) return &function;
+  return GlobalAlias::create(GlobalValue::PrivateLinkage, "tenure.own." + function.getName(),
+                             &function);
+}
+
+void addEntryTest(Function &function, Function &wrapper) {
   hoistStaticSlots(function);
   BasicBlock &entry = function.getEntryBlock();
   BasicBlock *body = entry.splitBasicBlock(entry.getFirstNonPHIOrDbgOrAlloca(), "managed");
@@ -96,7 +124,7 @@ void addEntryTest(Function &function, bool handlesReferences) {
 
   // This frame counts as native, so the call needs no stack table.
   builder.SetInsertPoint(native);
-  CallInst *call = forwardArguments(builder, wrapper);
+  CallInst *call = forwardArguments(builder, wrapper, ownAddressOf(function));
   markLeaf(*call);
   call->setTailCall(!call->hasByValArgument() && !mayMoveReturnAddress(function));
   createReturn(builder, call);
@@ -106,13 +134,14 @@ void addEntryTest(Function &function, bool handlesReferences) {
 
 void WrapEntriesPass::transform(Module &module, const Description &collector) {
   if (!collector.stopsAtSafepoints()) return;
+  Wrappers wrappers;
   ReferenceUsers users = findReferenceUsers(module);
   for (Function *function : managedFunctions(module)) {
     if (function->hasAvailableExternallyLinkage()) {
       function->deleteBody();
     } else if (isReachableFromNativeCode(*function)) {
-      addEntryTest(function->isVarArg() ? moveBodyToVaListFunction(*function) : *function,
-                   users.contains(function));
+      Function &body = function->isVarArg() ? moveBodyToVaListFunction(*function) : *function;
+      addEntryTest(body, wrappers.of(body, users.contains(function)));
     }
   }
 }

@@ -47,6 +47,9 @@ inline constexpr llvm::StringLiteral kDeferrableAttribute = "tenure-deferrable";
 // On such a call too: it stands in for a poll that is not deferrable, in case one is needed.
 inline constexpr llvm::StringLiteral kOptionalAttribute = "tenure-optional";
 
+// On a call of tenure.alloc: it follows another at once, and no collection comes between the two.
+inline constexpr llvm::StringLiteral kMergedAttribute = "tenure-merged";
+
 std::optional<Operation> operationNamed(llvm::StringRef name);
 std::optional<Operation> operationOf(const llvm::Value &value);
 

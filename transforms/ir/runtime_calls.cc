@@ -33,6 +33,11 @@ bool becomesStatepoint(const CallBase &call) {
   return call.getIntrinsicID() == Intrinsic::not_intrinsic && !call.hasFnAttr(kLeafAttribute);
 }
 
+bool maySearchFrames(const CallBase &call) {
+  StringRef name = call.getCalledOperand()->getName();
+  return name.starts_with("tenure_check_") || name == "tenure_recover";
+}
+
 Constant *runtimeVariable(Module &module, StringRef name) {
   if (GlobalValue *declared = module.getNamedValue(name)) return declared;
   return new GlobalVariable(module, Type::getInt64Ty(module.getContext()), false,

@@ -14,6 +14,9 @@ llvm::CallInst *callRuntime(llvm::IRBuilderBase &builder, llvm::StringRef name, 
 // Once calls are legalized, every call that must not become a statepoint is marked as a leaf.
 bool becomesStatepoint(const llvm::CallBase &call);
 
+// Whether it calls one of the runtime's checks, which are leaves but may walk the stack.
+bool maySearchFrames(const llvm::CallBase &call);
+
 // A variable of the runtime.
 llvm::Constant *runtimeVariable(llvm::Module &module, llvm::StringRef name);
 

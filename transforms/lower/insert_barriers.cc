@@ -14,10 +14,13 @@
 // path finds out whether the slot is plain data.
 
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "transforms/analysis/addresses.h"
+#include "transforms/analysis/allocations.h"
 #include "transforms/analysis/places.h"
 #include "transforms/analysis/words.h"
 #include "transforms/ir/managed_ir.h"
@@ -25,6 +28,7 @@
 #include "transforms/ir/runtime_calls.h"
 #include "transforms/ir/traits.h"
 #include "transforms/lower/holders.h"
+#include "transforms/lower/young_filter.h"
 #include "transforms/passes.h"
 
 namespace tenure {
@@ -41,6 +45,7 @@ struct Access {
   Use *expected;  // For a compare-exchange.
   bool needsAfterStore = false;
   bool storesWords = false;
+  bool isInLoop = false;
   Value *holder = nullptr;  // If the barriers take it.
 };
 
@@ -84,18 +89,17 @@ bool isOutsideHeap(const Value &value, const Description &collector, const DataL
          (conversion && isKnownImmediate(*conversion->getOperand(0), collector, layout));
 }
 
-bool isBornYoung(const CallBase &allocation, const Description &collector) {
-  Type *type = declaredTypeOf(allocation);
-  if (!type) return false;
-  ObjectShape shape = shapeOf(type, false, allocation.getDataLayout());
-  uint64_t size = shape.fixedSize;
-  if (shape.element) {
-    auto *count = dyn_cast<ConstantInt>(allocation.getArgOperand(1));
-    if (!count) return false;
-    size = SaturatingMultiplyAdd<uint64_t>(
-        count->getZExtValue(), allocation.getDataLayout().getTypeAllocSize(shape.element), size);
-  }
-  return collector.elisions.youngObjectsUpTo != 0 && size <= collector.elisions.youngObjectsUpTo;
+bool isBornYoung(const CallBase &call, const Description &collector) {
+  std::optional<Cell> cell = constantCellOf(call);
+  uint64_t most = collector.elisions.youngObjectsUpTo;
+  return cell && most != 0 && cell->payloadSize <= most;
+}
+
+// The first of the allocations that were merged with this value, if it is one.
+const Value *leaderOf(const Value *object) {
+  while (isa<CallBase>(object) && cast<CallBase>(object)->hasFnAttr(kMergedAttribute))
+    object = cast<CallBase>(object)->getPrevNode();
+  return object;
 }
 
 // Its number may go to a reference's slot, whose type the function does not show.
@@ -104,8 +108,8 @@ bool isExposure(const Instruction &instruction) {
   return call && call->getCalledOperand()->getName() == "tenure_expose";
 }
 
-// Since another allocation is a safepoint too, at most one object is known to be young at a time.
-// None is at a loop's header, where a back edge comes from a block that has not been seen.
+// Since another allocation is a safepoint too, at most one group of objects is known to be young at
+// a time. None is at a loop's header, where a back edge comes from a block that has not been seen.
 SmallVector<Access> planBarriers(Function &function, const Description &collector) {
   OptimizationRemarkEmitter remarks(&function, nullptr);
   Words words;
@@ -121,9 +125,8 @@ SmallVector<Access> planBarriers(Function &function, const Description &collecto
         !incoming.empty() && all_equal(to_vector(incoming)) ? *incoming.begin() : nullptr;
     for (Instruction &instruction : *block) {
       if (isSafepoint(instruction)) {
-        bool isNew = operationOf(instruction) == Operation::kAlloc;
         young =
-            isNew && isBornYoung(cast<CallBase>(instruction), collector) ? &instruction : nullptr;
+            isBornYoung(cast<CallBase>(instruction), collector) ? leaderOf(&instruction) : nullptr;
       }
       std::optional<Access> access = asAccess(instruction, words);
       if (!access) continue;
@@ -132,7 +135,7 @@ SmallVector<Access> planBarriers(Function &function, const Description &collecto
         if (collector.elisions.valuesOutsideHeap &&
             isOutsideHeap(**access->stored, collector, function.getDataLayout())) {
           reason = "the value is not in the heap";
-        } else if (baseOf(access->slot) == young) {
+        } else if (leaderOf(baseOf(access->slot)) == young) {
           reason = "the object is still young";
         }
         access->needsAfterStore = !reason;
@@ -153,28 +156,6 @@ SmallVector<Access> planBarriers(Function &function, const Description &collecto
     youngAtEnd[block] = young;
   }
   return accesses;
-}
-
-// Most stores are into young objects, so that is tested first.
-void filterOldToYoung(IRBuilderBase &builder, Value *slot, Value *value,
-                      const Description &collector) {
-  Type *word = builder.getInt64Ty();
-  Value *range =
-      runtimeVariable(*builder.GetInsertBlock()->getModule(), collector.barriers.youngRange);
-  auto load = [&](uint64_t index) {
-    return builder.CreateLoad(word, builder.CreateConstGEP1_64(word, range, index));
-  };
-  Value *start = load(0), *size = load(1);
-  beginUnlikely(builder, builder.CreateICmpUGE(
-                             builder.CreateSub(builder.CreatePtrToInt(slot, word), start), size));
-  if (collector.services.hasValueRange) {
-    start = load(2);
-    size = load(3);
-  }
-  Value *address =
-      builder.CreateAnd(builder.CreatePtrToInt(value, word),
-                        value->getType() == word ? kWordAddressBits : ~collector.tagging.tag_mask);
-  beginUnlikely(builder, builder.CreateICmpULT(builder.CreateSub(address, start), size));
 }
 
 // Leaves `builder` where the guard is set, if there is one.
@@ -218,8 +199,9 @@ void insertWordBarriers(const Access &access, const Description &collector) {
     Value *slot = access.slot->getType()->isVectorTy()
                       ? builder.CreateExtractElement(access.slot, offset / kWordSize)
                       : builder.CreateConstGEP1_64(builder.getInt8Ty(), access.slot, offset);
-    filterOldToYoung(builder, slot, word, collector);
-    callRuntime(builder, collector.services.afterWordStore, builder.getVoidTy(), {slot, word});
+    StringRef name = filterOldToYoung(builder, collector.services.afterWordStore, slot, word,
+                                      access.isInLoop, collector);
+    callRuntime(builder, name, builder.getVoidTy(), {slot, word});
     builder.SetInsertPoint(next->getIterator());
   });
 }
@@ -253,8 +235,17 @@ void insertBarriers(const Access &access, const Description &collector) {
     builder.SetInsertPoint(SplitBlockAndInsertIfThen(succeeded, builder.GetInsertPoint(), false));
   }
   testGuard(builder, collector.guards.afterStore);
-  if (!barriers.youngRange.empty()) filterOldToYoung(builder, access.slot, value, collector);
-  callBarrier(builder, barriers.afterStore, builder.getVoidTy(), access, value);
+  StringRef name = barriers.afterStore;
+  if (!barriers.youngRange.empty())
+    name = filterOldToYoung(builder, name, access.slot, value, access.isInLoop, collector);
+  callBarrier(builder, name, builder.getVoidTy(), access, value);
+}
+
+void findLoops(Function &function, MutableArrayRef<Access> accesses) {
+  if (none_of(accesses, std::mem_fn(&Access::needsAfterStore))) return;
+  LoopInfo loops{DominatorTree(function)};
+  for (Access &access : accesses)
+    access.isInLoop = loops.getLoopFor(access.instruction->getParent()) != nullptr;
 }
 
 // A holder may be the result of a load, so this comes before any of those gets its barrier.
@@ -301,6 +292,7 @@ void InsertBarriersPass::transform(Module &module, const Description &collector)
     exposeImmediates(*function, collector);
     // Backwards also treats each access before the load of its slot or value is replaced.
     SmallVector<Access> accesses = planBarriers(*function, collector);
+    if (!collector.barriers.youngRange.empty()) findLoops(*function, accesses);
     if (collector.barriersTakeHolder) findHolders(*function, accesses, collector, reporter);
     for (const Access &access : reverse(accesses)) insertBarriers(access, collector);
   }

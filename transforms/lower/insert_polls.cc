@@ -1,11 +1,12 @@
 // Adds polls, so that a thread which runs for long meets one often.
 //
 // Only a cycle can run for long: a loop, or recursion. So a poll goes on each back edge, and before
-// each call that may come round to its caller again, unless the thread has already passed something
+// a function's second possibly recursive call, unless the thread has already passed something
 // that stops it: in that iteration, or in that invocation. Recursion needs none either if every
-// invocation does so before it returns. A short inner loop gets none, and a counted one gets one
-// for each strip of iterations. A recursion's poll is not at the entry, so its base case has none.
-// A long copy is a loop too, and long_copies.cc has its rules.
+// invocation does so before it returns, and a call of such a function is itself a stop. A short
+// inner loop gets none, and a counted one gets one for each strip of iterations. A recursion's poll
+// is not at the entry, so its base case has none. A long copy is a loop too, and long_copies.cc has
+// its rules.
 //
 // The verifier takes just those points for safepoints, so no address is live across a new poll. It
 // cannot follow the references of llvm.gcroot, whose modules get no polls.
@@ -24,10 +25,9 @@
 #include "transforms/insert_polls.h"
 
 #include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/SCCIterator.h"
+#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/CFG.h"
-#include "llvm/Analysis/CallGraph.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -35,6 +35,7 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "transforms/analysis/addresses.h"
+#include "transforms/analysis/call_graph.h"
 #include "transforms/analysis/endless_loops.h"
 #include "transforms/analysis/waiting.h"
 #include "transforms/ir/managed_ir.h"
@@ -48,45 +49,19 @@ namespace {
 
 using namespace llvm;
 
-constexpr StringLiteral kPolledFlag = "tenure.polled";
-
 enum class Stage { kInput, kOptimized };
 enum class Poll { kOrdinary, kDeferrable, kOptional };
 
-// The strongly connected components of the module's call graph.
-class Components {
- public:
-  explicit Components(Module &module) {
-    CallGraph graph(module);
-    for (auto component = scc_begin(&graph); !component.isAtEnd(); ++component) {
-      for (const CallGraphNode *node : *component) numbers_[node->getFunction()] = isOpaque_.size();
-      isOpaque_.push_back(false);
-      isOpaque_.back() = any_of(*component, [&](const CallGraphNode *node) {
-        return node->getFunction() &&
-               any_of(instructions(node->getFunction()), [&](const Instruction &each) {
-                 return isSafepoint(each) && isOpaque(cast<CallBase>(each));
-               });
-      });
-    }
-  }
-
-  bool areOne(const Function &one, const Function &other) const {
-    return numbers_.lookup(&one) == numbers_.lookup(&other);
-  }
-
-  // Whether the call may lead to a safepoint that the optimizer cannot see into, such as an
-  // allocation. It has then left everything in memory for the call.
-  bool isOpaque(const CallBase &call) const {
-    const Function *callee = call.getCalledFunction();
-    if (!callee || callee->isDeclaration()) return true;
-    auto number = numbers_.find(callee);
-    return number != numbers_.end() && isOpaque_[number->second];
-  }
-
- private:
-  DenseMap<const Function *, size_t> numbers_;
-  std::vector<bool> isOpaque_;
+// What the functions that have their polls are known to do.
+struct Callees {
+  // Each call of one stops the thread, at a poll that is not deferrable or at its like.
+  SmallPtrSet<const Function *, 32> stopping;
+  // Those with no cycle and no safepoint, and how many instructions a call runs at most.
+  DenseMap<const Function *, size_t> brief;
 };
+
+// A loop may call functions of this many instructions, and still be an inner one.
+constexpr size_t kMaxBriefLength = 256;
 
 // Its callers have no stack table.
 bool isCalledAsLeaf(const Function &function) {
@@ -181,8 +156,24 @@ void pollWhereItMayNotEnd(Function &function, const Waiting &waiting) {
 class PollInserter {
  public:
   PollInserter(Function &function, const Description &collector, const Components &components,
-               Stage stage)
-      : function_(function), collector_(collector), components_(components), stage_(stage) {}
+               Callees &callees, Stage stage)
+      : function_(function),
+        collector_(collector),
+        components_(components),
+        callees_(callees),
+        stage_(stage) {}
+
+  // Adds what its callers may rely on, once it has its polls.
+  void summarize() {
+    if (stopsBeforeEachReturn(true)) callees_.stopping.insert(&function_);
+    if (!backEdgesOf(function_).empty()) return;
+    size_t length = 0;
+    for (const Instruction &instruction : instructions(function_)) {
+      length += lengthOf(instruction);
+      if (length > kMaxBriefLength) return;
+    }
+    callees_.brief[&function_] = length;
+  }
 
   void run(const TargetLibraryInfoImpl &library) {
     // A longjmp closes a cycle that has no edge.
@@ -218,50 +209,82 @@ class PollInserter {
     if (isOptionalPoll(call)) return false;
     if (stage_ == Stage::kInput) return operation == Operation::kSafepoint;
     if (operation == Operation::kAlloc) return !collector_.bringsOwnHeap();
-    return operation == Operation::kSafepoint || classify(call) == CallKind::kNative;
+    CallKind kind = classify(call);
+    return operation == Operation::kSafepoint || kind == CallKind::kNative ||
+           (kind == CallKind::kManaged && callees_.stopping.contains(certainCallee(call)));
+  }
+
+  // Over kMaxBriefLength, if that is not known.
+  size_t lengthOf(const Instruction &instruction) const {
+    if (!isSafepoint(instruction)) return 1;
+    const auto &call = cast<CallBase>(instruction);
+    const Function *callee = classify(call) == CallKind::kManaged ? certainCallee(call) : nullptr;
+    return 1 + callees_.brief.lookup_or(callee, kMaxBriefLength);
   }
 
   bool mayRecurse(const CallBase &call) const {
-    if (operationOf(call) || classify(call) != CallKind::kManaged) return false;
-    const Function *callee = call.getCalledFunction();
-    return !callee || callee->isDeclarationForLinker() || callee->isInterposable() ||
-           components_.areOne(*callee, function_);
+    return !operationOf(call) && classify(call) == CallKind::kManaged &&
+           components_.mayRecurse(call) && !stopsThread(call);
   }
 
-  bool stopsBeforeEachReturn() const {
+  // An exception or a longjmp is no return: what catches it has a poll of its own.
+  bool stopsBeforeEachReturn(bool needsOrdinary = false) const {
     SmallVector<BasicBlock *> pending = {&function_.front()};
     SmallPtrSet<BasicBlock *, 16> seen;
     while (!pending.empty()) {
       BasicBlock *block = pending.pop_back_val();
       if (!seen.insert(block).second || any_of(*block, [&](const Instruction &instruction) {
             const auto *call = dyn_cast<CallBase>(&instruction);
-            return call && stopsThread(*call);
+            return call && stopsThread(*call) &&
+                   !(needsOrdinary && call->hasFnAttr(kDeferrableAttribute));
           })) {
         continue;
       }
-      if (succ_empty(block)) return false;
+      if (isa<ReturnInst, ResumeInst>(block->getTerminator())) return false;
       append_range(pending, successors(block));
     }
     return true;
   }
 
-  // Calls that have yet to return are bounded by the stack, and a tail call counts as a return.
+  // The blocks after which the function may still return.
+  SmallSetVector<const BasicBlock *, 16> findReturning() const {
+    SmallSetVector<const BasicBlock *, 16> blocks;
+    for (const BasicBlock &block : function_) {
+      if (isa<InvokeInst, ResumeInst, ReturnInst>(block.getTerminator())) blocks.insert(&block);
+    }
+    for (size_t next = 0; next < blocks.size(); ++next)
+      blocks.insert_range(predecessors(blocks[next]));
+    return blocks;
+  }
+
+  // Calls that have yet to return are bounded by the stack. So a recursion runs for long only if an
+  // invocation makes a second call and returns, or a tail call, which counts as a return.
   void pollRecursion() {
     bool stopsLater = stopsBeforeEachReturn();
-    for (const DomTreeNode *node : depth_first(dominators_.getRootNode())) {
-      BasicBlock *block = node->getBlock();
-      const BasicBlock *stop = node->getIDom() ? lastStops_[node->getIDom()->getBlock()] : nullptr;
+    SmallSetVector<const BasicBlock *, 16> returning = findReturning();
+    DenseMap<const BasicBlock *, bool> hasCalledBy;
+    for (BasicBlock *block : ReversePostOrderTraversal(&function_)) {
+      const DomTreeNode *above = dominators_[block]->getIDom();
+      const BasicBlock *stop = above ? lastStops_[above->getBlock()] : nullptr;
+      // A loop's latch has not been seen.
+      bool hasCalled = any_of(predecessors(block),
+                              [&](BasicBlock *from) { return hasCalledBy.lookup_or(from, true); });
       CallBase *optional = nullptr;
       for (Instruction &instruction : *block) {
         auto *call = dyn_cast<CallBase>(&instruction);
         if (!call) continue;
         if (isOptionalPoll(*call)) optional = call;
-        bool needsPoll = !stop && !stopsLater && mayRecurse(*call);
+        bool recurses = !stop && !stopsLater && returning.contains(block) && mayRecurse(*call);
+        // Before the optimizer, any call may yet become a tail call, and that a loop.
+        bool needsPoll =
+            recurses && (hasCalled || stage_ == Stage::kInput || isGuaranteedTailCall(*call));
         if (needsPoll && optional) makeOrdinary(*optional);
         if (needsPoll && !optional) pollBefore(*call, kindBefore(*call));
         if (needsPoll || stopsThread(*call)) stop = block;
+        hasCalled |= recurses;
       }
       lastStops_[block] = stop;
+      hasCalledBy[block] = hasCalled && !stop;
     }
   }
 
@@ -341,15 +364,18 @@ class PollInserter {
   }
 
   // A callee's own short loops would multiply with this one's.
-  static bool isInner(const Loop &loop) {
-    return loop.isInnermost() && none_of(loop.blocks(), [](const BasicBlock *block) {
-             return any_of(*block, isSafepoint);
+  bool isInner(const Loop &loop) const {
+    return loop.isInnermost() && all_of(loop.blocks(), [&](const BasicBlock *block) {
+             return all_of(*block, [&](const Instruction &each) {
+               return lengthOf(each) <= kMaxBriefLength;
+             });
            });
   }
 
   Function &function_;
   const Description &collector_;
   const Components &components_;
+  Callees &callees_;
   Stage stage_;
   DominatorTree dominators_;
   // The nearest block that dominates this one, or is it, and that stops the thread.
@@ -358,17 +384,20 @@ class PollInserter {
 };
 
 bool needsPolls(const Module &module, const Description &collector) {
-  return collector.stopsAtSafepoints() && !usesRawReferences(module) &&
-         !module.getModuleFlag(kPolledFlag);
+  return collector.stopsAtSafepoints() && !usesRawReferences(module);
 }
 
 void insertPolls(Module &module, const Description &collector, Stage stage) {
   Components components(module);
   TargetLibraryInfoImpl library(module.getTargetTriple());
-  for (Function *function : managedFunctions(module)) {
-    if (isCalledAsLeaf(*function)) continue;
-    PollInserter(*function, collector, components, stage).run(library);
-    if (stage == Stage::kOptimized && collector.services.longCopies) pollInLongCopies(*function);
+  Callees callees;
+  for (Function *function : components.calleesFirst()) {
+    if (!collectorOf(*function) || isCalledAsLeaf(*function)) continue;
+    PollInserter inserter(*function, collector, components, callees, stage);
+    inserter.run(library);
+    if (stage == Stage::kInput) continue;
+    if (collector.services.longCopies) pollInLongCopies(*function);
+    if (!function->hasOptNone()) inserter.summarize();
   }
 }
 
@@ -376,10 +405,8 @@ void insertPolls(Module &module, const Description &collector, Stage stage) {
 
 void InsertEarlyPollsPass::transform(Module &module, const Description &collector) {
   if (!needsPolls(module, collector)) return;
-  if (any_of(std::array{"tenure_barrier", "tenure_hide", "tenure_reveal"},
-             [&](StringRef name) { return module.getFunction(name); })) {
+  if (hidesReferences(module)) {
     insertPolls(module, collector, Stage::kInput);
-    module.setModuleFlag(Module::Max, kPolledFlag, 1);
   } else if (!collector.bringsOwnHeap()) {
     Waiting waiting(module);
     for (Function *function : managedFunctions(module)) {

@@ -3,11 +3,16 @@
 //
 // The buffer is already zeroed, so the fast path writes only the header. The same code serves a
 // layout that is known only at run time: for a constant one, its fields fold away.
+//
+// Where the collector can, the slow path for small objects of constant size only reserves memory.
+// Both paths then write the headers, for one object or for a group that tenure-merge-allocations
+// has made.
 
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/InstSimplifyFolder.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "transforms/analysis/allocations.h"
 #include "transforms/ir/managed_ir.h"
 #include "transforms/ir/operations.h"
 #include "transforms/ir/runtime_calls.h"
@@ -21,6 +26,9 @@ using namespace llvm;
 
 // Element sizes have 32 bits, so below this the size cannot overflow.
 constexpr uint64_t kMaxInlineCount = uint64_t{1} << 31;
+
+// What tenure_reserve takes.
+constexpr uint64_t kMaxReserved = 8192;
 
 // Buffers lie one after another, and zeroing a new one stalls unless it is in the second-level
 // cache. The next one may be in use by another thread, so the fast path fetches the one after that.
@@ -47,10 +55,76 @@ CallInst *callCollector(IRBuilderBase &builder, CallBase &allocation,
                      {allocation.getArgOperand(0), allocation.getArgOperand(1)}, false);
 }
 
+Value *loadCursor(IRBuilderBase &builder, size_t field) {
+  return builder.CreateLoad(builder.getInt64Ty(), threadField(builder, field));
+}
+
+// Leaves `builder` on the fast path, where the cursor has moved to `end`. Returns the slow one.
+Instruction *advance(IRBuilderBase &builder, Value *fits, Value *cursor, Value *end) {
+  Instruction *fast, *slow;
+  SplitBlockAndInsertIfThenElse(fits, builder.GetInsertPoint(), &fast, &slow,
+                                MDBuilder(builder.getContext()).createLikelyBranchWeights());
+  builder.SetInsertPoint(fast);
+  builder.CreateStore(end, threadField(builder, offsetof(TenureThread, cursor)));
+  Value *ahead = builder.CreateIntToPtr(
+      builder.CreateAdd(cursor, builder.getInt64(kPrefetchDistance)), builder.getPtrTy());
+  Value *isWrite = builder.getInt32(0), *locality = builder.getInt32(2),
+        *isData = builder.getInt32(1);
+  builder.CreateIntrinsic(Intrinsic::prefetch, ahead->getType(),
+                          {ahead, isWrite, locality, isData});
+  return slow;
+}
+
+void replace(CallBase &allocation, Value *object) {
+  object->takeName(&allocation);
+  allocation.replaceAllUsesWith(object);
+  allocation.eraseFromParent();
+}
+
+using Group = SmallVector<std::pair<CallBase *, Cell>, 2>;
+
+// Each reference is made from a number, and so is no derived pointer.
+void reserve(const Group &group) {
+  CallBase &first = *group.front().first;
+  IRBuilder<> builder(&first);
+  Type *word = builder.getInt64Ty();
+  uint64_t total = 0;
+  for (const Cell &cell : make_second_range(group)) total += cell.size;
+  Value *cursor = loadCursor(builder, offsetof(TenureThread, cursor));
+  Value *end = builder.CreateAdd(cursor, builder.getInt64(total));
+  Value *fits = builder.CreateICmpULE(end, loadCursor(builder, offsetof(TenureThread, limit)));
+  Instruction *slow = advance(builder, fits, cursor, end);
+  BasicBlock *fast = builder.GetInsertBlock();
+  builder.SetInsertPoint(slow);
+  CallInst *reserved = callRuntime(builder, "tenure_reserve", word, builder.getInt64(total), false);
+  reserved->addFnAttr(Attribute::Cold);
+
+  builder.SetInsertPoint(&first);
+  PHINode *start = builder.CreatePHI(word, 2);
+  start->addIncoming(cursor, fast);
+  start->addIncoming(reserved, slow->getParent());
+  uint64_t used = 0;
+  auto next = [&](Type *type) {
+    return builder.CreateIntToPtr(used ? builder.CreateAdd(start, builder.getInt64(used)) : start,
+                                  type);
+  };
+  auto write = [&](Value *value) {
+    builder.CreateStore(value, next(builder.getPtrTy()));
+    used += kWordSize;
+  };
+  for (auto [allocation, cell] : group) {
+    builder.SetInsertPoint(allocation);
+    if (cell.count)
+      write(builder.getInt64(*cell.count << TENURE_HEADER_FLAG_BITS | TENURE_COUNT_TAG));
+    write(allocation->getArgOperand(0));
+    replace(*allocation, next(allocation->getType()));
+    used += cell.payloadSize;
+  }
+}
+
 Value *bump(CallBase &allocation, const Description &collector) {
   IRBuilder builder(allocation.getContext(), InstSimplifyFolder(allocation.getDataLayout()));
   builder.SetInsertPoint(&allocation);
-  Type *word = builder.getInt64Ty();
   Value *layout = allocation.getArgOperand(0);
   Value *flags = layoutField(builder, layout, offsetof(TenureLayout, flags));
   Value *tailWords = builder.CreateAnd(flags, TENURE_LAYOUT_TAIL);
@@ -62,25 +136,17 @@ Value *bump(CallBase &allocation, const Description &collector) {
                         builder.getInt64(kWordSize - 1)));
   size = builder.CreateAnd(size, -kWordSize);
 
-  Value *cursor = builder.CreateLoad(word, threadField(builder, offsetof(TenureThread, cursor)));
-  Value *limit = builder.CreateLoad(word, threadField(builder, offsetof(TenureThread, limit)));
+  Value *cursor = loadCursor(builder, offsetof(TenureThread, cursor));
+  Value *limit = loadCursor(builder, offsetof(TenureThread, limit));
   Value *end = builder.CreateAdd(cursor, size);
   Value *isOrdinary =
       builder.CreateAnd(builder.CreateICmpULT(count, builder.getInt64(kMaxInlineCount)),
                         builder.CreateIsNull(builder.CreateAnd(flags, TENURE_LAYOUT_OVERALIGNED)));
   Value *fits = builder.CreateAnd(builder.CreateICmpULE(end, limit), isOrdinary);
 
-  Instruction *fast, *slow;
-  SplitBlockAndInsertIfThenElse(fits, allocation.getIterator(), &fast, &slow,
-                                MDBuilder(allocation.getContext()).createLikelyBranchWeights());
-  builder.SetInsertPoint(fast);
-  builder.CreateStore(end, threadField(builder, offsetof(TenureThread, cursor)));
+  Instruction *slow = advance(builder, fits, cursor, end);
+  BasicBlock *fast = builder.GetInsertBlock();
   auto at = [&](Value *address) { return builder.CreateIntToPtr(address, builder.getPtrTy()); };
-  Value *ahead = at(builder.CreateAdd(cursor, builder.getInt64(kPrefetchDistance)));
-  Value *isWrite = builder.getInt32(0), *locality = builder.getInt32(2),
-        *isData = builder.getInt32(1);
-  builder.CreateIntrinsic(Intrinsic::prefetch, ahead->getType(),
-                          {ahead, isWrite, locality, isData});
   // With no tail, the header then overwrites this.
   if (tailWords != builder.getInt64(0)) {
     builder.CreateStore(
@@ -99,7 +165,7 @@ Value *bump(CallBase &allocation, const Description &collector) {
 
   builder.SetInsertPoint(&allocation);
   PHINode *object = builder.CreatePHI(allocation.getType(), 2);
-  object->addIncoming(bumped, fast->getParent());
+  object->addIncoming(bumped, fast);
   object->addIncoming(allocated, slow->getParent());
   return object;
 }
@@ -111,14 +177,18 @@ void LowerAllocationPass::transform(Module &module, const Description &collector
     hoistStaticSlots(*function);
     SmallVector<CallBase *> allocations = collect<CallBase>(
         *function, [](const CallBase &call) { return operationOf(call) == Operation::kAlloc; });
+    Group group;
     for (CallBase *allocation : reverse(allocations)) {
+      std::optional<Cell> cell = constantCellOf(*allocation);
+      if (collector.services.reserves && cell && cell->size <= kMaxReserved) {
+        group.insert(group.begin(), {allocation, *cell});
+        if (!allocation->hasFnAttr(kMergedAttribute)) reserve(std::exchange(group, {}));
+        continue;
+      }
       IRBuilder<> builder(allocation);
-      Value *object = collector.allocation.inlineBump
-                          ? bump(*allocation, collector)
-                          : callCollector(builder, *allocation, collector);
-      object->takeName(allocation);
-      allocation->replaceAllUsesWith(object);
-      allocation->eraseFromParent();
+      replace(*allocation, collector.allocation.inlineBump
+                               ? bump(*allocation, collector)
+                               : callCollector(builder, *allocation, collector));
     }
   }
   eraseUnusedOperations(module);

@@ -55,7 +55,8 @@ void avoidCopyRelocations(Module &module) {
     if (!global.isDeclarationForLinker() || global.isThreadLocal() ||
         !global.hasDefaultVisibility())
       continue;
-    global.setDSOLocal(false);
+    // The runtime is part of the executable.
+    global.setDSOLocal(isInExecutable(module) && global.getName().starts_with("tenure_"));
     holders.insert(&global);
   }
   if (module.getPICLevel() != PICLevel::NotPIC) return;
