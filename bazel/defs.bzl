@@ -16,7 +16,8 @@ def tenure_library(name, srcs = [], hdrs = [], deps = [], copts = [], local_defi
 
     Args:
       name: The library's name.
-      srcs: C, C++, MLIR and LLVM IR files, each compiled by itself, and private headers.
+      srcs: C, C++, MLIR and LLVM IR files, and private headers. Each inlines from the others
+        and from `deps`, unless `features` has "-tenure_inlining".
       hdrs: Public headers.
       deps: Other tenure_library and cc_library targets.
       copts: More flags for `tenure build`.
@@ -33,9 +34,16 @@ def tenure_library(name, srcs = [], hdrs = [], deps = [], copts = [], local_defi
         name = name + ".objects",
         srcs = srcs,
         copts = copts,
+        features = kwargs.get("features"),
         local_defines = local_defines,
         deps = [name + ".headers"] + kwargs.get("implementation_deps", []),
         **private
+    )
+    native.filegroup(
+        name = name + ".bitcode",
+        srcs = [name + ".objects"],
+        output_group = "bitcode",
+        **(private | {"visibility": kwargs.get("visibility")})
     )
     cc_library(
         name = name,
@@ -56,6 +64,7 @@ def _program(rule, name, srcs = [], deps = [], copts = [], defines = [], include
         includes = includes,
         local_defines = local_defines,
         alwayslink = True,
+        features = kwargs.get("features"),
         tags = ["manual"],
         testonly = kwargs.get("testonly"),
         visibility = ["//visibility:private"],

@@ -3,10 +3,11 @@
 load("@rules_cc//cc:defs.bzl", "cc_library")
 load("@rules_shell//shell:sh_test.bzl", "sh_test")
 
-def program_test(name, srcs, expected = None, native_srcs = [], native_deps = [], flags = [], args = [], data = [], not_on_boehm = "", size = "small"):
+def program_test(name, srcs, expected = None, native_srcs = [], native_deps = [], flags = [], args = [], data = [], not_on_boehm = "", own_collector = "", size = "small"):
     """Runs a program at -O0 and -O2 (C at all four, but on Boehm), on each collector, with and without stress.
 
-    It then runs it after a round trip through MLIR, made before and after statepoint rewriting.
+    It then runs it after a round trip through MLIR, made before and after statepoints are added, and
+    split into files that are built in each way that optimizes them together.
 
     Args:
       name: The test's name.
@@ -18,6 +19,7 @@ def program_test(name, srcs, expected = None, native_srcs = [], native_deps = []
       args: The program's arguments.
       data: Files that the flags name.
       not_on_boehm: A sed script that deletes the lines which depend on garbage dying promptly.
+      own_collector: The `gc` name of the sources, if that is not "tenure".
       size: As for any test.
     """
     expected = expected or name + ".expected"
@@ -31,12 +33,12 @@ def program_test(name, srcs, expected = None, native_srcs = [], native_deps = []
             testonly = True,
         )
         inputs.append(name + "_objects")
-    files = [Label("//:tenure"), Label("//tools:tenure-translate"), expected] + inputs
+    files = [Label("//:tenure"), Label("//tools:tenure-translate"), Label("//fuzz:split"), expected] + inputs
     sh_test(
         name = name,
         size = size,
         srcs = [Label("//bazel:run_program_test.sh")],
         args = ["$(rootpaths %s)" % file for file in files] + flags + ["--"] + args,
         data = files + data,
-        env = {"NOT_ON_BOEHM": not_on_boehm.replace("$", "$$")},
+        env = {"NOT_ON_BOEHM": not_on_boehm.replace("$", "$$"), "OWN_COLLECTOR": own_collector},
     )

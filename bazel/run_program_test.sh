@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
-# Usage: run_program_test.sh DRIVER TRANSLATOR EXPECTED DRIVER_ARGUMENT... -- PROGRAM_ARGUMENT...
+# Usage: run_program_test.sh DRIVER TRANSLATOR SPLITTER EXPECTED DRIVER_ARGUMENT... -- PROGRAM_ARGUMENT...
 set -euo pipefail
 
 driver=$PWD/$1
 translate=$PWD/$2
-expected=$3
-shift 3
+split=$PWD/$3
+expected=$4
+shift 4
 inputs=()
 while [[ $1 != -- ]]; do
   inputs+=("$1")
@@ -16,6 +17,7 @@ arguments=("$@")
 
 export TMPDIR=$TEST_TMPDIR
 program=$TMPDIR/program
+clang=$("$driver" config --llvm-bindir)/clang
 status=0
 
 # Usage: check STRESS DESCRIPTION [SED_SCRIPT]
@@ -65,7 +67,7 @@ for stage in before after; do
       # Its annotations are constants like any other.
       read -ra cflags <<<"$("$driver" config --cflags)"
       if [[ $source == *.cc ]]; then cflags+=(-std=gnu++23); fi
-      "$("$driver" config --llvm-bindir)/clang" "${cflags[@]}" -fPIE -O2 -S -emit-llvm \
+      "$clang" "${cflags[@]}" -fPIE -O2 -S -emit-llvm \
         -Xclang -disable-llvm-passes "$source" -o "$file.given.ll"
     elif [[ $stage == after ]]; then
       "$driver" build "${flags[@]}" --emit=llvm "$source" -o "$file.given.ll"
@@ -81,5 +83,33 @@ for stage in before after; do
   done
   "$driver" build "${flags[@]}" "${sources[@]}" "${others[@]}" -o "$program"
   check 1 "a round trip $stage statepoint rewriting"
+done
+
+parts=()
+flags=("${flags[@]:1}")
+for index in "${!sources[@]}"; do
+  "$split" "$TMPDIR/before.$index.given.ll" "$TMPDIR/part$index"
+  parts+=("$TMPDIR/part$index".{0,1,2}.bc)
+done
+
+"$driver" build --collector=tenure-checked "${flags[@]}" "${parts[@]}" "${others[@]}" -o "$program"
+check 1 "its parts joined"
+
+for part in "${parts[@]}"; do "$driver" build "${flags[@]}" --emit=bc "$part" -o "$part.lib.bc"; done
+libraries=("${parts[@]/%/.lib.bc}")
+for part in "${parts[@]}"; do
+  "$driver" build "${flags[@]}" "${libraries[@]/#/--inline-from=}" --emit=obj "$part.lib.bc" -o "$part.o"
+done
+"$driver" build "${flags[@]}" "${parts[@]/%/.o}" "${others[@]}" -o "$program"
+check 1 "its parts inlining from each other"
+
+for way in thin:tenure-checked full:tenure; do
+  options=("--collector=${OWN_COLLECTOR:-${way#*:}}" "${flags[@]}" "-flto=${way%:*}")
+  read -ra cflags <<<"$("$driver" config "${options[@]}" --cflags)"
+  read -ra libs <<<"$("$driver" config "${options[@]}" --libs)"
+  if grep -q llvm.gcroot "$TMPDIR"/before.*.given.ll; then cflags+=(-fno-lto); fi
+  for part in "${parts[@]}"; do "$clang" -w -O2 -fPIE "${cflags[@]}" -c "$part" -o "$part.o"; done
+  "$clang" "${parts[@]/%/.o}" "${others[@]}" "${libs[@]}" -lm -l:libstdc++.a -o "$program"
+  check 1 "its parts and -flto=$way"
 done
 exit "$status"

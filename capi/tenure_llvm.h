@@ -18,6 +18,12 @@ extern "C" {
 LLVMErrorRef tenure_compile_module(LLVMModuleRef module, LLVMTargetMachineRef target,
                                    const char *collector);
 
+// The same, but it inlines from `count` libraries, each the bitcode that `tenure build --emit=bc`
+// writes. The program must also link the code of that same bitcode. The buffers stay the caller's.
+LLVMErrorRef tenure_compile_module_inlining(LLVMModuleRef module, LLVMTargetMachineRef target,
+                                            const char *collector,
+                                            const LLVMMemoryBufferRef *libraries, size_t count);
+
 #ifdef __cplusplus
 }  // extern "C"
 #endif

@@ -180,6 +180,7 @@ typedef struct TenureEntry {
   struct TenureEntry *outer;
   uintptr_t exit_frame;  // The thread's, before this call.
   uintptr_t frame;       // The wrapper's frame pointer.
+  void *function;        // The one that is called. The wrapper sets it first, for messages.
 } TenureEntry;
 
 typedef struct TenureThread {

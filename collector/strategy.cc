@@ -122,6 +122,13 @@ std::optional<bool> Strategy::isGCManagedPointer(const llvm::Type *type) const {
   return llvm::cast<llvm::PointerType>(type)->getAddressSpace() == kReferenceAddressSpace;
 }
 
+bool knowsOwnStrategy() {
+  return llvm::any_of(descriptions(), std::mem_fn(&Description::isBarriersOnly)) ||
+         llvm::any_of(GCRegistry::entries(), [](const GCRegistry::entry &entry) {
+           return entry.getName() == BarriersEntry::kName;
+         });
+}
+
 const Description *findCollector(StringRef name) {
   const Description *description = findRegistered(name);
   return description && !description->isBarriersOnly() ? description : nullptr;

@@ -45,6 +45,9 @@ const Description *findCollector(llvm::StringRef name);
 // The same, or else the barriers that a compiler has stated for a strategy of its own.
 const Description *findDescription(llvm::StringRef name);
 
+// Whether any compiler has stated such barriers.
+bool knowsOwnStrategy();
+
 }  // namespace tenure
 
 #endif  // TENURE_COLLECTOR_STRATEGY_H_

@@ -8,6 +8,7 @@
 #include "transforms/ir/diagnostics.h"
 #include "transforms/ir/global_roots.h"
 #include "transforms/ir/managed_ir.h"
+#include "transforms/ir/packed.h"
 #include "transforms/target/target.h"
 
 namespace tenure {
@@ -111,8 +112,15 @@ Expected<LastingData> separateByLifetime(Module &module, LayoutTable &layouts,
 
 class Compiler {
  public:
-  Compiler(JITTargetMachineBuilder host, std::shared_ptr<Registrar> registrar)
-      : host_(std::move(host)), registrar_(std::move(registrar)) {}
+  Compiler(JITTargetMachineBuilder host, std::shared_ptr<Registrar> registrar,
+           ArrayRef<MemoryBufferRef> libraries)
+      : host_(std::move(host)), registrar_(std::move(registrar)) {
+    for (MemoryBufferRef library : libraries) {
+      copies_.push_back(
+          MemoryBuffer::getMemBufferCopy(library.getBuffer(), library.getBufferIdentifier()));
+      libraries_.push_back(*copies_.back());
+    }
+  }
 
   Expected<ThreadSafeModule> operator()(ThreadSafeModule module,
                                         MaterializationResponsibility &link) const {
@@ -128,6 +136,11 @@ class Compiler {
       return errorIn(module.getModuleIdentifier(),
                      "this is lowered already; give the JIT the IR that it came from");
     }
+    if (isPacked(module)) {
+      return errorIn(module.getModuleIdentifier(),
+                     "this is bitcode for a link; link it into the process, and name it in "
+                     "JitOptions::libraries");
+    }
     // Several threads may compile at once, and a target machine serves only one.
     auto target = JITTargetMachineBuilder(host_).createTargetMachine();
     if (!target) return target.takeError();
@@ -140,7 +153,7 @@ class Compiler {
     keepDefinitions(module);
     std::vector<std::string> replacedLayouts = dropReplacedDefinitions(module);
     allowAnyDistance(module);
-    if (Error error = compilePreparedModule(module, **target)) return error;
+    if (Error error = compilePreparedModule(module, **target, libraries_)) return error;
     wrapLongJumps(module);
     if (!collector) return Error::success();
 
@@ -155,6 +168,8 @@ class Compiler {
   JITTargetMachineBuilder host_;
   std::string hostCollector_ = hostCollector();
   std::shared_ptr<Registrar> registrar_;
+  std::vector<std::unique_ptr<MemoryBuffer>> copies_;
+  std::vector<MemoryBufferRef> libraries_;
 };
 
 }  // namespace
@@ -173,7 +188,8 @@ Error enableManagedCode(LLJIT &jit, const JitOptions &options) {
   host->setCodeGenOptLevel(options.optimizationLevel);
   auto registrar = std::make_shared<Registrar>();
   linker->addPlugin(registrar);
-  jit.getIRTransformLayer().setTransform(Compiler(std::move(*host), std::move(registrar)));
+  jit.getIRTransformLayer().setTransform(
+      Compiler(std::move(*host), std::move(registrar), options.libraries));
   return Error::success();
 }
 

@@ -9,6 +9,10 @@ namespace tenure {
 
 struct JitOptions {
   llvm::CodeGenOptLevel optimizationLevel = llvm::CodeGenOptLevel::Default;
+
+  // Libraries to inline from, each the bitcode that `tenure build --emit=bc` writes. The JIT keeps
+  // a copy. The process must export the code of that same bitcode.
+  std::vector<llvm::MemoryBufferRef> libraries = {};
 };
 
 // Makes `jit` compile the managed IR that is added to it. The collector sees a module's stack

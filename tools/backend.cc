@@ -1,5 +1,7 @@
 #include "tools/backend.h"
 
+#include <mutex>
+
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
@@ -12,6 +14,8 @@ namespace tenure {
 using namespace llvm;
 
 std::unique_ptr<TargetMachine> createTarget(int optimizationLevel, Triple triple) {
+  static std::mutex registries;
+  std::scoped_lock lock(registries);
   LLVMInitializeX86TargetInfo();
   LLVMInitializeX86Target();
   LLVMInitializeX86TargetMC();

@@ -1,6 +1,7 @@
 #include "tools/crash_guard.h"
 
 #include <cstdlib>
+#include <mutex>
 #include <new>
 #include <utility>
 
@@ -17,8 +18,12 @@ using namespace llvm;
 constexpr size_t kSignalStackSize = 1 << 17;
 constexpr int kFaults[] = {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP};
 
-const std::string *currentLocation = nullptr;
-bool isDecoding = false;
+thread_local const std::string *currentLocation = nullptr;
+thread_local bool isDecoding = false;
+
+// The handlers are the process's.
+std::mutex handlersMutex;
+size_t guardCount = 0;
 
 [[noreturn]] void end(int status, StringRef message) {
   errs() << (currentLocation ? StringRef(*currentLocation) : "tenure") << ": error: " << message
@@ -46,7 +51,8 @@ CrashGuard::CrashGuard(std::string location)
       signalStack_(kSignalStackSize) {
   stack_t stack = {.ss_sp = signalStack_.data(), .ss_flags = 0, .ss_size = signalStack_.size()};
   sigaltstack(&stack, &outerStack_);
-  if (outerLocation_) return;
+  std::scoped_lock lock(handlersMutex);
+  if (guardCount++ != 0) return;
   install_fatal_error_handler(onFatalError);
   install_bad_alloc_error_handler([](void *, const char *, bool) { onFullMemory(); });
   std::set_new_handler(onFullMemory);
@@ -59,7 +65,8 @@ CrashGuard::CrashGuard(std::string location)
 CrashGuard::~CrashGuard() {
   sigaltstack(&outerStack_, nullptr);
   currentLocation = outerLocation_;
-  if (outerLocation_) return;
+  std::scoped_lock lock(handlersMutex);
+  if (--guardCount != 0) return;
   remove_bad_alloc_error_handler();
   remove_fatal_error_handler();
 }

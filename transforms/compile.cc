@@ -2,10 +2,13 @@
 
 #include "collector/strategy.h"
 #include "llvm/IR/Verifier.h"
+#include "transforms/analysis/addresses.h"
 #include "transforms/from_clang.h"
 #include "transforms/ir/diagnostics.h"
 #include "transforms/ir/managed_ir.h"
+#include "transforms/ir/packed.h"
 #include "transforms/ir/stated_layout.h"
+#include "transforms/link/library.h"
 #include "transforms/pipeline.h"
 #include "transforms/run_pipeline.h"
 #include "transforms/target/target.h"
@@ -14,19 +17,6 @@ namespace tenure {
 namespace {
 
 using namespace llvm;
-
-// A module of nothing but data has no function to name its collector, and its globals are roots all
-// the same.
-bool holdsOnlyRoots(const Module &module) {
-  return any_of(module.globals(),
-                [](const GlobalVariable &global) {
-                  return !global.isDeclaration() &&
-                         (isReference(global.getType()) || holdsReferences(global.getValueType()));
-                }) &&
-         none_of(module, [](const Function &function) {
-           return function.hasGC() || findReferenceUse(function);
-         });
-}
 
 Error checkTarget(const Module &module, const TargetMachine &target) {
   const Triple &stated = module.getTargetTriple(), &wanted = target.getTargetTriple();
@@ -74,31 +64,38 @@ Error prepareModule(Module &module, const TargetMachine &target, StringRef colle
   module.setTargetTriple(target.getTargetTriple());
   DataLayout layout = target.createDataLayout();
   if (Error error = gatherErrors(module, [&] { replaceDataLayout(module, layout); })) return error;
-  if (!isLowered(module) && !collectorOf(module) && holdsOnlyRoots(module)) {
-    setCollectorFlag(module, kDefaultCollector);
-  }
+  adoptModuleOfRoots(module);
   if (Error error = gatherErrors(module, [&] { lowerClangAnnotations(module); })) return error;
   if (!collector.empty()) retargetCollector(module, collector);
   return checkNoOwnStrategy(module);
 }
 
-Error compilePreparedModule(Module &module, TargetMachine &target) {
+Error compilePreparedModule(Module &module, TargetMachine &target,
+                            ArrayRef<MemoryBufferRef> libraries) {
   // Today's start-up code ignores .ctors, LLVM's default, so the tables would go unregistered.
   target.Options.UseInitArray = true;
   // ORC's builder of target machines turns this on, and the runtime's thread-locals are real ones.
   if (isSupportedTarget(target.getTargetTriple())) target.Options.EmulatedTLS = false;
-  std::string pipeline = "tenure<O" + std::to_string(static_cast<int>(target.getOptLevel())) + ">";
-  if (isLowered(module)) pipeline = "tenure-verify";
-  if (Error error = gatherErrors(module, [&] { runPipeline(module, target, pipeline); })) {
-    return error;
+  auto run = [&](StringRef pipeline) {
+    return gatherErrors(module, [&] { runPipeline(module, target, pipeline); });
+  };
+  int level = static_cast<int>(target.getOptLevel());
+  if (!libraries.empty() && level != 0 && !usesRawReferences(module)) {
+    if (Error error = collectorOf(module) ? run("tenure-prepare") : Error::success()) return error;
+    if (Error error = isPacked(module) ? importFrom(module, libraries) : Error::success())
+      return error;
   }
+  bool isFinished = isLowered(module) && !isPacked(module);
+  if (Error error = run(isFinished ? "tenure-verify" : "tenure<O" + std::to_string(level) + ">"))
+    return error;
   // A release build of LLVM would generate wrong code from invalid IR, and say nothing.
   return checkValid(module, "a fault in Tenure or LLVM made invalid IR; please report it: ");
 }
 
-Error compileModule(Module &module, TargetMachine &target, StringRef collector) {
+Error compileModule(Module &module, TargetMachine &target, StringRef collector,
+                    ArrayRef<MemoryBufferRef> libraries) {
   if (Error error = prepareModule(module, target, collector)) return error;
-  return compilePreparedModule(module, target);
+  return compilePreparedModule(module, target, libraries);
 }
 
 }  // namespace tenure

@@ -8,6 +8,7 @@
 
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBufferRef.h"
 #include "llvm/Target/TargetMachine.h"
 
 namespace tenure {
@@ -19,11 +20,16 @@ llvm::Error prepareModule(llvm::Module &module, const llvm::TargetMachine &targe
 
 // Optimizes and lowers a prepared module at `target`'s level. The result is ready for that target's
 // code generator, which this sets to use .init_array and the system's thread-locals.
-llvm::Error compilePreparedModule(llvm::Module &module, llvm::TargetMachine &target);
+//
+// From level 1 it inlines from `libraries`, each the bitcode that `tenure build --emit=bc` writes.
+// The program must also link the code of that same bitcode.
+llvm::Error compilePreparedModule(llvm::Module &module, llvm::TargetMachine &target,
+                                  llvm::ArrayRef<llvm::MemoryBufferRef> libraries = {});
 
 // Does both.
 llvm::Error compileModule(llvm::Module &module, llvm::TargetMachine &target,
-                          llvm::StringRef collector = "");
+                          llvm::StringRef collector = "",
+                          llvm::ArrayRef<llvm::MemoryBufferRef> libraries = {});
 
 }  // namespace tenure
 

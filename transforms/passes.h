@@ -65,7 +65,21 @@ struct SimplifyPass : llvm::PassInfoMixin<SimplifyPass> {
   llvm::PreservedAnalyses run(llvm::Function &function, llvm::FunctionAnalysisManager &analyses);
 };
 
-// After it.
+// It runs several times, and the last says why objects stay in the heap.
+struct ElideObjectsPass : llvm::PassInfoMixin<ElideObjectsPass> {
+  explicit ElideObjectsPass(bool isLast = true) : isLast(isLast) {}
+  llvm::PreservedAnalyses run(llvm::Function &function,
+                              llvm::FunctionAnalysisManager &analyses) const;
+
+  bool isLast;
+};
+
+// Around a link. unpack returns whether it has found a module to unpack, or one that should have
+// been packed `isAtLink`.
+TENURE_MANAGED_MODULE_PASS(PackPass);
+bool unpack(llvm::Module &module, bool isAtLink);
+
+// After the optimizer.
 TENURE_MANAGED_MODULE_PASS(LowerWordCastsPass);
 TENURE_MANAGED_MODULE_PASS(DefineReferencesPass);
 TENURE_MANAGED_MODULE_PASS(PinUntypedSlotsPass);

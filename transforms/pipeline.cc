@@ -23,6 +23,22 @@ void add(ModulePassManager &passes) {
   passes.addPass(Pass(Arguments...));
 }
 
+// Declarations may have become definitions, which those two passes have yet to see together with
+// their callers.
+struct UnpackPass : PassInfoMixin<UnpackPass> {
+  explicit UnpackPass(bool isAtLink) : isAtLink(isAtLink) {}
+  PreservedAnalyses run(Module &module, ModuleAnalysisManager &analyses) const {
+    if (!unpack(module, isAtLink)) return PreservedAnalyses::all();
+    ProtectFunctionsPass().run(module, analyses);
+    ExposeSafepointsPass().run(module, analyses);
+    return PreservedAnalyses::none();
+  }
+  static bool isRequired() { return true; }
+
+  bool isAtLink;
+};
+
+// All but the last leave a packed module alone.
 constexpr Step kProtection[] = {
     {"tenure-from-clang", add<FromClangPass>},
     {"tenure-set-target", add<SetTargetPass>},
@@ -41,6 +57,7 @@ constexpr Step kProtection[] = {
     {"tenure-protect-functions", add<ProtectFunctionsPass>},
     {"tenure-expose-safepoints", add<ExposeSafepointsPass>},
     {"tenure-expand-immediates", add<ExpandImmediatesPass>},
+    {"tenure-unpack", add<UnpackPass, false>},
 };
 
 constexpr Step kLowering[] = {
@@ -85,8 +102,28 @@ bool parseModulePass(PassBuilder &builder, StringRef name, ModulePassManager &pa
     step->add(passes);
     return true;
   }
+  if (name == "tenure-prepare" || name == "tenure-pack") {
+    if (name == "tenure-prepare") addAll(passes, kProtection);
+    add<PackPass>(passes);
+    return true;
+  }
   if (!name.consume_front("tenure<")) return false;
   return !errorToBool(builder.parsePassPipeline(passes, ("default<" + name).str()));
+}
+
+void registerEscapeAnalysis(PassBuilder &builder) {
+  builder.registerPeepholeEPCallback([](FunctionPassManager &passes, OptimizationLevel) {
+    passes.addPass(ElideObjectsPass(/*isLast=*/false));
+  });
+  builder.registerVectorizerStartEPCallback(
+      [](FunctionPassManager &passes, OptimizationLevel level) {
+        if (level != OptimizationLevel::O0) passes.addPass(ElideObjectsPass());
+      });
+  builder.registerPipelineParsingCallback(
+      [](StringRef name, FunctionPassManager &passes, ArrayRef<PassBuilder::PipelineElement>) {
+        if (name == "tenure-elide-objects") passes.addPass(ElideObjectsPass());
+        return name == "tenure-elide-objects";
+      });
 }
 
 }  // namespace
@@ -94,16 +131,34 @@ bool parseModulePass(PassBuilder &builder, StringRef name, ModulePassManager &pa
 void registerPasses(PassBuilder &builder) {
   builder.registerPipelineStartEPCallback(
       [](ModulePassManager &passes, OptimizationLevel) { addAll(passes, kProtection); });
-  builder.registerOptimizerLastEPCallback([](ModulePassManager &passes, OptimizationLevel,
-                                             ThinOrFullLTOPhase) { addAll(passes, kLowering); });
+  builder.registerOptimizerLastEPCallback(
+      [](ModulePassManager &passes, OptimizationLevel, ThinOrFullLTOPhase phase) {
+        bool awaitsLink = phase == ThinOrFullLTOPhase::ThinLTOPreLink ||
+                          phase == ThinOrFullLTOPhase::FullLTOPreLink;
+        awaitsLink ? add<PackPass>(passes) : addAll(passes, kLowering);
+      });
+  builder.registerPipelineEarlySimplificationEPCallback(
+      [](ModulePassManager &passes, OptimizationLevel, ThinOrFullLTOPhase phase) {
+        if (phase == ThinOrFullLTOPhase::ThinLTOPostLink) add<UnpackPass, true>(passes);
+      });
+  builder.registerFullLinkTimeOptimizationEarlyEPCallback(
+      [](ModulePassManager &passes, OptimizationLevel) { add<UnpackPass, true>(passes); });
+  builder.registerFullLinkTimeOptimizationLastEPCallback(
+      [](ModulePassManager &passes, OptimizationLevel) { addAll(passes, kLowering); });
+  // With -ffat-lto-objects, the optimizer goes on once the module has been packed.
+  builder.registerOptimizerEarlyEPCallback(
+      [](ModulePassManager &passes, OptimizationLevel, ThinOrFullLTOPhase) {
+        add<UnpackPass, false>(passes);
+      });
 
   builder.registerPipelineParsingCallback([&builder](StringRef name, ModulePassManager &passes,
                                                      ArrayRef<PassBuilder::PipelineElement>) {
     return parseModulePass(builder, name, passes);
   });
-  // Last, since a `gc` name may come from an attribute in C. It adds the passes that run inside the
+  // Late, since a `gc` name may come from an attribute in C. It adds the passes that run inside the
   // optimizer too.
   registerBarrierPasses(builder);
+  registerEscapeAnalysis(builder);
 }
 
 void retargetCollector(Module &module, StringRef name) {

@@ -13,7 +13,8 @@ class PassBuilder;
 namespace tenure {
 
 // Makes every default pipeline that `builder` builds compile managed IR, at any level, and lets it
-// parse `tenure<O2>` and the name of each pass.
+// parse `tenure<O2>` and the name of each pass. A pipeline that comes before link-time optimization
+// packs the module, and the one at the link lowers it.
 //
 // Errors go to the LLVMContext's handler, as a tenure::Diagnostic. The module is useless after one.
 void registerPasses(llvm::PassBuilder &builder);

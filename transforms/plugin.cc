@@ -4,6 +4,7 @@
 
 #include "bazel/llvm/versions.h"
 #include "collector/description_reader.h"
+#include "collector/strategy.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
@@ -57,6 +58,8 @@ struct StatedLayoutPass : llvm::PassInfoMixin<StatedLayoutPass> {
 struct RetargetPass : llvm::PassInfoMixin<RetargetPass> {
   static llvm::PreservedAnalyses run(llvm::Module &module,
                                      llvm::ModuleAnalysisManager & /*analyses*/) {
+    // A compiler with a strategy of its own finds its globals itself.
+    if (!tenure::knowsOwnStrategy()) tenure::adoptModuleOfRoots(module);
     if (collector.empty()) return llvm::PreservedAnalyses::all();
     tenure::lowerClangAnnotations(module);
     tenure::retargetCollector(module, collector);

@@ -138,11 +138,7 @@ class Consumer : public DeclarationConsumer {
     }
     // -save-temps disables the passes here, and runs them where this plugin is not called.
     bool losesPasses = !options.SaveTempsFilePrefix.empty() && firstManaged_.isValid();
-    if (options.PrepareForLTO && firstManaged_.isValid()) {
-      report(context_, firstManaged_,
-             "managed code cannot take part in link-time optimization, since the linker would not "
-             "write its stack tables; compile this file with -fno-lto");
-    } else if (hasPassPlugin(options) || (options.DisableLLVMPasses && !losesPasses)) {
+    if (hasPassPlugin(options) || (options.DisableLLVMPasses && !losesPasses)) {
       return;
     } else if (losesPasses) {
       report(context_, firstManaged_,

@@ -108,6 +108,11 @@ __attribute__((noinline)) Record same(Record r) {
 }
 static void set(Record *to, Record from) { *to = same(from); }
 
+typedef TENURE_REF(struct Pair) Pair;
+struct Pair { Int n; unsigned half; Any ref; Pair next; };
+static Pair kept_pair;
+static Pair pair(Int n, Any ref) { Pair made = TENURE_NEW(struct Pair); made->n = n; made->ref = ref; return made; }
+__attribute__((noinline)) static void show_pair(Pair shown) { fuzz_print(shown->n++ + shown->half + hash(shown->ref, 0) + (shown->next ? shown->next->n : 0) + (shown == kept_pair)); }
 typedef struct { Int n; Cursor at; } Span;
 static void put(Node to, Cursor cursor) { to->loose = cursor; }
 static void put_through(TENURE_REF(Cursor) to, Cursor *from) { *to = *from; }

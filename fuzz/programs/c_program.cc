@@ -290,6 +290,8 @@ class CWriter : CodeWriter {
         return call(choices.among(functions_));
       case 13:
         return storeCursor();
+      case 12:
+        return useLocalObjects();
       case 14:
       case 15:
         return idiom();
@@ -365,6 +367,34 @@ class CWriter : CodeWriter {
         line("{ Any all[] = {$0, $1, $2}; $3(all, 3, sizeof(Any), by_hash); show_all(all, 3); }",
              get("Any"), get("Node"), get("Node"), choices.word({"sort", "qsort", "sort_pointer"}));
     }
+  }
+
+  // Objects that escape analysis can take apart, merge in loops or allocate late, and others that
+  // differ from those by one alias or one store.
+  void useLocalObjects() {
+    Name numbers[] = {get("Int"), get("Int")}, any = get("Any");
+    auto number = [&] { return numbers[choices.below(2)]; };
+    line("{ Pair a = pair($0, $1), b = $2, c = a;", number(), any,
+         choices.word({"pair(2, 0)", "a", "pair(3, node(1))"}));
+    ++depth;
+    line(choices.word({"for (Int i = 0, n = $0 % 4; i < n; ++i) {", "if ($0 & 1) {", "{"}),
+         number());
+    for (int64_t left = choices.between(1, 5); left != 0; --left) {
+      auto variable = [&] { return std::string(choices.word({"a", "b", "c"})); };
+      line(choices.word({"$0 = pair($0->n + $1->n, $1->ref);", "$0 = $1;", "$0->n += $2;",
+                         "$0 = $2 & 1 ? $0 : pair($2, $3);", "$0->ref = $3;", "node(0);",
+                         "if ($2 & 1) { kept_pair = $0; $0 = pair(5, 0); }",
+                         "if ($2 & 2) $0->half += $1->half + 1;", "fuzz_print($0 == $1);",
+                         "if (kept_pair) kept_pair->n += 1;", "$0->next = $1;"}),
+           variable(), variable(), number(), any);
+    }
+    line("}");
+    line(choices.word({"fuzz_print(a->n + b->half + hash(a->ref, 0));",
+                       "if ($0 & 1) show_pair(a); else fuzz_print(a->n + b->n);",
+                       "if ($0 & 1) show_pair(b); fuzz_print(b->n + c->n);", "show_pair(a);"}),
+         number());
+    --depth;
+    line("}");
   }
 
   // As an interpreter's stack of values, which only its trace function shows to the collector.

@@ -6,10 +6,12 @@
 #include "fuzz/programs/execution.h"
 #include "fuzz/programs/probes.h"
 #include "fuzz/programs/reference.h"
+#include "fuzz/programs/ways.h"
 #include "fuzz/support/clang_support.h"
 #include "fuzz/support/harness.h"
 #include "fuzz/support/mlir_support.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/Support/xxhash.h"
 #include "tools/backend.h"
 #include "transforms/from_clang.h"
 #include "transforms/pipeline.h"
@@ -27,6 +29,7 @@ struct Build {
   int level = 0;
   std::string mlirPasses;
   uint64_t stress = 0;
+  Way way = Way::kApart;
 };
 
 Build chooseBuild(const std::string &collector, Choices &choices) {
@@ -103,10 +106,8 @@ std::vector<std::string> compile(const Program &program, Language language, cons
   lowerClangAnnotations(*modules.front());
   require(context.errors.empty(), "the program was refused: ", context.errors);
   if (rewrite) rewrite(modules, program, context);
-  for (std::unique_ptr<llvm::Module> &module : modules) {
-    retargetCollector(*module, build.heap);
-    runPipeline(*module, *target, absl::StrCat("tenure<O", build.level, ">"));
-  }
+  for (std::unique_ptr<llvm::Module> &module : modules) retargetCollector(*module, build.heap);
+  compileFiles(modules, build.way, *target, context);
   if (!program.fault.empty()) {
     show("its refusal", context.errors);
     require(absl::StrContains(context.errors, "'faulty'"), "@faulty was compiled, although ",
@@ -141,8 +142,12 @@ void tryProgram(Choices &choices, const Rewrite &rewrite) {
   }
   for (Build &build : builds) {
     if (program.hasLargeObject && build.heap != "tenure") build.stress *= 16;
+    // The program has had the input's bytes. The verifier follows some faults only within a file.
+    uint64_t way = llvm::xxh3_64bits(program.text + build.heap) % 6;
+    if (program.fault.empty() && way < 4) build.way = static_cast<Way>(way);
     std::string stress = absl::StrCat("TENURE_STRESS=", build.stress);
-    show(absl::StrCat(stress, " --collector=", build.heap, " -O", build.level),
+    show(absl::StrCat(stress, " --collector=", build.heap, " -O", build.level, ", in way ",
+                      build.way),
          language == kDialect && !build.mlirPasses.empty() ? "after " + build.mlirPasses : "");
     std::vector<std::string> objects = compile(program, language, build, rewrite);
     if (objects.empty()) continue;

@@ -1,9 +1,8 @@
 // Respellings of a program's files: which of them a function is in, and their syntax.
 
+#include "fuzz/programs/splitting.h"
 #include "fuzz/respelling/respellings.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Transforms/Utils/Cloning.h"
-#include "transforms/ir/managed_ir.h"
 
 namespace tenure::fuzz {
 
@@ -11,29 +10,9 @@ using namespace llvm;
 
 std::unique_ptr<Module> moveFunctions(Module &module, Choices &choices, int rarity) {
   auto visibility = choices.pick({GlobalValue::HiddenVisibility, GlobalValue::DefaultVisibility});
-  for (GlobalValue &value : module.global_values()) {
-    if (value.isDeclaration() || value.hasAppendingLinkage()) continue;
-    // No library of the process may have the name.
-    if (!value.hasExternalLinkage()) value.setName("local." + value.getName());
-    value.setLinkage(GlobalValue::ExternalLinkage);
-    value.setDSOLocal(false);
-    if (!value.getName().starts_with("fuzz_")) value.setVisibility(visibility);
-  }
-  SmallVector<Function *> moved = managedFunctions(module);
-  erase_if(moved, [&](Function * /*function*/) { return !choices.oneIn(rarity); });
-  ValueToValueMapTy copies;
-  std::unique_ptr<Module> other = CloneModule(
-      module, copies, [&](const GlobalValue *value) { return is_contained(moved, value); });
-  for (Function *function : moved) {
-    function->deleteBody();
-    function->setComdat(nullptr);
-  }
-  for (GlobalVariable &declared : make_early_inc_range(other->globals())) {
-    declared.setSection("");
-    declared.clearMetadata();
-    if (declared.use_empty()) declared.eraseFromParent();
-  }
-  return other;
+  // No library of the process may have such a name.
+  exposeDefinitions(module, "local.", visibility);
+  return splitOff(module, [&] { return choices.oneIn(rarity); });
 }
 
 // LLVM's parser forgets what a pointer points to, so the types need not agree.

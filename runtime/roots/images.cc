@@ -46,6 +46,8 @@ void tenure_register_image(const TenureImage *image) {
   watchForJumps();
   claimSignalActions();
   WorldLock lock(nullptr);
+  // After ThinLTO, each module of an image has kept the constructor.
+  if (std::ranges::count(images(), image) != 0) return;
   collectorHooks.endBackgroundWork();
   for (const TenureGlobalRoot &root : globalRoots(*image)) {
     if (root.address) continue;

@@ -5,6 +5,7 @@
 #include "tools/driver/errors.h"
 #include "tools/driver/installation.h"
 #include "tools/driver/llvm_input.h"
+#include "tools/driver/threads.h"
 #include "transforms/target/target.h"
 
 namespace tenure::driver {
@@ -25,7 +26,7 @@ absl::StatusOr<Finished> compileWithClang(Words command, const std::string &path
   absl::StatusOr<Finished> clang = runToEnd(command);
   if (!clang.ok()) return clang.status();
   if (!clang->succeeded) return failure(clang->messages);
-  llvm::errs() << clang->messages;
+  warnings() << clang->messages;
   return clang;
 }
 

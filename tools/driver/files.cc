@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -106,6 +107,10 @@ absl::StatusOr<Input> readInput(const std::string &path) {
   auto file = llvm::MemoryBuffer::getFile(path);
   if (!file) return failureIn(path, file.getError().message());
 
+  // clang's -flto writes bitcode under an object's name.
+  if (*kind == InputKind::kObject &&
+      llvm::identify_magic((*file)->getBuffer()) == llvm::file_magic::bitcode)
+    kind = InputKind::kLlvm;
   if (*kind != InputKind::kLlvm && *kind != InputKind::kMlir)
     return Input{path, *kind, std::move(*file)};
   llvm::Expected<StringRef> text =

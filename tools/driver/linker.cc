@@ -5,12 +5,14 @@
 #include "collector/abi.h"
 #include "collector/description.h"
 #include "collector/managed_names.h"
+#include "collector/strategy.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/ObjectFile.h"
 #include "tools/driver/errors.h"
 #include "tools/driver/installation.h"
 #include "tools/driver/make_rule.h"
 #include "tools/driver/subprocess.h"
+#include "tools/driver/threads.h"
 #include "transforms/target/target.h"
 
 namespace tenure::driver {
@@ -18,7 +20,7 @@ namespace {
 
 using llvm::StringRef;
 
-std::vector<std::string> linkCommand(const std::vector<Descriptor> &objects, const Words &flags) {
+std::vector<std::string> linkCommand(const Words &objects, const Words &flags) {
   Installation installation;
   std::vector<std::string> command = installation.clang();
   llvm::append_values(command, "--ld-path=" + (installation.llvmBinFolder() / "ld.lld").string(),
@@ -26,7 +28,7 @@ std::vector<std::string> linkCommand(const std::vector<Descriptor> &objects, con
                       "-Xlinker", "--dependency-file", "-Xlinker", kRule);
   // Each thread takes over 64 MiB of address space.
   if (memoryLimit() != RLIM_INFINITY) command.emplace_back("-Wl,--threads=1");
-  for (const Descriptor &object : objects) command.push_back(object.path());
+  llvm::append_range(command, objects);
   llvm::append_range(command, flags);
   // libc comes first, so that an old libpthread does not supply what libc has too.
   llvm::append_values(command, "-lc", "-lm", "-lpthread", "-ldl");
@@ -39,7 +41,60 @@ std::vector<std::string> linkCommand(const std::vector<Descriptor> &objects, con
   return command;
 }
 
+// Runs the command for the objects' paths. Its messages have their names.
+absl::StatusOr<Finished> runOn(
+    const std::vector<Object> &objects,
+    llvm::function_ref<absl::StatusOr<Words>(const Words &)> commandFor) {
+  // Each object takes a descriptor. The program that `run` starts gets the limit as it was.
+  rlimit limit = {};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  rlimit raised = {limit.rlim_max, limit.rlim_max};
+  setrlimit(RLIMIT_NOFILE, &raised);
+  absl::Cleanup restore = [&] { setrlimit(RLIMIT_NOFILE, &limit); };
+
+  std::vector<Descriptor> files;
+  Words paths;
+  std::vector<std::pair<std::string, std::string>> names;
+  for (const Object &object : objects) {
+    absl::StatusOr<Descriptor> file = createTemporaryFile(object.contents);
+    if (!file.ok()) return file.status();
+    names.emplace_back(file->path(), object.name);
+    paths.push_back(file->path());
+    files.push_back(*std::move(file));
+  }
+  absl::StatusOr<Words> command = commandFor(paths);
+  if (!command.ok()) return command.status();
+  absl::StatusOr<Finished> linker = runToEnd(*std::move(command));
+  if (linker.ok()) linker->messages = absl::StrReplaceAll(linker->messages, names);
+  return linker;
+}
+
+absl::StatusOr<Finished> runLinker(const std::vector<Object> &objects, const Words &flags) {
+  // lld is run directly, so that it ends with the driver and a crash shows in its status.
+  absl::StatusOr<Finished> linker =
+      runOn(objects, [&](const Words &paths) { return jobOf(linkCommand(paths, flags)); });
+  if (!linker.ok() || linker->succeeded) return linker;
+  std::string &messages = linker->messages;
+  // The runtime refuses such a link through a section of this name.
+  if (StringRef(messages).contains("this program adds finalizers and nothing runs them")) {
+    return failureIn("tenure",
+                     "this program adds finalizers and nothing runs them, so those objects would "
+                     "never be freed; call tenure_run_finalizers from time to time, or "
+                     "tenure_start_finalizer_thread once");
+  }
+  if (StringRef(messages).contains("-fPIC") || StringRef(messages).contains("with -shared")) {
+    messages +=
+        "tenure: note: give -shared to each `tenure build` that makes a part of a library\n";
+  }
+  return failure(messages + "tenure: error: linking failed");
+}
+
 }  // namespace
+
+std::string defaultRuntime(const Options &options) {
+  return findCollector(options.collector.empty() ? kDefaultCollector.str() : options.collector)
+      ->runtime;
+}
 
 std::vector<std::string> runtimeFlags(const std::string &runtime, const Options &options) {
   std::string jumps = "-Wl,--wrap=" + llvm::join(llvm::ArrayRef(kLongJumps), ",--wrap=");
@@ -86,43 +141,35 @@ absl::StatusOr<ObjectFacts> inspectObject(const Input &input) {
 
 absl::StatusOr<Linked> link(const std::vector<Object> &objects,
                             const std::vector<std::string> &flags) {
-  // Each object takes a descriptor. The program that `run` starts gets the limit as it was.
-  rlimit limit = {};
-  getrlimit(RLIMIT_NOFILE, &limit);
-  rlimit raised = {limit.rlim_max, limit.rlim_max};
-  setrlimit(RLIMIT_NOFILE, &raised);
-  absl::Cleanup restore = [&] { setrlimit(RLIMIT_NOFILE, &limit); };
-
-  std::vector<Descriptor> files;
-  std::vector<std::pair<std::string, std::string>> names;
-  for (const Object &object : objects) {
-    absl::StatusOr<Descriptor> file = createTemporaryFile(object.contents);
-    if (!file.ok()) return file.status();
-    names.emplace_back(file->path(), object.name);
-    files.push_back(*std::move(file));
-  }
-  // lld is run directly, so that it ends with the driver and a crash shows in its status.
-  absl::StatusOr<Words> job = jobOf(linkCommand(files, flags));
-  if (!job.ok()) return job.status();
-  absl::StatusOr<Finished> linker = runToEnd(*std::move(job));
+  // A library may have managed bitcode in it.
+  Words all = {"-Xlinker", "--load-pass-plugin=" + Installation().passPlugin().string()};
+  llvm::append_range(all, flags);
+  absl::StatusOr<Finished> linker = runLinker(objects, all);
   if (!linker.ok()) return linker.status();
-  std::string messages = absl::StrReplaceAll(linker->messages, names);
-  if (!linker->succeeded) {
-    // The runtime refuses such a link through a section of this name.
-    if (StringRef(messages).contains("this program adds finalizers and nothing runs them")) {
-      return failureIn("tenure",
-                       "this program adds finalizers and nothing runs them, so those objects would "
-                       "never be freed; call tenure_run_finalizers from time to time, or "
-                       "tenure_start_finalizer_thread once");
-    }
-    if (StringRef(messages).contains("-fPIC") || StringRef(messages).contains("with -shared")) {
-      messages +=
-          "tenure: note: give -shared to each `tenure build` that makes a part of a library\n";
-    }
-    return failure(messages + "tenure: error: linking failed");
-  }
-  llvm::errs() << messages;
+  warnings() << linker->messages;
   return Linked{std::move(linker->product), prerequisitesOf(linker->rule)};
+}
+
+// Modules for ThinLTO, which a library may have, are left for the real link. So are the warnings.
+absl::StatusOr<std::string> joinBitcode(const std::vector<Object> &objects, Words flags) {
+  flags.emplace_back(
+      "-Wl,--plugin-opt=emit-llvm,--lto-newpm-passes=no-op-module,--disable-verify,"
+      "--thinlto-single-module=<none>");
+  absl::StatusOr<Finished> linker = runLinker(objects, flags);
+  if (!linker.ok()) return linker.status();
+  return std::move(linker->product);
+}
+
+absl::StatusOr<std::string> combine(const std::vector<Object> &objects) {
+  absl::StatusOr<Finished> linker = runOn(objects, [](const Words &paths) {
+    Words command = {Installation().llvmBinFolder() / "ld.lld", "-r", "--threads=1", "-o",
+                     kProduct};
+    llvm::append_range(command, paths);
+    return command;
+  });
+  if (!linker.ok()) return linker.status();
+  if (!linker->succeeded) return failure(linker->messages);
+  return std::move(linker->product);
 }
 
 }  // namespace tenure::driver

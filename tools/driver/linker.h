@@ -11,6 +11,9 @@
 
 namespace tenure::driver {
 
+// That of the collector which the options name.
+std::string defaultRuntime(const Options &options);
+
 // What a link needs for the runtime of that name. A shared library uses its program's.
 std::vector<std::string> runtimeFlags(const std::string &runtime, const Options &options);
 
@@ -34,6 +37,13 @@ struct Linked {
 
 absl::StatusOr<Linked> link(const std::vector<Object> &objects,
                             const std::vector<std::string> &flags);
+
+// The one module that such a link would optimize, if some of the objects are bitcode. The linker
+// has chosen among their definitions, and made local each that nothing else can reach.
+absl::StatusOr<std::string> joinBitcode(const std::vector<Object> &objects, Words flags);
+
+// One object that has all that these do.
+absl::StatusOr<std::string> combine(const std::vector<Object> &objects);
 
 }  // namespace tenure::driver
 

@@ -12,6 +12,7 @@
 #include "tools/driver/errors.h"
 #include "tools/driver/line_tables.h"
 #include "tools/driver/llvm_input.h"
+#include "tools/driver/threads.h"
 #include "transforms/ir/managed_ir.h"
 #include "transforms/target/target.h"
 #include "translate/export.h"
@@ -58,7 +59,7 @@ class MlirUnit {
   // After an error the diagnostics are the result; otherwise they are warnings, and printed.
   absl::Status finish(bool succeeded) const {
     if (!succeeded) return failure(diagnostics_);
-    llvm::errs() << diagnostics_;
+    warnings() << diagnostics_;
     return absl::OkStatus();
   }
 

@@ -30,9 +30,11 @@ Usage:
 A FILE is C (.c), C++ (.cc, .cpp), MLIR (.mlir, .mlirbc), LLVM IR (.ll, .bc) or an object (.o).
 
 Options:
-  -O0 -O1 -O2 -O3        optimization level; the default is -O2
+  -O0 -O1 -O2 -O3        optimization level; the default is -O2. From -O1, managed inputs are
+                         optimized together
   -g                     debug information for C, line tables for MLIR; LLVM IR keeps its own
-  --emit=KIND            exe (the default); or, for one input, obj, asm, llvm or mlir
+  --emit=KIND            exe (the default), obj, asm, llvm, mlir, or bc for a library to inline from
+  --inline-from=FILE     inline the short functions of such a library, which is linked as well
   -o OUTPUT              where to write; text goes to standard output without it
   -shared                build a shared library, or with --emit a part of one
   -rdynamic              let libraries that the program opens use its runtime and its symbols
@@ -53,6 +55,7 @@ Queries:
   --clang-plugin         the plugin for that clang's -fplugin
   --cflags               flags with which it compiles managed C, C++ and IR
   --libs                 flags that link the runtime; takes --collector, -shared and -rdynamic
+  -flto, -flto=thin      with those two: add what link-time optimization in lld needs
 
 Environment of a built program:
   TENURE_HEAP=128M       the heap's limit, nursery included; the default is the memory available
@@ -166,6 +169,11 @@ class Parser {
       options_.output = value_;
     } else if (matches(argument, "--emit")) {
       parseEmit();
+    } else if (matches(argument, "--inline-from")) {
+      options_.inlinedLibraries.push_back(value_);
+    } else if (options_.command == Command::kConfig &&
+               llvm::is_contained({"-flto", "-flto=full", "-flto=thin"}, argument)) {
+      options_.linkTimeFlag = argument;
     } else if (matches(argument, "--collector-file")) {
       options_.collectorFiles.push_back(value_);
     } else if (matches(argument, "--collector")) {
@@ -209,11 +217,13 @@ class Parser {
 
   void parseEmit() {
     std::optional<Emit> emit = lookUp<Emit>(value_, {{"mlir", Emit::kMlir},
+                                                     {"bc", Emit::kBitcode},
                                                      {"llvm", Emit::kLlvm},
                                                      {"asm", Emit::kAssembly},
                                                      {"obj", Emit::kObject},
                                                      {"exe", Emit::kExecutable}});
-    if (!emit) status_ = usageError("--emit takes mlir, llvm, asm, obj or exe, not '", value_, "'");
+    if (!emit)
+      status_ = usageError("--emit takes mlir, bc, llvm, asm, obj or exe, not '", value_, "'");
     options_.emit = emit.value_or(Emit::kExecutable);
   }
 
@@ -268,10 +278,10 @@ class Parser {
       return usageError("--depfile takes one input, and -o");
     }
     if (options_.command != Command::kBuild) return {};
-    if (!isLinked && options_.inputs.size() > 1) {
-      return usageError("only --emit=exe takes several inputs; build each by itself");
+    if (options_.emit == Emit::kMlir && options_.inputs.size() > 1) {
+      return usageError("--emit=mlir takes one input");
     }
-    bool isText = !isLinked && options_.emit != Emit::kObject;
+    bool isText = !isLinked && options_.emit != Emit::kObject && options_.emit != Emit::kBitcode;
     if (isText && options_.output.empty()) options_.output = "-";
     if (options_.output.empty() || (isLinked && options_.output == "-")) {
       return usageError("`build` needs an output file: -o OUTPUT");

@@ -12,7 +12,7 @@
 namespace tenure::driver {
 
 enum class Command { kRun, kBuild, kCheck, kPlugin, kHeap, kConfig, kHelp, kVersion };
-enum class Emit { kMlir, kLlvm, kAssembly, kObject, kExecutable };
+enum class Emit { kMlir, kBitcode, kLlvm, kAssembly, kObject, kExecutable };
 
 struct Options {
   Command command = Command::kHelp;
@@ -26,6 +26,7 @@ struct Options {
   std::string target;     // Empty: as the inputs say.
   std::string collector;  // Empty: as the inputs say.
   std::vector<std::string> collectorFiles;
+  std::vector<std::string> inlinedLibraries;
   std::vector<std::string> compileFlags;  // For C and C++.
   std::string dependencyFile;
   std::vector<std::string> linkFlags;
@@ -33,6 +34,7 @@ struct Options {
   std::string missedRemarks;
   std::string typeName;              // For `heap`. Empty: the type that takes the most bytes.
   std::vector<std::string> queries;  // The flags of `config`.
+  std::string linkTimeFlag;          // For `config`: clang's -flto or -flto=thin.
   std::vector<std::string> programArguments;
 };
 

@@ -17,6 +17,7 @@
 #include "llvm/Support/raw_ostream.h"
 #include "tools/driver/errors.h"
 #include "tools/driver/system.h"
+#include "tools/driver/threads.h"
 
 namespace tenure::driver {
 namespace {
@@ -113,7 +114,7 @@ absl::StatusOr<Words> jobOf(Words command) {
       diagnostics += line.str() + "\n";
   }
   if (!clang->succeeded || start == StringRef::npos) return failure(diagnostics);
-  llvm::errs() << diagnostics;
+  warnings() << diagnostics;
   llvm::BumpPtrAllocator memory;
   llvm::StringSaver saver(memory);
   llvm::SmallVector<const char *> words;

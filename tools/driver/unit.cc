@@ -2,17 +2,23 @@
 
 #include "collector/strategy.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/DebugInfo.h"
-#include "llvm/IR/DiagnosticPrinter.h"
-#include "llvm/Support/Regex.h"
+#include "llvm/Linker/Linker.h"
 #include "tools/backend.h"
 #include "tools/driver/backend_limits.h"
 #include "tools/driver/errors.h"
+#include "tools/driver/handler.h"
 #include "tools/driver/llvm_input.h"
 #include "tools/driver/mlir_input.h"
+#include "tools/driver/parts.h"
+#include "transforms/analysis/addresses.h"
 #include "transforms/compile.h"
 #include "transforms/ir/diagnostics.h"
 #include "transforms/ir/managed_ir.h"
+#include "transforms/ir/packed.h"
+#include "transforms/link/library.h"
 #include "transforms/run_pipeline.h"
 #include "transforms/verify/state_claims.h"
 #include "translate/llvm_io.h"
@@ -22,52 +28,24 @@ namespace {
 
 using namespace llvm;
 
-// Gathers errors, and prints warnings and the remarks that were asked for.
-class Handler : public DiagnosticHandler {
- public:
-  Handler(const std::string &path, const Options &options, std::string &errors)
-      : path_(path),
-        passed_(options.passedRemarks),
-        missed_(options.missedRemarks),
-        errors_(errors) {}
+// A module flag. It is 0 if the driver added the line tables, for its own messages.
+constexpr StringLiteral kKeepsDebugInfoFlag = "tenure.keeps_debug_info";
 
-  bool isPassedOptRemarkEnabled(StringRef pass) const override { return passed_.match(pass); }
-  bool isMissedOptRemarkEnabled(StringRef pass) const override { return missed_.match(pass); }
-  bool isAnyRemarkEnabled() const override { return passed_.isValid() || missed_.isValid(); }
+absl::Status statusOf(Error error) {
+  return error ? failure(toString(std::move(error))) : absl::OkStatus();
+}
 
-  bool handleDiagnostics(const DiagnosticInfo &info) override {
-    if (const auto *ours = dyn_cast<Diagnostic>(&info)) {
-      errors_ += ours->format() + "\n";
-    } else if (const auto *remark = dyn_cast<DiagnosticInfoOptimizationBase>(&info)) {
-      if (!remark->isEnabled()) return true;
-      errs() << (remark->isLocationAvailable()
-                     ? remark->getLocationStr()
-                     : path_ + ": in function " + quote(remark->getFunction().getName()))
-             << ": remark: " << remark->getMsg() << " [" << remark->getPassName() << "]\n";
-    } else {
-      raw_string_ostream errors(errors_);
-      raw_ostream &stream =
-          info.getSeverity() == DS_Error ? static_cast<raw_ostream &>(errors) : errs();
-      DiagnosticPrinterRawOStream printer(stream);
-      stream << path_ << ": " << LLVMContext::getDiagnosticMessagePrefix(info.getSeverity())
-             << ": ";
-      info.print(printer);
-      stream << "\n";
-    }
-    return true;
-  }
-
- private:
-  const std::string &path_;
-  Regex passed_;  // An empty pattern is invalid, and matches nothing.
-  Regex missed_;
-  std::string &errors_;
-};
+std::string bitcodeOf(const Module &module) {
+  std::string bitcode;
+  raw_string_ostream stream(bitcode);
+  WriteBitcodeToFile(module, stream);
+  return bitcode;
+}
 
 }  // namespace
 
 Unit::Unit(const Input &input, const Options &options) : input_(input), options_(options) {
-  context_.setDiagnosticHandler(std::make_unique<Handler>(input.path, options, errors_));
+  context_.setDiagnosticHandler(createHandler(input.path, options, errors_));
 }
 
 Unit::~Unit() = default;
@@ -82,10 +60,18 @@ absl::Status Unit::load() {
   auto target = chooseTarget(input_.path, module_->getTargetTriple().str(), options_);
   if (!target.ok()) return target.status();
   target_ = *std::move(target);
-  if (Error error = prepareModule(*module_, *target_, options_.collector)) {
-    return failure(toString(std::move(error)));
-  }
-  return prepareForLinking(*module_, options_.isShared);
+  absl::Status status = statusOf(prepareModule(*module_, *target_, options_.collector));
+  return status.ok() ? prepareForLinking(*module_, options_.isShared) : status;
+}
+
+absl::Status Unit::add(MemoryBufferRef packed) {
+  Linker::linkModules(*module_, cantFail(parseBitcodeFile(packed, context_)));
+  return errors_.empty() ? absl::OkStatus() : failure(errors_);
+}
+
+void Unit::treatAsJoined() {
+  module_->setSourceFileName(input_.path);
+  if (options_.isShared && options_.emit != Emit::kBitcode) module_->setSemanticInterposition(true);
 }
 
 std::string Unit::collectorName() const {
@@ -98,7 +84,27 @@ std::string Unit::collectorName() const {
   return collector ? collector->name : "";
 }
 
-bool Unit::isLowered() const { return tenure::isLowered(*module_); }
+bool Unit::isCompiled() const { return isLowered(*module_) || isPacked(*module_); }
+
+bool Unit::isManaged() const { return collectorOf(*module_) || isPacked(*module_); }
+
+std::string Unit::whyApart() const {
+  if (!isManaged()) return isLowered(*module_) ? "it is lowered already" : "it has no managed code";
+  if (usesRawReferences(*module_)) return "it uses llvm.gcroot";
+  return namesSymbolsInAssembly(*module_) ? "its assembly may name a symbol" : "";
+}
+
+std::map<std::string, std::string> Unit::flags() const {
+  SmallVector<Module::ModuleFlagEntry> entries;
+  module_->getModuleFlagsMetadata(entries);
+  std::map<std::string, std::string> flags;
+  for (const Module::ModuleFlagEntry &entry : entries) {
+    raw_string_ostream text(flags[entry.Key->getString().str()]);
+    text << entry.Behavior;
+    if (entry.Behavior <= Module::Override) entry.Val->print(text);
+  }
+  return flags;
+}
 
 bool Unit::definesMain() const {
   const GlobalValue *main = module_->getNamedValue("main");
@@ -107,7 +113,7 @@ bool Unit::definesMain() const {
 
 std::vector<Claim> Unit::stateClaims() {
   const Description *chosen = findCollector(options_.collector);
-  bool isNative = !collectorOf(*module_) && !isLowered();
+  bool isNative = !collectorOf(*module_) && !isCompiled();
   if (isNative && chosen && !chosen->hasStackTables()) return {};
   // The pipeline, too, finds the claims in the normal form.
   runPipeline(*module_, *target_, "tenure-normalize");
@@ -119,11 +125,53 @@ absl::Status Unit::check() {
   return errors_.empty() ? absl::OkStatus() : failure(errors_);
 }
 
-absl::StatusOr<std::string> Unit::compile(Emit emit) {
-  if (Error error = compilePreparedModule(*module_, *target_)) {
-    return failure(toString(std::move(error)));
+bool Unit::keepsDebugInfo() const {
+  auto *flag =
+      mdconst::dyn_extract_or_null<ConstantInt>(module_->getModuleFlag(kKeepsDebugInfoFlag));
+  if (options_.debugInfo) return true;
+  return flag ? flag->isOne() : input_.kind == InputKind::kLlvm;
+}
+
+absl::Status Unit::runToPacked(bool optimizes) {
+  bool keeps = keepsDebugInfo() && !module_->debug_compile_units().empty();
+  module_->setModuleFlag(Module::Max, kKeepsDebugInfoFlag, keeps);
+  if (!whyApart().empty() || (isPacked(*module_) && !optimizes)) return absl::OkStatus();
+  std::string level = "<O" + std::to_string(options_.optimizationLevel) + ">";
+  runPipeline(*module_, *target_, optimizes ? "thinlto-pre-link" + level : "tenure-prepare");
+  return errors_.empty() ? absl::OkStatus() : failure(errors_);
+}
+
+// In a shared library, a file may inline its own functions, but not those of the others.
+absl::StatusOr<std::string> Unit::pack() {
+  absl::Status status = runToPacked(options_.isShared);
+  if (!status.ok()) return status;
+  return bitcodeOf(*module_);
+}
+
+absl::StatusOr<std::string> Unit::compileToLibrary() {
+  absl::Status status = runToPacked(true);
+  if (!status.ok()) return status;
+  makeLibrary(*module_);
+  return bitcodeOf(*module_);
+}
+
+absl::Status Unit::lower() {
+  std::vector<std::unique_ptr<MemoryBuffer>> files;
+  std::vector<MemoryBufferRef> libraries;
+  for (const std::string &path : options_.inlinedLibraries) {
+    auto file = MemoryBuffer::getFile(path);
+    if (!file) return failureIn(path, file.getError().message());
+    libraries.push_back(*files.emplace_back(std::move(*file)));
   }
-  if (input_.kind != InputKind::kLlvm && !options_.debugInfo) StripDebugInfo(*module_);
+  bool keeps = keepsDebugInfo();
+  absl::Status status = statusOf(compilePreparedModule(*module_, *target_, libraries));
+  if (!keeps) StripDebugInfo(*module_);
+  return status;
+}
+
+absl::StatusOr<std::string> Unit::compile(Emit emit) {
+  if (emit == Emit::kBitcode) return compileToLibrary();
+  if (absl::Status status = lower(); !status.ok()) return status;
 
   SmallString<0> output;
   raw_svector_ostream stream(output);
@@ -133,6 +181,8 @@ absl::StatusOr<std::string> Unit::compile(Emit emit) {
   }
   checkBackendLimits(*module_);
   if (!errors_.empty()) return failure(errors_);
+  if (size_t parts = emit == Emit::kObject ? countParts(*module_, options_) : 1; parts > 1)
+    return emitInParts(*module_, parts, options_);
   emitCode(*module_, *target_,
            emit == Emit::kAssembly ? CodeGenFileType::AssemblyFile : CodeGenFileType::ObjectFile,
            stream);

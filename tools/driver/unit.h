@@ -3,6 +3,7 @@
 #ifndef TENURE_TOOLS_DRIVER_UNIT_H_
 #define TENURE_TOOLS_DRIVER_UNIT_H_
 
+#include <map>
 #include <memory>
 #include <string>
 
@@ -24,19 +25,39 @@ class Unit {
 
   absl::Status load();
 
+  // Links in the bitcode of more packed modules.
+  absl::Status add(llvm::MemoryBufferRef packed);
+
+  // Names a module that has several inputs in it. In a shared library, the loader may still give
+  // any of them another definition of what it takes from the others.
+  void treatAsJoined();
+
   // The `gc` name that the module uses, if any.
   std::string collectorName() const;
-  bool isLowered() const;
+  bool isCompiled() const;  // Lowered or packed, for that collector.
+  bool isManaged() const;
   bool definesMain() const;
+
+  // Why the module must be compiled by itself, or "".
+  std::string whyApart() const;
+
+  // Modules can be linked only if they agree on each of these that they both have.
+  std::map<std::string, std::string> flags() const;
 
   // Adds the claims of the module, even if it is native, and returns them.
   std::vector<Claim> stateClaims();
 
-  // Each of these is the last thing to do with a unit. `emit` is LLVM IR, assembly or an object.
+  // Each of these is the last thing to do with a unit.
   absl::Status check();
+  absl::StatusOr<std::string> pack();  // Bitcode for a link.
   absl::StatusOr<std::string> compile(Emit emit);
 
  private:
+  bool keepsDebugInfo() const;
+  absl::Status runToPacked(bool optimizes);
+  absl::StatusOr<std::string> compileToLibrary();
+  absl::Status lower();
+
   const Input &input_;
   const Options &options_;
   std::string errors_;

@@ -71,6 +71,9 @@ Function &createWrapper(Function &function, bool handlesReferences) {
       ArrayType::get(builder.getInt64Ty(), sizeof(TenureEntry) / kWordSize), nullptr, "entry");
   Value *frame =
       builder.CreateIntrinsic(Intrinsic::frameaddress, {builder.getPtrTy()}, {builder.getInt32(0)});
+  builder.CreateStore(
+      wrapper->getArg(function.arg_size()),
+      builder.CreatePtrAdd(entry, builder.getInt64(offsetof(TenureEntry, function))));
   callRuntime(builder, handlesReferences ? "tenure_enter" : "tenure_enter_plain",
               builder.getVoidTy(), {entry, frame});
   SmallVector<Value *> arguments(make_pointer_range(wrapper->args()));

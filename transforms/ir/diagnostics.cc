@@ -10,6 +10,7 @@
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "transforms/ir/packed.h"
 
 namespace tenure {
 namespace {
@@ -131,7 +132,8 @@ Diagnostic::Part Reporter::describe(const Value *subject, const Twine &message) 
   }
   const Value *function = instruction->getFunction();
   if (const Value *original = originals_.lookup(function)) function = original;
-  part.location += ": in function " + quote(function->getName());
+  part.location =
+      fileOf(*instruction->getFunction()).str() + ": in function " + quote(function->getName());
   raw_string_ostream(part.instruction) << *instruction;
   part.instruction = StringRef(part.instruction).trim().str();
   return part;

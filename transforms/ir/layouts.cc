@@ -1,6 +1,5 @@
 #include "transforms/ir/layouts.h"
 
-#include "collector/layout_encoder.h"
 #include "llvm/IR/IRBuilder.h"
 #include "transforms/ir/managed_ir.h"
 
@@ -36,6 +35,15 @@ std::string findLayoutProblem(Type *type, const DataLayout &layout) {
   return problem;
 }
 
+LayoutPlan planSizesOf(Type *type, const DataLayout &layout) {
+  ObjectShape shape = shapeOf(type, false, layout);
+  LayoutPlan plan = {.fixedSize = static_cast<uint32_t>(shape.fixedSize),
+                     .hasTail = shape.element != nullptr,
+                     .alignment = static_cast<uint32_t>(layout.getABITypeAlign(type).value())};
+  if (shape.element) plan.elementSize = layout.getTypeAllocSize(shape.element);
+  return plan;
+}
+
 GlobalVariable *createLayout(Module &module, Type *type, Constant *word) {
   const DataLayout &layout = module.getDataLayout();
   IRBuilder<> builder(module.getContext());
@@ -53,15 +61,10 @@ GlobalVariable *createLayout(Module &module, Type *type, Constant *word) {
                       static_cast<uint32_t>(run.count), kind});
     }
   };
-  LayoutPlan plan = {.fixedSize = static_cast<uint32_t>(shape.fixedSize),
-                     .hasTail = shape.element != nullptr,
-                     .alignment = static_cast<uint32_t>(layout.getABITypeAlign(type).value())};
+  LayoutPlan plan = planSizesOf(type, layout);
   addRuns(type);
   plan.fixedRunCount = runs.size();
-  if (shape.element) {
-    plan.elementSize = layout.getTypeAllocSize(shape.element);
-    addRuns(shape.element);
-  }
+  if (shape.element) addRuns(shape.element);
   plan.runs = runs;
   TenureLayout encoded = encodeLayout(plan);
   SmallVector<uint32_t> runWords;

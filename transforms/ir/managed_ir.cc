@@ -5,6 +5,7 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "transforms/ir/c_library.h"
 #include "transforms/ir/operations.h"
+#include "transforms/ir/packed.h"
 
 namespace tenure {
 namespace {
@@ -52,7 +53,7 @@ const Description *collectorOf(const Function &function) {
 }
 
 const Description *collectorOf(const Module &module) {
-  if (isLowered(module)) return nullptr;
+  if (isLowered(module) || isPacked(module)) return nullptr;
   for (const Function &function : module) {
     if (const Description *collector = collectorOf(function)) return collector;
   }
@@ -68,6 +69,20 @@ const Description *collectorOf(const Module &module) {
 
 void setCollectorFlag(Module &module, StringRef name) {
   module.setModuleFlag(Module::Error, kCollectorFlag, MDString::get(module.getContext(), name));
+}
+
+void adoptModuleOfRoots(Module &module) {
+  auto isRoot = [](const GlobalVariable &global) {
+    return !global.isDeclaration() &&
+           (isReference(global.getType()) || holdsReferences(global.getValueType()));
+  };
+  if (isLowered(module) || isPacked(module) || collectorOf(module) ||
+      none_of(module.globals(), isRoot) || any_of(module, [](const Function &function) {
+        return function.hasGC() || findReferenceUse(function);
+      })) {
+    return;
+  }
+  setCollectorFlag(module, kDefaultCollector);
 }
 
 bool isLowered(const Module &module) { return module.getModuleFlag(kLoweredFlag) != nullptr; }

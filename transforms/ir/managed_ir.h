@@ -26,12 +26,16 @@ bool holdsReferences(const llvm::Type *type);
 // Modules and functions --------------------------------------------------------------------------
 
 // The description of a function's or a module's collector, if that is one of Tenure's. A module
-// that has been lowered has none.
+// that is lowered or packed has none.
 const Description *collectorOf(const llvm::Function &function);
 const Description *collectorOf(const llvm::Module &module);
 
 // States the module's collector, for when no function names it.
 void setCollectorFlag(llvm::Module &module, llvm::StringRef name);
+
+// A module of nothing but data has no function to name its collector, and its globals are roots all
+// the same. This gives it the default one.
+void adoptModuleOfRoots(llvm::Module &module);
 
 bool isLowered(const llvm::Module &module);
 

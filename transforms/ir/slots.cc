@@ -25,13 +25,26 @@ void append(SmallVectorImpl<Run> &runs, Run run) {
   runs.push_back(run);
 }
 
-bool addRuns(Type *type, uint64_t offset, const DataLayout &layout, SmallVectorImpl<Run> &runs);
+// The data layout, and which types hold references: asking anew at each level of a deep type would
+// take quadratic time.
+struct Types {
+  const DataLayout &layout;
+  DenseMap<Type *, bool> known = DenseMap<Type *, bool>();
+
+  bool holdsReferences(Type *type) {
+    if (!type->isAggregateType()) return isReference(type);
+    if (auto found = known.find(type); found != known.end()) return found->second;
+    bool holds = any_of(type->subtypes(), [&](Type *part) { return holdsReferences(part); });
+    return known[type] = holds;
+  }
+};
+
+bool addRuns(Type *type, uint64_t offset, Types &types, SmallVectorImpl<Run> &runs);
 
 // Each slot is at its own distance from the tag, so it gets a run of its own.
-bool addCase(const VariantCase &each, uint64_t offset, const DataLayout &layout,
-             SmallVectorImpl<Run> &runs) {
+bool addCase(const VariantCase &each, uint64_t offset, Types &types, SmallVectorImpl<Run> &runs) {
   SmallVector<Run> inner;
-  if (!addRuns(each.view, 0, layout, inner)) return false;
+  if (!addRuns(each.view, 0, types, inner)) return false;
   for (const Run &run : inner) {
     if (runs.size() + run.count > kMaxRuns) return false;
     for (uint64_t index : seq(run.count)) {
@@ -51,12 +64,13 @@ bool addCase(const VariantCase &each, uint64_t offset, const DataLayout &layout,
 }
 
 // Returns false once there are too many.
-bool addRuns(Type *type, uint64_t offset, const DataLayout &layout, SmallVectorImpl<Run> &runs) {
-  if (!holdsReferences(type)) return true;
+bool addRuns(Type *type, uint64_t offset, Types &types, SmallVectorImpl<Run> &runs) {
+  if (!types.holdsReferences(type)) return true;
+  const DataLayout &layout = types.layout;
   Mark mark = markOf(type);
   if (mark == Mark::kVariant) {
     for (const VariantCase &each : casesOf(type, layout)) {
-      if (!addCase(each, offset, layout, runs)) return false;
+      if (!addCase(each, offset, types, runs)) return false;
     }
   } else if (mark != Mark::kNone || isReference(type)) {
     Run run = {offset, kWordSize, layout.getTypeStoreSize(type).getKnownMinValue() / kWordSize};
@@ -69,14 +83,14 @@ bool addRuns(Type *type, uint64_t offset, const DataLayout &layout, SmallVectorI
   if (auto *record = dyn_cast<StructType>(type)) {
     return all_of(enumerate(record->elements()), [&](auto field) {
       uint64_t fieldOffset = layout.getStructLayout(record)->getElementOffset(field.index());
-      return addRuns(field.value(), offset + fieldOffset, layout, runs);
+      return addRuns(field.value(), offset + fieldOffset, types, runs);
     });
   }
 
   uint64_t length = type->getArrayNumElements();
   uint64_t size = layout.getTypeAllocSize(type->getArrayElementType());
   SmallVector<Run> inner;
-  if (length != 0 && !addRuns(type->getArrayElementType(), 0, layout, inner)) return false;
+  if (length != 0 && !addRuns(type->getArrayElementType(), 0, types, inner)) return false;
   for (const Run &run : inner) {
     uint64_t first = offset + run.offset;
     if (run.count * run.stride == size) {
@@ -114,7 +128,7 @@ std::string findSlotProblem(Type *type, const DataLayout &layout) {
     return "takes 2 GiB or more; make it the tail of a heap object";
   }
   SmallVector<Run> runs;
-  if (!addRuns(type, 0, layout, runs)) {
+  if (Types types = {layout}; !addRuns(type, 0, types, runs)) {
     return "has more than 65536 separate runs of references; group its references together";
   }
   if (any_of(runs, [](const Run &run) { return (run.offset | run.stride) % kWordSize != 0; })) {
@@ -125,7 +139,8 @@ std::string findSlotProblem(Type *type, const DataLayout &layout) {
 
 SmallVector<Run> runsOf(Type *type, const DataLayout &layout) {
   SmallVector<Run> runs;
-  addRuns(type, 0, layout, runs);
+  Types types = {layout};
+  addRuns(type, 0, types, runs);
   return runs;
 }
 
@@ -197,11 +212,11 @@ Type *declaredObjectType(const GlobalVariable &global) {
 
 Type *objectTypeOfLayout(const Value &value) {
   const auto *global = dyn_cast<GlobalVariable>(&value);
-  if (!global || !global->hasInitializer()) return nullptr;
+  if (!global) return nullptr;
   if (global->hasMetadata(kLoweredLayoutMetadata)) {
     return global->getValueType()->subtypes().back()->getArrayElementType();
   }
-  return declaredObjectType(*global);
+  return global->hasInitializer() ? declaredObjectType(*global) : nullptr;
 }
 
 }  // namespace tenure

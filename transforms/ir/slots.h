@@ -48,7 +48,8 @@ ObjectShape shapeOf(llvm::Type *type, bool anyLength, const llvm::DataLayout &la
 // The T of a layout that a front end declared as `{ ptr, [0 x T] }`, or null.
 llvm::Type *declaredObjectType(const llvm::GlobalVariable &global);
 
-// Marks a lowered layout. Its type still ends in `[0 x T]`.
+// Marks a lowered layout, and a declaration that has come with inlined code. Its type still ends in
+// `[0 x T]`.
 inline constexpr llvm::StringLiteral kLoweredLayoutMetadata = "tenure.lowered_layout";
 
 // The T of a layout, before or after layouts are lowered; or null. A definition that the linker

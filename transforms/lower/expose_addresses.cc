@@ -3,14 +3,16 @@
 //
 // An address leaves if it is hashed, stored, returned, passed on, ordered, or compared later. It
 // does not if it is only tested for tag bits, subtracted from another, or made a reference again
-// before any safepoint. The verifier has refused what a fixed address could not make right: a raw
-// pointer, or a way back in the same function, that outlives a safepoint.
+// before any safepoint. The verifier has refused a raw pointer that outlives a safepoint, and a way
+// back that the program has in the same function. One that inlining has put there still counts as
+// leaving.
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "transforms/analysis/addresses.h"
 #include "transforms/analysis/places.h"
+#include "transforms/analysis/stale_addresses.h"
 #include "transforms/analysis/words.h"
 #include "transforms/ir/managed_ir.h"
 #include "transforms/ir/operations.h"
@@ -59,8 +61,22 @@ bool leaves(const Use &use, const AddressFlow &flow, const AddressFlow &unpinned
   return !comparison || !isStable(*comparison);
 }
 
-SmallSetVector<const Value *, 8> findLeaving(const AddressFlow &flow, const AddressFlow &unpinned) {
+SmallSetVector<const Value *, 8> findLeaving(const AddressFlow &flow, const AddressFlow &unpinned,
+                                             const Description &collector) {
   SmallSetVector<const Value *, 8> leaving;
+  // The roots of llvm.gcroot keep such addresses good.
+  if (!unpinned.all().empty() &&
+      !usesRawReferences(*unpinned.all().front().second.source->getModule())) {
+    StaleAddresses stale(*unpinned.all().front().second.source->getFunction(), unpinned);
+    auto outlasts = [&](const Use &use) {
+      return stale.findInDifference(use) ||
+             (isUsedAsAddress(use, collector) &&
+              (isSafepoint(*cast<Instruction>(use.getUser())) || stale.findSafepoint(use)));
+    };
+    for (const Value *value : make_first_range(unpinned.all())) {
+      if (any_of(value->uses(), outlasts)) leaving.insert(value);
+    }
+  }
   for (const Value *value : make_first_range(flow.all())) {
     if (any_of(value->uses(), [&](const Use &use) { return leaves(use, flow, unpinned); }))
       leaving.insert(value);
@@ -121,7 +137,8 @@ void exposeAddresses(Function &function, const Description &collector, bool chec
     return isAddress(value) || operationOf(value) == Operation::kPin;
   };
   AddressFlow flow(function, isSource);
-  SmallSetVector<const Value *, 8> leaving = findLeaving(flow, AddressFlow(function, isAddress));
+  SmallSetVector<const Value *, 8> leaving =
+      findLeaving(flow, AddressFlow(function, isAddress), collector);
   SmallVector<CallInst *> calls = collect<CallInst>(function, [&](const CallInst &call) {
     if (operationOf(call) != Operation::kReference)
       return isSource(call) && leaving.contains(&call);

@@ -14,9 +14,7 @@
 // path finds out whether the slot is plain data.
 
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "transforms/analysis/addresses.h"
@@ -45,7 +43,7 @@ struct Access {
   Use *expected;  // For a compare-exchange.
   bool needsAfterStore = false;
   bool storesWords = false;
-  bool isInLoop = false;
+  InlineTests tests = InlineTests::kSlotAndValue;
   Value *holder = nullptr;  // If the barriers take it.
 };
 
@@ -200,7 +198,7 @@ void insertWordBarriers(const Access &access, const Description &collector) {
                       ? builder.CreateExtractElement(access.slot, offset / kWordSize)
                       : builder.CreateConstGEP1_64(builder.getInt8Ty(), access.slot, offset);
     StringRef name = filterOldToYoung(builder, collector.services.afterWordStore, slot, word,
-                                      access.isInLoop, collector);
+                                      access.tests, collector);
     callRuntime(builder, name, builder.getVoidTy(), {slot, word});
     builder.SetInsertPoint(next->getIterator());
   });
@@ -237,15 +235,15 @@ void insertBarriers(const Access &access, const Description &collector) {
   testGuard(builder, collector.guards.afterStore);
   StringRef name = barriers.afterStore;
   if (!barriers.youngRange.empty())
-    name = filterOldToYoung(builder, name, access.slot, value, access.isInLoop, collector);
+    name = filterOldToYoung(builder, name, access.slot, value, access.tests, collector);
   callBarrier(builder, name, builder.getVoidTy(), access, value);
 }
 
-void findLoops(Function &function, MutableArrayRef<Access> accesses) {
+void chooseFilters(Function &function, MutableArrayRef<Access> accesses,
+                   const Description &collector) {
   if (none_of(accesses, std::mem_fn(&Access::needsAfterStore))) return;
-  LoopInfo loops{DominatorTree(function)};
-  for (Access &access : accesses)
-    access.isInLoop = loops.getLoopFor(access.instruction->getParent()) != nullptr;
+  FilterChoice choice(function, collector);
+  for (Access &access : accesses) access.tests = choice.of(*access.instruction);
 }
 
 // A holder may be the result of a load, so this comes before any of those gets its barrier.
@@ -292,7 +290,7 @@ void InsertBarriersPass::transform(Module &module, const Description &collector)
     exposeImmediates(*function, collector);
     // Backwards also treats each access before the load of its slot or value is replaced.
     SmallVector<Access> accesses = planBarriers(*function, collector);
-    if (!collector.barriers.youngRange.empty()) findLoops(*function, accesses);
+    if (!collector.barriers.youngRange.empty()) chooseFilters(*function, accesses, collector);
     if (collector.barriersTakeHolder) findHolders(*function, accesses, collector, reporter);
     for (const Access &access : reverse(accesses)) insertBarriers(access, collector);
   }

@@ -12,8 +12,8 @@
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/Support/KnownBits.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
-#include "transforms/analysis/addresses.h"
 #include "transforms/analysis/copies.h"
+#include "transforms/analysis/new_safepoints.h"
 #include "transforms/ir/managed_ir.h"
 #include "transforms/ir/operations.h"
 #include "transforms/ir/runtime_calls.h"
@@ -24,36 +24,6 @@ namespace {
 
 using namespace llvm;
 
-// The search for the last safepoint gives up after this many instructions.
-constexpr int kMaxDistance = 1000;
-
-bool forbidsPoll(Instruction &instruction) {
-  if (takesAddress(instruction)) return !all_of(instruction.uses(), ignoresAddress);
-  if (!usesWords(*instruction.getModule()) || !instruction.mayWriteToMemory()) return false;
-  const auto *call = dyn_cast<CallBase>(&instruction);
-  if (call && (call->isLifetimeStartOrEnd() || operationOf(*call) == Operation::kEscape))
-    return false;
-  return !isa<StoreInst>(instruction) || !isa<AllocaInst>(baseOf(instruction.getOperand(1)));
-}
-
-bool mayPollBefore(Instruction &point) {
-  SmallPtrSet<BasicBlock *, 8> seen;
-  SmallVector<Instruction *> pending = {&point};
-  for (int distance = 0; !pending.empty(); ++distance) {
-    Instruction *next = pending.pop_back_val();
-    if (distance != 0 && isSafepoint(*next)) continue;
-    if (distance == kMaxDistance || (distance != 0 && forbidsPoll(*next))) return false;
-    if (Instruction *previous = next->getPrevNode()) {
-      pending.push_back(previous);
-      continue;
-    }
-    for (BasicBlock *from : predecessors(next->getParent())) {
-      if (seen.insert(from).second) pending.push_back(from->getTerminator());
-    }
-  }
-  return true;
-}
-
 bool deservesPolls(const BulkOperation &operation) {
   bool isPlain = !operationOf(*operation.call);
   return operation.touchesHeap() && !operation.isVolatile &&
@@ -62,7 +32,9 @@ bool deservesPolls(const BulkOperation &operation) {
              .getMaxValue()
              .ugt(TENURE_LONG_COPY) &&
          none_of(operation.sides(), [](Value *side) { return isa<AllocaInst>(baseOf(side)); }) &&
-         mayPollBefore(*operation.call);
+         mayAddSafepointBefore(*operation.call, [](const Instruction &write) {
+           return usesWords(*write.getModule());
+         });
 }
 
 void addLongBranch(const BulkOperation &operation) {

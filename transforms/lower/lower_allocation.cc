@@ -8,11 +8,11 @@
 // Both paths then write the headers, for one object or for a group that tenure-merge-allocations
 // has made.
 
-#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/InstSimplifyFolder.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "transforms/analysis/allocations.h"
+#include "transforms/ir/layouts.h"
 #include "transforms/ir/managed_ir.h"
 #include "transforms/ir/operations.h"
 #include "transforms/ir/runtime_calls.h"
@@ -35,18 +35,18 @@ constexpr uint64_t kMaxReserved = 8192;
 constexpr uint64_t kPrefetchDistance = uint64_t{64} << 10;
 
 // These fields follow from the objects' type, so they hold even if the linker replaces the layout.
-Value *layoutField(IRBuilderBase &builder, Value *layout, size_t offset) {
-  Value *field = nullptr;
-  if (objectTypeOfLayout(*layout)) {
-    auto *global = cast<GlobalVariable>(layout);
-    field = ConstantFoldLoadFromConst(global->getInitializer(), builder.getInt32Ty(),
-                                      APInt(64, offset), global->getDataLayout());
+Value *layoutField(IRBuilderBase &builder, Value *layout, uint32_t TenureLayout::*field) {
+  Type *type = objectTypeOfLayout(*layout);
+  TenureLayout known = {};
+  if (type) {
+    known = encodeLayout(planSizesOf(type, builder.GetInsertBlock()->getDataLayout()));
+    return builder.getInt64(known.*field);
   }
-  if (!field) {
-    field = builder.CreateLoad(builder.getInt32Ty(),
-                               builder.CreatePtrAdd(layout, builder.getInt64(offset)));
-  }
-  return builder.CreateZExt(field, builder.getInt64Ty());
+  size_t offset = reinterpret_cast<char *>(&(known.*field)) - reinterpret_cast<char *>(&known);
+  return builder.CreateZExt(
+      builder.CreateLoad(builder.getInt32Ty(),
+                         builder.CreatePtrAdd(layout, builder.getInt64(offset))),
+      builder.getInt64Ty());
 }
 
 CallInst *callCollector(IRBuilderBase &builder, CallBase &allocation,
@@ -96,8 +96,11 @@ void reserve(const Group &group) {
   Instruction *slow = advance(builder, fits, cursor, end);
   BasicBlock *fast = builder.GetInsertBlock();
   builder.SetInsertPoint(slow);
-  CallInst *reserved = callRuntime(builder, "tenure_reserve", word, builder.getInt64(total), false);
-  reserved->addFnAttr(Attribute::Cold);
+  // A result of this type makes it a managed call.
+  CallInst *call =
+      callRuntime(builder, "tenure_reserve", first.getType(), builder.getInt64(total), false);
+  call->addFnAttr(Attribute::Cold);
+  Value *reserved = builder.CreatePtrToInt(call, word);
 
   builder.SetInsertPoint(&first);
   PHINode *start = builder.CreatePHI(word, 2);
@@ -126,13 +129,13 @@ Value *bump(CallBase &allocation, const Description &collector) {
   IRBuilder builder(allocation.getContext(), InstSimplifyFolder(allocation.getDataLayout()));
   builder.SetInsertPoint(&allocation);
   Value *layout = allocation.getArgOperand(0);
-  Value *flags = layoutField(builder, layout, offsetof(TenureLayout, flags));
+  Value *flags = layoutField(builder, layout, &TenureLayout::flags);
   Value *tailWords = builder.CreateAnd(flags, TENURE_LAYOUT_TAIL);
   static_assert(TENURE_LAYOUT_TAIL == 1);
   Value *count = builder.CreateMul(allocation.getArgOperand(1), tailWords);
   Value *size = builder.CreateAdd(
-      builder.CreateMul(count, layoutField(builder, layout, offsetof(TenureLayout, element_size))),
-      builder.CreateAdd(layoutField(builder, layout, offsetof(TenureLayout, empty_size)),
+      builder.CreateMul(count, layoutField(builder, layout, &TenureLayout::element_size)),
+      builder.CreateAdd(layoutField(builder, layout, &TenureLayout::empty_size),
                         builder.getInt64(kWordSize - 1)));
   size = builder.CreateAnd(size, -kWordSize);
 

@@ -19,6 +19,7 @@
 #include "transforms/ir/runtime_calls.h"
 #include "transforms/ir/traits.h"
 #include "transforms/lower/replaced_layouts.h"
+#include "transforms/lower/zeroed_objects.h"
 #include "transforms/passes.h"
 #include "transforms/target/target.h"
 
@@ -149,6 +150,7 @@ void RegisterImagePass::transform(Module &module, const Description &collector) 
   if (!module.getModuleFlag(kRegisteredByHostFlag)) {
     collector.images == Description::Images::kPerModule ? registerModule(module, collector)
                                                         : registerSections(module, collector);
+    writeHeadersOnLoad(module, kConstructorPriority - 1);
     checkLayoutsOnLoad(module, kConstructorPriority);
     avoidCopyRelocations(module);
   }

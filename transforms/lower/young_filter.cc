@@ -1,11 +1,17 @@
-// Most stores are into young objects, so the slot is tested first. The test of the value and the
-// call are in a helper that keeps its caller's registers, which makes each barrier short. In a
-// loop, which may well fill an old array, that test is inline too.
+// Most stores are into young objects, so the slot is tested first. What is not inline is in a
+// helper that keeps its caller's registers, which makes a barrier a third as long:
+// - In a loop, which may well fill an old array, both tests are inline.
+// - In a block that makes a call anyway, or in an unoptimized function, neither is.
+// - Elsewhere the slot's is.
 
 #include "transforms/lower/young_filter.h"
 
 #include "collector/word_size.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/Module.h"
+#include "transforms/ir/managed_ir.h"
+#include "transforms/ir/operations.h"
 #include "transforms/ir/runtime_calls.h"
 
 namespace tenure {
@@ -27,6 +33,11 @@ Value *compare(IRBuilderBase &builder, CmpInst::Predicate predicate, Value *addr
   return builder.CreateICmp(predicate, distance, load(1));
 }
 
+void beginIfOld(IRBuilderBase &builder, Value *slot, const Description &collector) {
+  Value *address = builder.CreatePtrToInt(slot, builder.getInt64Ty());
+  beginUnlikely(builder, compare(builder, CmpInst::ICMP_UGE, address, 0, collector));
+}
+
 void beginIfYoung(IRBuilderBase &builder, Value *value, const Description &collector) {
   Type *word = builder.getInt64Ty();
   Value *address =
@@ -36,9 +47,9 @@ void beginIfYoung(IRBuilderBase &builder, Value *value, const Description &colle
                                  collector.services.hasValueRange, collector));
 }
 
-Function &helperFor(Module &module, StringRef name, Value *slot, Value *value,
+Function &helperFor(Module &module, StringRef name, Value *slot, Value *value, bool testsSlot,
                     const Description &collector) {
-  std::string own = ("tenure.filter." + name).str();
+  std::string own = ((testsSlot ? "tenure.filter." : "tenure.filter_value.") + name).str();
   if (Function *known = module.getFunction(own)) return *known;
   IRBuilder<> builder(module.getContext());
   Function *helper = Function::Create(
@@ -49,6 +60,7 @@ Function &helperFor(Module &module, StringRef name, Value *slot, Value *value,
   helper->setUWTableKind(UWTableKind::Async);
   builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", helper));
   builder.SetInsertPoint(builder.CreateRetVoid());
+  if (testsSlot) beginIfOld(builder, helper->getArg(0), collector);
   beginIfYoung(builder, helper->getArg(1), collector);
   callRuntime(builder, name, builder.getVoidTy(), {helper->getArg(0), helper->getArg(1)});
   return *helper;
@@ -56,13 +68,26 @@ Function &helperFor(Module &module, StringRef name, Value *slot, Value *value,
 
 }  // namespace
 
+FilterChoice::FilterChoice(Function &function, const Description &collector) {
+  LoopInfo loops{DominatorTree(function)};
+  auto isCall = [](const Instruction &each) { return isSafepoint(each) && !operationOf(each); };
+  for (BasicBlock &block : function) {
+    // Only Tenure's own barrier is known to be a plain C function of the slot and the value.
+    byBlock_[&block] = collector.bringsOwnHeap()  ? InlineTests::kSlotAndValue
+                       : function.hasOptNone()    ? InlineTests::kNone
+                       : loops.getLoopFor(&block) ? InlineTests::kSlotAndValue
+                       : any_of(block, isCall)    ? InlineTests::kNone
+                                                  : InlineTests::kSlot;
+  }
+}
+
 StringRef filterOldToYoung(IRBuilderBase &builder, StringRef name, Value *slot, Value *value,
-                           bool isInLoop, const Description &collector) {
-  Value *address = builder.CreatePtrToInt(slot, builder.getInt64Ty());
-  beginUnlikely(builder, compare(builder, CmpInst::ICMP_UGE, address, 0, collector));
-  if (!isInLoop && !collector.bringsOwnHeap())
-    return helperFor(*builder.GetInsertBlock()->getModule(), name, slot, value, collector)
-        .getName();
+                           InlineTests tests, const Description &collector) {
+  if (tests != InlineTests::kNone) beginIfOld(builder, slot, collector);
+  if (tests != InlineTests::kSlotAndValue) {
+    Module &module = *builder.GetInsertBlock()->getModule();
+    return helperFor(module, name, slot, value, tests == InlineTests::kNone, collector).getName();
+  }
   beginIfYoung(builder, value, collector);
   return name;
 }

@@ -18,9 +18,6 @@ namespace {
 
 using namespace llvm;
 
-// Marks the global that holds a static object with its header.
-constexpr StringLiteral kCellMetadata = "tenure.cell";
-
 struct Header {
   Constant *layout;
   std::optional<uint64_t> count;

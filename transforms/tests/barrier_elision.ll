@@ -1,4 +1,4 @@
-; RUN: opt -load-pass-plugin=%{tenure-passes.so} -passes=tenure-insert-barriers -pass-remarks=tenure -S %s 2>%t | FileCheck %s --implicit-check-not='call void @tenure_remember'
+; RUN: opt -load-pass-plugin=%{tenure-passes.so} -passes=tenure-insert-barriers -pass-remarks=tenure -S %s 2>%t | FileCheck %s --implicit-check-not='call preserve_mostcc void @tenure.filter'
 ; RUN: FileCheck %s --check-prefix=REMARK --implicit-check-not=remark <%t
 
 @pair = constant { ptr, [0 x [2 x ptr addrspace(1)]] } zeroinitializer, section "tenure.layout"
@@ -36,7 +36,7 @@ define void @root(ptr %root, ptr addrspace(1) %value) gc "tenure" {
 }
 
 ; CHECK-LABEL: @after_another_allocation(
-; CHECK: call void @tenure_remember(ptr addrspace(1) %object, ptr addrspace(1) %other)
+; CHECK: call preserve_mostcc void @tenure.filter_value.tenure_remember(ptr addrspace(1) %object, ptr addrspace(1) %other)
 define void @after_another_allocation() gc "tenure" {
   %object = call ptr addrspace(1) @tenure.alloc(ptr @pair, i64 0)
   %other = call ptr addrspace(1) @tenure.alloc(ptr @pair, i64 0)
@@ -45,7 +45,7 @@ define void @after_another_allocation() gc "tenure" {
 }
 
 ; CHECK-LABEL: @may_be_born_old(
-; CHECK-COUNT-2: call void @tenure_remember
+; CHECK-COUNT-2: call preserve_mostcc void @tenure.filter
 define void @may_be_born_old(ptr addrspace(1) %value, i64 %n) gc "tenure" {
   %unknown = call ptr addrspace(1) @tenure.alloc(ptr @array, i64 %n)
   store ptr addrspace(1) %value, ptr addrspace(1) %unknown

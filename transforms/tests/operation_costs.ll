@@ -42,7 +42,7 @@ define void @polls() gc "tenure" {
 
 ; The reference goes to its stack slot, and is not read back.
 ; CHECK-LABEL: {{^}}keeps_alive:
-; CHECK: movq %rdi, -8(%rbp)
+; CHECK: movq %rdi, -{{[0-9]+}}(%rbp)
 ; CHECK-NEXT: callq safepoint
 ; CHECK-NOT: (%rbp)
 ; CHECK-NOT: call

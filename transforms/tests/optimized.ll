@@ -16,7 +16,7 @@ declare void @declared_copy(ptr addrspace(1), ptr addrspace(1), i64) "gc-leaf-fu
 ; CHECK-NOT: ni:1
 
 ; CHECK-LABEL: define {{.*}} @deletes_allocations(
-; CHECK-NOT: tenure_allocate
+; CHECK-NOT: tenure_{{allocate|reserve}}
 ; CHECK: ret i64 %n
 define i64 @deletes_allocations(i64 %n) gc "tenure" {
   %array = call ptr addrspace(1) @tenure.alloc(ptr @array, i64 %n)
@@ -30,8 +30,8 @@ define i64 @deletes_allocations(i64 %n) gc "tenure" {
 
 ; CHECK-LABEL: define {{.*}} @allocates_inline(
 ; CHECK: add i64 %{{.*}}, 24
+; CHECK: @llvm.experimental.gc.statepoint{{.*}} @tenure_reserve, {{.*}} i64 24
 ; CHECK: store ptr @pair
-; CHECK: @llvm.experimental.gc.statepoint{{.*}} @tenure_allocate
 define ptr addrspace(1) @allocates_inline() gc "tenure" {
   %pair = call ptr addrspace(1) @tenure.alloc(ptr @pair, i64 0)
   ret ptr addrspace(1) %pair
@@ -53,7 +53,8 @@ define internal void @copy_eight(ptr %to, ptr %from) {
 ; A helper that knows no types moves a reference between roots.
 ; CHECK-LABEL: define {{.*}} @keeps_copies_typed(
 ; CHECK: load ptr addrspace(1), ptr %from
-; CHECK: @llvm.experimental.gc.relocate
+; CHECK: @llvm.experimental.gc.statepoint
+; CHECK: load ptr addrspace(1), ptr %spills
 ; CHECK: store ptr addrspace(1) %{{.*}}, ptr %to
 define void @keeps_copies_typed(ptr %to, ptr %from) gc "tenure" {
   %temporary = alloca ptr addrspace(1)
@@ -96,9 +97,7 @@ define void @leaves_leaves_alone(ptr addrspace(1) %to, ptr addrspace(1) %from) g
 declare void @consume(ptr addrspace(1))
 
 ; CHECK-LABEL: define {{.*}} @frees_dead_arguments(
-; CHECK: @consume
-; CHECK-NOT: ; (%dead, %dead)
-; CHECK: ret void
+; CHECK: @consume{{.*}} "deopt"(ptr %spills, i32 1, i32 0, i32 3)
 define void @frees_dead_arguments(ptr addrspace(1) %dead, ptr addrspace(1) %a, ptr addrspace(1) %b, ptr addrspace(1) %c) gc "tenure" {
   call void @consume(ptr addrspace(1) %dead)
   store i64 0, ptr addrspace(1) %a

@@ -47,14 +47,16 @@ side:
   br label %loop
 }
 
-; One poll serves both calls, and the way out has none.
+; One poll serves the second call and the third, and the way out has none.
 ; CHECK-LABEL: @recursive(
 ; CHECK:      more:
+; CHECK-NEXT:   call i1 @elsewhere()
 ; CHECK-NEXT:   call void @tenure.safepoint
 define void @recursive(i1 %ends) gc "tenure" {
   br i1 %ends, label %end, label %more
 more:
   %next = call i1 @elsewhere()
+  call void @recursive(i1 %next)
   call void @recursive(i1 %next)
   br label %end
 end:
@@ -153,7 +155,8 @@ other:
 define ptr addrspace(1) @allocates_on_the_way_back(i1 %is_leaf) gc "tenure" {
   br i1 %is_leaf, label %end, label %deeper
 deeper:
-  %more = call i1 @elsewhere()
+  call i1 @elsewhere()
+  call i1 @elsewhere()
   br label %end
 end:
   %object = call ptr addrspace(1) @tenure.alloc(ptr @box, i64 0)
@@ -164,11 +167,84 @@ end:
 ; CHECK:       call void @tenure.safepoint
 ; CHECK-NEXT:  @elsewhere
 define void @allocates_on_one_way_back() gc "tenure" {
+  call i1 @elsewhere()
   %more = call i1 @elsewhere()
   br i1 %more, label %allocate, label %end
 allocate:
   %object = call ptr addrspace(1) @tenure.alloc(ptr @box, i64 0)
   br label %end
+end:
+  ret void
+}
+
+; One call for each invocation is bounded by the stack, on whichever path it is.
+; CHECK-LABEL: @calls_once(
+define void @calls_once(i1 %choice) gc "tenure" {
+  br i1 %choice, label %one, label %other
+one:
+  call i1 @elsewhere()
+  ret void
+other:
+  call void @calls_once(i1 true)
+  ret void
+}
+
+; CHECK-LABEL: @tail_call(
+; CHECK-NEXT:    call void @tenure.safepoint
+define i1 @tail_call() gc "tenure" {
+  %result = musttail call i1 @elsewhere()
+  ret i1 %result
+}
+
+; CHECK-LABEL: @never_returns(
+define void @never_returns() gc "tenure" {
+  call i1 @elsewhere()
+  call i1 @elsewhere()
+  unreachable
+}
+
+define internal void @always_allocates() gc "tenure" {
+  call ptr addrspace(1) @tenure.alloc(ptr @box, i64 0)
+  ret void
+}
+
+; CHECK-LABEL: @callee_stops(
+define void @callee_stops() gc "tenure" {
+  br label %loop
+loop:
+  call void @always_allocates()
+  br label %loop
+}
+
+; Another file's copy may have had its allocation deleted.
+define linkonce_odr dso_local void @replaceable() gc "tenure" {
+  call ptr addrspace(1) @tenure.alloc(ptr @box, i64 0)
+  ret void
+}
+
+; CHECK-LABEL: @callee_may_stop(
+; CHECK:         call void @tenure.safepoint
+define void @callee_may_stop() gc "tenure" {
+  br label %loop
+loop:
+  call void @replaceable()
+  br label %loop
+}
+
+define internal void @brief() gc "tenure" {
+  ret void
+}
+
+; CHECK-LABEL: @short_with_brief_calls(
+define void @short_with_brief_calls() gc "tenure" {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  call void @brief()
+  %next = add i64 %i, 1
+  %done = icmp eq i64 %next, 100
+  br i1 %done, label %end, label %loop
 end:
   ret void
 }

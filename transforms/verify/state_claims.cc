@@ -11,6 +11,7 @@
 #include "transforms/ir/global_roots.h"
 #include "transforms/ir/managed_ir.h"
 #include "transforms/ir/marks.h"
+#include "transforms/ir/packed.h"
 #include "transforms/ir/slots.h"
 #include "transforms/ir/traits.h"
 #include "transforms/target/target.h"
@@ -271,7 +272,7 @@ bool makesClaims(const Module &module) {
   if (const Description *collector = collectorOf(module)) {
     return collector->hasStackTables() && !module.getModuleFlag(kRegisteredByHostFlag);
   }
-  return !isLowered(module) && canStateClaims(module) &&
+  return !isLowered(module) && !isPacked(module) && canStateClaims(module) &&
          none_of(module, [](const Function &function) { return function.hasGC(); });
 }
 

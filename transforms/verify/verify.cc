@@ -110,7 +110,12 @@ void checkOptimized(Module &module, const Description &collector, Reporter &repo
   // The roots that made raw references safe are no longer recognizable.
   bool followsAddresses = !usesRawReferences(module);
   // A plain cast only read tags or an immediate, whatever the optimizer has made of that.
-  auto isProtected = [](const Value &value) { return operationOf(value) == Operation::kAddress; };
+  // A number that went stale has been inlined from where it left, and tenure-expose-addresses fixes
+  // it.
+  auto isProtected = [&](const Value &value) {
+    return operationOf(value) == Operation::kAddress &&
+           !(collector.services.exposure && value.getType()->isIntOrIntVectorTy());
+  };
   for (Function *function : managedFunctions(module)) {
     checkConstructs(*function, reporter);
     if (followsAddresses)

@@ -116,15 +116,14 @@ void leaveSignalHandlersFor(Word target) {
 
 bool mayHaveLostBarrier() { return hasLeftManagedCode.exchange(false); }
 
-void leaveHandlerOrRefuse(void *caller) {
+void leaveHandlerOrRefuse(void *function) {
   if (isEndingProgram()) return kSafepoints.abandonFramesBelow(~Word{0});
-  char wrapper[256];
-  findSymbol(caller, wrapper);
-  const char *dot = strrchr(wrapper, '.');
+  char name[256];
+  findSymbol(function, name);
   fatal(
       "a signal handler has called '%s', which may handle references, and a signal can interrupt "
       "an allocation or a barrier; set a flag in the handler, and act on it outside",
-      dot ? dot + 1 : wrapper);
+      name);
 }
 
 }  // namespace tenure

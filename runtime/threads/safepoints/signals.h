@@ -16,8 +16,8 @@ void leaveSignalHandlersFor(Word target);
 bool mayHaveLostBarrier();
 
 // For a handler that calls a function which handles references. Only one that is ending the program
-// may. `caller` is in that function's wrapper.
-void leaveHandlerOrRefuse(void *caller);
+// may.
+void leaveHandlerOrRefuse(void *function);
 
 }  // namespace tenure
 

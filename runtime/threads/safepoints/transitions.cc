@@ -117,7 +117,7 @@ using namespace tenure;
 
 void tenure_enter(TenureEntry *entry, uintptr_t frame) {
   if (isInSignalHandler()) [[unlikely]] {
-    leaveHandlerOrRefuse(__builtin_return_address(0));
+    leaveHandlerOrRefuse(entry->function);
   }
   if (currentMutator.epochSeen != threadLocalEpoch()) [[unlikely]] {
     join();

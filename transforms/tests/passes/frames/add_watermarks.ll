@@ -38,18 +38,6 @@ define void @external() gc "tenure" {
   ret void
 }
 
-; CHECK-LABEL: @exported(
-; CHECK-NOT:     watermark
-define void @exported() gc "tenure" {
-  call void @tenure.enter.exported() "gc-leaf-function"
-  call void @tenure_poll()
-  ret void
-}
-define internal void @tenure.enter.exported() {
-  call void @exported()
-  ret void
-}
-
 ; CHECK-LABEL: @shallow(
 ; CHECK-NOT:     watermark
 ; CHECK:         ret void

@@ -8,7 +8,7 @@
 ; CHECK:         @tenure_thread
 ; CHECK:         br i1
 ; CHECK-DAG:     call i64 @local(i64 %number)
-; CHECK-DAG:     call i64 @tenure.enter.exported(i64 %number)
+; CHECK-DAG:     call i64 @tenure.enter(i64 %number, ptr @{{.*}}exported)
 define i64 @exported(i64 %number) gc "tenure" {
   %result = call i64 @local(i64 %number)
   ret i64 %result
@@ -21,7 +21,14 @@ define internal i64 @local(i64 %number) gc "tenure" {
   ret i64 %number
 }
 
-; CHECK-LABEL: define internal i64 @tenure.enter.exported(
+; One wrapper serves each function of a signature.
+; CHECK-LABEL: define i64 @another(
+; CHECK:         call i64 @tenure.enter(i64 %number, ptr @{{.*}}another)
+define i64 @another(i64 %number) gc "tenure" {
+  ret i64 %number
+}
+
+; CHECK-LABEL: define internal i64 @tenure.enter(i64 %0, ptr %1)
 ; CHECK:         call void @tenure_enter_plain(
-; CHECK:         call i64 @{{.*}}exported(
+; CHECK:         call i64 %1(i64 %0)
 ; CHECK:         call void @tenure_leave()

@@ -10,15 +10,23 @@ declare ptr addrspace(1) @tenure.alloc(ptr, i64)
 
 ; The object takes 16 bytes, and its header 8.
 ; CHECK-LABEL: @new_pair(
-; CHECK:         [[THREAD:%.+]] = call {{.*}}@tenure_thread)
-; CHECK:         [[CURSOR:%.+]] = load i64, ptr [[THREAD]]
-; CHECK:         [[END:%.+]] = add i64 [[CURSOR]], 24
+; CHECK:         call {{.*}}@tenure_thread)
+; CHECK:         [[END:%.+]] = add i64 [[CURSOR:%.+]], 24
 ; CHECK:         icmp ule i64 [[END]],
-; CHECK-DAG:     store i64 [[END]],
-; CHECK-DAG:     store ptr @Pair.layout,
-; CHECK-DAG:     [[SLOW:%.+]] = call ptr addrspace(1) @tenure_allocate(ptr @Pair.layout, i64 0)
-; CHECK:         phi ptr addrspace(1) {{.*}}[[SLOW]]
+; CHECK:         store i64 [[END]],
+; CHECK:         call ptr addrspace(1) @tenure_reserve(i64 24)
+; CHECK:         phi i64 [ [[CURSOR]],
+; CHECK:         store ptr @Pair.layout,
 define ptr addrspace(1) @new_pair() gc "tenure" {
   %pair = call ptr addrspace(1) @tenure.alloc(ptr @Pair.layout, i64 0)
   ret ptr addrspace(1) %pair
+}
+
+; CHECK-LABEL: @new_object(
+; CHECK:         store ptr %layout,
+; CHECK:         [[SLOW:%.+]] = call ptr addrspace(1) @tenure_allocate(ptr %layout, i64 %count)
+; CHECK:         phi ptr addrspace(1) {{.*}}[[SLOW]]
+define ptr addrspace(1) @new_object(ptr %layout, i64 %count) gc "tenure" {
+  %object = call ptr addrspace(1) @tenure.alloc(ptr %layout, i64 %count)
+  ret ptr addrspace(1) %object
 }

@@ -1,0 +1,46 @@
+#include "fuzz/programs/splitting.h"
+
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "transforms/ir/managed_ir.h"
+
+namespace tenure::fuzz {
+
+using namespace llvm;
+
+void exposeDefinitions(Module &module, StringRef prefix, GlobalValue::VisibilityTypes visibility) {
+  for (GlobalValue &value : module.global_values()) {
+    if (value.isDeclaration() || value.hasAppendingLinkage()) continue;
+    if (value.hasLocalLinkage()) {
+      value.setName(prefix + value.getName());
+      value.setLinkage(GlobalValue::ExternalLinkage);
+      value.setVisibility(visibility);
+    } else if (value.hasLinkOnceLinkage()) {
+      value.setLinkage(GlobalValue::getWeakLinkage(value.hasLinkOnceODRLinkage()));
+    }
+    value.setDSOLocal(!value.hasDefaultVisibility());
+  }
+}
+
+std::unique_ptr<Module> splitOff(Module &module, function_ref<bool()> wanted) {
+  SmallVector<Function *> moved = managedFunctions(module);
+  erase_if(moved, [&](Function *function) {
+    return any_of(function->users(), IsaPred<BlockAddress, GlobalAlias>) || !wanted();
+  });
+  ValueToValueMapTy copies;
+  std::unique_ptr<Module> other = CloneModule(
+      module, copies, [&](const GlobalValue *value) { return is_contained(moved, value); });
+  other->setModuleInlineAsm("");
+  for (Function *function : moved) {
+    cast<Function>(copies[function])->setComdat(nullptr);
+    function->deleteBody();
+    function->setComdat(nullptr);
+  }
+  for (GlobalVariable &declared : make_early_inc_range(other->globals())) {
+    declared.setSection("");
+    declared.clearMetadata();
+    if (declared.use_empty()) declared.eraseFromParent();
+  }
+  return other;
+}
+
+}  // namespace tenure::fuzz
