@@ -1,16 +1,19 @@
-"""How the time of Tenure's passes grows with the size of one function."""
+"""The time to compile: its growth with the size of a function or a type, and beside clang's."""
 
+import argparse
 import re
 import statistics
-import subprocess
+from collections.abc import Callable
 from pathlib import Path
+
+from commands import DRIVER, llvm_tool, run
+from overheads import section_bytes
 
 LIVE_REFERENCES = 20
 REFERENCE = "ptr addrspace(1)"
-STOCK_REWRITING = "RewriteStatepointsForGC"
 
 
-def generate(safepoints: int) -> str:
+def many_safepoints(safepoints: int) -> str:
     """A function with ten instructions to each safepoint, all its arguments live throughout.
 
     Of every five safepoints one is an allocation and one a native call, and a branch follows them.
@@ -61,36 +64,78 @@ def generate(safepoints: int) -> str:
     return "\n".join([*lines, "ret void", "end:", "ret void", "}", ""])
 
 
-def time_passes(opt: Path, plugin: Path, source: Path) -> tuple[float, float]:
-    """The seconds in Tenure's own passes, and in LLVM's statepoint rewriting."""
-    command: list[str | Path] = [opt, f"-load-pass-plugin={plugin}", "-passes=tenure<O2>", source]
-    command += ["-mtriple=x86_64-linux-gnu", "-time-passes", "-disable-output"]
-    report = subprocess.run(command, check=True, capture_output=True, text=True).stderr
-    own = stock = 0.0
-    # The last column of figures is the wall time. One of our passes runs LLVM's.
-    for seconds, name in re.findall(
-        r"([\d.]+) \( *[\d.]+%\) +(?:\d+ +)?([A-Za-z].*)$", report, re.M
-    ):
-        if name.startswith("tenure::"):
-            own += float(seconds)
-        elif STOCK_REWRITING in name:
-            stock += float(seconds)
-    return own - stock, stock
-
-
-def measure(
-    opt: Path, plugin: Path, folder: Path, sizes: list[int], runs: int
-) -> list[list[float]]:
-    """For each count of safepoints, the medians of what time_passes gives in interleaved runs."""
-    samples: dict[Path, list[tuple[float, float]]] = {}
-    for size in sizes:
-        source = folder / f"large_{size}.ll"
-        source.write_text(generate(size))
-        samples[source] = []
-    for _ in range(runs):
-        for source, times in samples.items():
-            times.append(time_passes(opt, plugin, source))
-    return [
-        [statistics.median(column) for column in zip(*times, strict=True)]
-        for times in samples.values()
+def many_live(count: int) -> str:
+    """A function that makes this many references, and then uses each."""
+    lines = [
+        f"declare {REFERENCE} @make({REFERENCE})",
+        f"declare void @use({REFERENCE})",
+        f'define void @large({REFERENCE} %seed) gc "tenure" {{',
+        *(f"%r{n} = call {REFERENCE} @make({REFERENCE} %seed)" for n in range(count)),
+        *(f"call void @use({REFERENCE} %r{n})" for n in range(count)),
     ]
+    return "\n".join([*lines, "ret void", "}", ""])
+
+
+def nested_types(depth: int) -> str:
+    """An allocation of a type with one reference, this deep inside."""
+    lines = [
+        f"%T0 = type {{ {REFERENCE} }}",
+        *(f"%T{n + 1} = type {{ i64, %T{n} }}" for n in range(depth)),
+        f'@layout = constant {{ ptr, [0 x %T{depth}] }} zeroinitializer, section "tenure.layout"',
+        f"declare {REFERENCE} @tenure.alloc(ptr, i64)",
+        f'define {REFERENCE} @new() gc "tenure" {{',
+        f"%object = call {REFERENCE} @tenure.alloc(ptr @layout, i64 0)",
+    ]
+    return "\n".join([*lines, f"ret {REFERENCE} %object", "}", ""])
+
+
+def compare(source: Path, level: str, folder: Path, runs: int) -> tuple[float, float]:
+    """The CPU time of Tenure, and of clang on the same IR with no `gc` names."""
+    plain = folder / "plain.ll"
+    text = source.read_text().replace(', section "tenure.layout"', "")
+    plain.write_text(re.sub(r' gc "tenure[a-z-]*"', "", text))
+    clang: list[str | Path] = [
+        llvm_tool("clang"),
+        "-w",
+        "-c",
+        "-fPIE",
+        "-ffunction-sections",
+        "-fdata-sections",
+    ]
+    commands: list[list[str | Path]] = [
+        [DRIVER, "build", "--emit=obj", level, source, "-o", folder / "ours.o"],
+        [*clang, level, plain, "-o", folder / "plain.o"],
+    ]
+    pairs = [[run(*command).cpu_seconds for command in commands] for _ in range(runs)]
+    ours, peer = (statistics.median(times) for times in zip(*pairs, strict=True))
+    return ours, peer
+
+
+def compile_growth(folder: Path, options: argparse.Namespace) -> None:
+    cases: dict[str, tuple[Callable[[int], str], int]] = {
+        "safepoints": (many_safepoints, 500),
+        "live references": (many_live, 256),
+        "nested types": (nested_types, 600),
+    }
+    print(f"CPU time to compile at -O2, then at ten times the size: median of {options.runs} runs")
+    source = folder / "generated.ll"
+    for name, (generate, size) in cases.items():
+        times = []
+        for each in (size, 10 * size):
+            source.write_text(generate(each))
+            times.append(compare(source, "-O2", folder, options.runs))
+        for who, small, large in zip(("Tenure", "clang"), *times, strict=True):
+            figures = f"{small:7.3f} s {large:7.3f} s  ratio {large / small:5.1f}"
+            print(f"  {size:4} {name:16}{who:7}{figures}")
+
+
+def compile_file(folder: Path, options: argparse.Namespace) -> None:
+    if not options.ir:
+        print("compile-file needs --ir=FILE, and is left out")
+        return
+    print(f"compiling {options.ir.name}, then in clang: median CPU time of {options.runs} runs")
+    for level in ("-O2", "-O0"):
+        ours, peer = compare(options.ir, level, folder, options.runs)
+        sizes = [section_bytes(folder / name, r"\.text\S*") for name in ("ours.o", "plain.o")]
+        print(f"  {level}  {ours:6.2f} s {peer:6.2f} s  ratio {ours / peer:4.2f}", end="")
+        print(f"   code {sizes[0]:,} and {sizes[1]:,} bytes, ratio {sizes[0] / sizes[1]:4.2f}")

@@ -62,8 +62,9 @@ def compilation(folder: Path, options: argparse.Namespace) -> None:
 
 
 def section_bytes(file: Path, name: str) -> int:
+    """`name` is a regular expression."""
     listing = run("external/tenure_sdk/bin/llvm-readelf", "--sections", "--wide", file).output
-    pattern = rf" {re.escape(name)}\s+\S+\s+\w+\s+\w+\s+(\w+)"
+    pattern = rf" {name}\s+\S+\s+\w+\s+\w+\s+(\w+)"
     return sum(int(size, 16) for size in re.findall(pattern, listing.decode()))
 
 

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import statistics
 import sys
 import tempfile
@@ -12,10 +13,11 @@ import latency
 import overheads
 import pauses
 import report
+import several_files
 import suite
 import systems
 import translation
-from commands import DRIVER, TRANSLATOR, Run, build, configured_path, llvm_tool, run
+from commands import DRIVER, TRANSLATOR, Run, build, llvm_tool, run
 
 STOCK_TRANSLATOR = Path("external/tenure_sdk/bin/mlir-translate").absolute()
 
@@ -93,20 +95,16 @@ def native_calls(folder: Path, _options: argparse.Namespace) -> None:
     print(f"  ratio   {native / leaf:7.2f}")
 
 
-def without_polls(source: str, folder: Path) -> Path:
-    """Builds a program whose IR says that it has its polls already."""
-    module = folder / "unpolled.ll"
-    if source.endswith(".mlir"):
-        run(DRIVER, "build", "-O2", "--emit=mlir", source, "-o", folder / "lowered.mlir")
-        run(TRANSLATOR, "--mlir-to-llvmir", folder / "lowered.mlir", "-o", module)
-    else:
-        plugin = configured_path("--clang-plugin")
-        flags = [f"-fplugin={plugin}", f"-I{plugin.parents[2] / 'include'}", "-O2", "-fPIE"]
-        flags += ["-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes"]
-        run(llvm_tool("clang"), *flags, source, "-o", module)
-    with module.open("a") as text:
-        text.write('!llvm.module.flags = !{!999999}\n!999999 = !{i32 7, !"tenure.polled", i32 1}\n')
-    return build(str(module), folder)
+def with_and_without_polls(source: str, folder: Path) -> list[Path]:
+    """Builds a program from its lowered IR, and again with each poll's test known to fail."""
+    text = run(DRIVER, "build", "-O2", "--emit=llvm", source).output.decode()
+    test = r"(inbounds i8, ptr %\w+, i64 24\n +%\w+ = )load volatile i64.*"
+    unpolled, count = re.subn(test, r"\1add i64 0, 0", text)
+    if count == 0:
+        sys.exit(f"benchmarks: found no polls in {source}")
+    (folder / "polled.ll").write_text(text)
+    (folder / "unpolled.ll").write_text(unpolled)
+    return [build(folder / name, folder) for name in ("polled.ll", "unpolled.ll")]
 
 
 def polls(folder: Path, options: argparse.Namespace) -> None:
@@ -118,7 +116,7 @@ def polls(folder: Path, options: argparse.Namespace) -> None:
     pairs = 20 * options.runs
     print(f"CPU time with polls over that without: median and quartiles of {pairs} pairs of runs")
     for name, (source, *arguments) in cases.items():
-        programs = [build(source, folder), without_polls(source, folder)]
+        programs = with_and_without_polls(source, folder)
         ratios = []
         for index in range(pairs):
             order = -1 if index % 2 else 1
@@ -161,17 +159,6 @@ def release(folder: Path, _options: argparse.Namespace) -> None:
     print(f"  peak {result.peak_megabytes:.0f} MB, then {int(result.output) / 1024:.0f} MB")
 
 
-def large_function(folder: Path, options: argparse.Namespace) -> None:
-    small, large = compile_time.measure(
-        llvm_tool("opt"), configured_path("--pass-plugin"), folder, [500, 5000], options.runs
-    )
-    print(f"compiling one function of 500, then 5,000 safepoints: median of {options.runs} runs")
-    for name, before, after in zip(
-        ("Tenure's passes", "LLVM's rewriting"), small, large, strict=True
-    ):
-        print(f"  {name:17}{before:7.3f} s {after:7.3f} s  ratio {after / before:5.1f}")
-
-
 def round_trip(folder: Path, options: argparse.Namespace) -> None:
     cases = [(STOCK_TRANSLATOR, 100_000), (TRANSLATOR, 100_000), (TRANSLATOR, 1_000_000)]
     stock, ours, large = translation.measure(cases, folder, options.runs)
@@ -200,7 +187,9 @@ def main() -> None:
             polls,
             scaling,
             release,
-            large_function,
+            several_files.several_files,
+            compile_time.compile_growth,
+            compile_time.compile_file,
             round_trip,
         )
     }
@@ -214,6 +203,7 @@ def main() -> None:
         action="store_true",
         help="run just `peers`, once, at small sizes and with no limits",
     )
+    parser.add_argument("--ir", help="a file of managed LLVM IR as text, for `compile-file`")
     parser.add_argument("--program", choices=suite.SIZES, action="append", help="for `peers`")
     parser.add_argument(
         "--peer", choices=systems.SYSTEMS, action="append", help="compare with just this one"
@@ -246,6 +236,10 @@ def main() -> None:
         parser.error("--size must be at least 100")
     if options.depth < 5:
         parser.error("--depth must be at least 5")
+    if options.ir:
+        options.ir = Path(os.environ.get("BUILD_WORKING_DIRECTORY", ""), options.ir)
+        if not options.ir.is_file():
+            parser.error(f"--ir: {options.ir} is no file")
     is_for_peers = options.quick or options.program or options.peer
     names = options.only or (["peers"] if is_for_peers else list(benchmarks))
     if options.output:

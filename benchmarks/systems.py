@@ -67,7 +67,9 @@ def build_c(name: str, folder: Path, library: Path, *flags: str | Path) -> Comma
     source, program = SOURCES / f"c/{name}.c", folder / name
     link = ["-fuse-ld=lld", "-pthread", f"-Wl,--allow-shlib-undefined,-rpath,{library.parent}"]
     clang = llvm_tool("clang")
-    run(clang, "-O2", f"-idirafter{include}", *flags, source, library, *link, "-o", program)
+    run(
+        clang, "-O2", "-flto", f"-idirafter{include}", *flags, source, library, *link, "-o", program
+    )
     return Command(program)
 
 

@@ -1,6 +1,6 @@
 """Compiles managed IR or the gc dialect to an object file, through the C API alone.
 
-usage: compile_from_python.py LIBTENURE_C_SO INPUT OUTPUT [COLLECTOR]
+usage: compile_from_python.py LIBTENURE_C_SO INPUT OUTPUT [COLLECTOR [LIBRARY.bc...]]
 """
 
 import ctypes
@@ -31,10 +31,14 @@ def text_at(address: c_void_p) -> str:
     return ctypes.string_at(address).decode(errors="replace")
 
 
+def read_buffer(path: Path) -> c_void_p:
+    contents = path.read_bytes()
+    size, name = c_size_t(len(contents)), os.fsencode(path)
+    return call("LLVMCreateMemoryBufferWithMemoryRangeCopy", contents, size, name)
+
+
 def read_llvm(path: Path, context: c_void_p) -> c_void_p:
-    text, module, message = path.read_bytes(), c_void_p(), c_void_p()
-    size, name = c_size_t(len(text)), os.fsencode(path)
-    buffer = call("LLVMCreateMemoryBufferWithMemoryRangeCopy", text, size, name)
+    buffer, module, message = read_buffer(path), c_void_p(), c_void_p()
     if fails("LLVMParseIRInContext", context, buffer, byref(module), byref(message)):
         sys.exit(text_at(message))
     return module
@@ -68,7 +72,9 @@ def main() -> None:
     collector = sys.argv[4].encode() if sys.argv[4:] else None
     read = read_mlir if source.suffix == ".mlir" else read_llvm
     module, machine, message = read(source, call("LLVMContextCreate")), create_machine(), c_void_p()
-    if error := call("tenure_compile_module", module, machine, collector):
+    buffers = [read_buffer(Path(each)) for each in sys.argv[5:]]
+    inlined = (c_void_p * len(buffers))(*buffers), c_size_t(len(buffers))
+    if error := call("tenure_compile_module_inlining", module, machine, collector, *inlined):
         sys.exit(text_at(call("LLVMGetErrorMessage", error)))
     if fails("LLVMTargetMachineEmitToFile", machine, module, output, OBJECT_FILE, byref(message)):
         sys.exit(text_at(message))

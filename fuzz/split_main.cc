@@ -5,12 +5,30 @@
 
 #include "fuzz/programs/splitting.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "tools/backend.h"
 #include "transforms/compile.h"
 #include "transforms/run_pipeline.h"
 #include "translate/llvm_io.h"
+
+namespace {
+
+// Unlike the driver, clang would leave the exit status to chance.
+void giveMainAResult(llvm::Module &module) {
+  llvm::Function *body = module.getFunction("main");
+  if (!body || !body->getReturnType()->isVoidTy()) return;
+  llvm::IRBuilder<> builder(module.getContext());
+  body->setName("main.body");
+  auto *main = llvm::Function::Create(llvm::FunctionType::get(builder.getInt32Ty(), false),
+                                      body->getLinkage(), "main", module);
+  builder.SetInsertPoint(llvm::BasicBlock::Create(module.getContext(), "", main));
+  builder.CreateCall(body);
+  builder.CreateRet(builder.getInt32(0));
+}
+
+}  // namespace
 
 int main(int count, char **arguments) {
   using namespace llvm;
@@ -26,6 +44,7 @@ int main(int count, char **arguments) {
   };
   std::unique_ptr<Module> module =
       check(readLlvm(*input, context, {.isForMlir = false, .chooseLayout = chooseLayout}));
+  giveMainAResult(*module);
   check(prepareModule(*module, *target));
   // Each file must know whether the program has words.
   runPipeline(*module, *target, "tenure-normalize");

@@ -9,6 +9,7 @@
 #include "transforms/ir/global_roots.h"
 #include "transforms/ir/managed_ir.h"
 #include "transforms/ir/packed.h"
+#include "transforms/link/library.h"
 #include "transforms/target/target.h"
 
 namespace tenure {
@@ -104,6 +105,10 @@ Expected<LastingData> separateByLifetime(Module &module, LayoutTable &layouts,
   for (const std::string &name : replacedLayouts) {
     values.push_back(new GlobalVariable(module, Type::getInt8Ty(module.getContext()), true,
                                         GlobalValue::ExternalWeakLinkage, nullptr, name));
+  }
+  // These make the link fail if the process has not the libraries that were inlined from.
+  for (GlobalVariable &global : module.globals()) {
+    if (global.getName().starts_with(kLibrarySymbolPrefix)) values.push_back(&global);
   }
   values.push_back(Constant::getNullValue(PointerType::getUnqual(module.getContext())));
   addTable(module, values, kInitialValuesSection);

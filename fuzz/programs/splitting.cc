@@ -1,5 +1,6 @@
 #include "fuzz/programs/splitting.h"
 
+#include "collector/flows.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "transforms/ir/managed_ir.h"
 
@@ -24,7 +25,8 @@ void exposeDefinitions(Module &module, StringRef prefix, GlobalValue::Visibility
 std::unique_ptr<Module> splitOff(Module &module, function_ref<bool()> wanted) {
   SmallVector<Function *> moved = managedFunctions(module);
   erase_if(moved, [&](Function *function) {
-    return any_of(function->users(), IsaPred<BlockAddress, GlobalAlias>) || !wanted();
+    return any_of(function->users(), IsaPred<GlobalAlias>) ||
+           any_of(*function, std::mem_fn(&BasicBlock::hasAddressTaken)) || !wanted();
   });
   ValueToValueMapTy copies;
   std::unique_ptr<Module> other = CloneModule(
@@ -38,7 +40,9 @@ std::unique_ptr<Module> splitOff(Module &module, function_ref<bool()> wanted) {
   for (GlobalVariable &declared : make_early_inc_range(other->globals())) {
     declared.setSection("");
     declared.clearMetadata();
-    if (declared.use_empty()) declared.eraseFromParent();
+    // The verifier knows a file of C by this one.
+    if (declared.use_empty() && !declared.getName().contains(kFlowsVariable))
+      declared.eraseFromParent();
   }
   return other;
 }

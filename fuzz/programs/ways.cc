@@ -53,7 +53,8 @@ void compileFiles(Modules &modules, Way way, llvm::TargetMachine &target, LlvmCo
   auto run = [&](const std::string &pipeline) {
     for (std::unique_ptr<llvm::Module> &module : modules) runPipeline(*module, target, pipeline);
   };
-  if (way == Way::kApart || usesRawReferences(*modules.front())) return run("tenure" + level);
+  if (way == Way::kApart || llvm::any_of(llvm::make_pointee_range(modules), usesRawReferences))
+    return run("tenure" + level);
   if (modules.size() == 1) split(modules, target);
   run(way == Way::kJoined     ? "tenure-prepare"
       : way == Way::kLinkTime ? "lto-pre-link" + level

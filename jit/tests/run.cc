@@ -1,6 +1,6 @@
 // Runs a program in a JIT.
 //
-//   run LEVEL FILE...
+//   run LEVEL [--inline-from LIBRARY] FILE...
 
 #include "jit/jit.h"
 #include "llvm/IRReader/IRReader.h"
@@ -14,8 +14,17 @@ int main(int argc, char **argv) {
   InitializeNativeTargetAsmPrinter();
   InitializeNativeTargetAsmParser();
   std::unique_ptr<orc::LLJIT> jit = check(orc::LLJITBuilder().create());
-  check(tenure::enableManagedCode(*jit, {static_cast<CodeGenOptLevel>(argv[1][0] - '0')}));
-  for (const char *path : ArrayRef(argv + 2, argv + argc)) {
+  tenure::JitOptions options = {static_cast<CodeGenOptLevel>(argv[1][0] - '0')};
+  ArrayRef<char *> paths(argv + 2, argv + argc);
+  std::unique_ptr<MemoryBuffer> library;
+  if (StringRef(paths.front()) == "--inline-from") {
+    library = check(errorOrToExpected(MemoryBuffer::getFile(paths[1])));
+    options.libraries = {*library};
+    paths = paths.drop_front(2);
+  }
+  check(tenure::enableManagedCode(*jit, options));
+  library.reset();
+  for (const char *path : paths) {
     auto context = std::make_unique<LLVMContext>();
     SMDiagnostic error;
     std::unique_ptr<Module> module = parseIRFile(path, error, *context);

@@ -176,7 +176,7 @@ void makeLibrary(Module &module) {
   auto *symbol =
       new GlobalVariable(module, zero->getType(), true, GlobalValue::ExternalLinkage, zero);
   exportAs(*symbol,
-           "tenure.inlined_from." + sys::path::stem(module.getSourceFileName()) + "." + hash);
+           kLibrarySymbolPrefix + sys::path::stem(module.getSourceFileName()) + "." + hash);
   mark->addOperand(MDNode::get(context, MDString::get(context, symbol->getName())));
 }
 

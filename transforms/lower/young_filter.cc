@@ -1,7 +1,7 @@
 // Most stores are into young objects, so the slot is tested first. What is not inline is in a
 // helper that keeps its caller's registers, which makes a barrier a third as long:
-// - In a loop, which may well fill an old array, both tests are inline.
-// - In a block that makes a call anyway, or in an unoptimized function, neither is.
+// - In a block that makes a call anyway, or in an unoptimized function, no test is inline.
+// - In any other block of a loop, which may well fill an old array, both are.
 // - Elsewhere the slot's is.
 
 #include "transforms/lower/young_filter.h"
@@ -73,11 +73,10 @@ FilterChoice::FilterChoice(Function &function, const Description &collector) {
   auto isCall = [](const Instruction &each) { return isSafepoint(each) && !operationOf(each); };
   for (BasicBlock &block : function) {
     // Only Tenure's own barrier is known to be a plain C function of the slot and the value.
-    byBlock_[&block] = collector.bringsOwnHeap()  ? InlineTests::kSlotAndValue
-                       : function.hasOptNone()    ? InlineTests::kNone
-                       : loops.getLoopFor(&block) ? InlineTests::kSlotAndValue
-                       : any_of(block, isCall)    ? InlineTests::kNone
-                                                  : InlineTests::kSlot;
+    byBlock_[&block] = collector.bringsOwnHeap()                        ? InlineTests::kSlotAndValue
+                       : function.hasOptNone() || any_of(block, isCall) ? InlineTests::kNone
+                       : loops.getLoopFor(&block)                       ? InlineTests::kSlotAndValue
+                                                                        : InlineTests::kSlot;
   }
 }
 

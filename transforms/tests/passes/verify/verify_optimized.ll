@@ -7,17 +7,16 @@
 
 declare void @may_collect() gc "tenure"
 
-define internal i64 @address_of(ptr addrspace(1) %object) gc "tenure" {
-  %number = ptrtoint ptr addrspace(1) %object to i64
-  ret i64 %number
+define internal ptr @address_of(ptr addrspace(1) %object) gc "tenure" {
+  %raw = addrspacecast ptr addrspace(1) %object to ptr
+  ret ptr %raw
 }
 
 ; CHECK: error: {{.*}}'stale': the address of an object is used after the collector may have moved
 ; CHECK: note: this call may collect
 define i64 @stale(ptr addrspace(1) %object) gc "tenure" {
-  %number = call i64 @address_of(ptr addrspace(1) %object)
+  %address = call ptr @address_of(ptr addrspace(1) %object)
   call void @may_collect()
-  %address = inttoptr i64 %number to ptr
   %value = load i64, ptr %address
   ret i64 %value
 }
