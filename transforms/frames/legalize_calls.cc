@@ -1,4 +1,4 @@
-// Leaves only calls that statepoint rewriting handles, and marks all others as leaves.
+// Leaves only calls that a statepoint can make, and marks all others as leaves.
 //
 // - A native call goes through a thunk that leaves managed code, and pins the references that it
 //   passes.

@@ -1,6 +1,6 @@
 // Keeps the references of each aggregate value in values of their own.
 //
-// Statepoint rewriting does not look inside aggregates. So each reference is taken out where the
+// tenure-statepoints does not look inside aggregates. So each reference is taken out where the
 // aggregate is made, and put back just before an instruction uses the aggregate whole. The
 // aggregate may cross a safepoint in between, but the stale references in it are never read.
 //

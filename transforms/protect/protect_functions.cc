@@ -2,7 +2,7 @@
 //
 // - References are non-integral, so no pass turns one into an integer.
 // - Managed functions have "no-builtins", so no pass makes an untagged memcpy of their loads and
-//   stores, and statepoint rewriting takes no library call for a leaf.
+//   stores.
 // - Managed code is not inlined into native code, which would inherit the `gc` name without these.
 // - Nor is a call inlined that copies references by value: the inliner would use an untagged
 //   memcpy.
@@ -65,8 +65,7 @@ void protectCall(CallBase &call, bool isInManagedCode) {
 void ProtectFunctionsPass::transform(Module &module, const Description & /*collector*/) {
   makeReferencesNonIntegral(module);
   for (Function &function : make_early_inc_range(module)) {
-    // In upgrading old lifetime markers LLVM 22 leaves a malformed declaration, on which statepoint
-    // rewriting trips.
+    // In upgrading old lifetime markers LLVM 22 leaves a malformed declaration.
     if (function.isIntrinsic() && function.use_empty()) {
       function.eraseFromParent();
       continue;
