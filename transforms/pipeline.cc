@@ -117,7 +117,9 @@ void registerEscapeAnalysis(PassBuilder &builder) {
   });
   builder.registerVectorizerStartEPCallback(
       [](FunctionPassManager &passes, OptimizationLevel level) {
-        if (level != OptimizationLevel::O0) passes.addPass(ElideObjectsPass());
+        if (level == OptimizationLevel::O0) return;
+        passes.addPass(ElideObjectsPass());
+        passes.addPass(SimplifyPass());
       });
   builder.registerPipelineParsingCallback(
       [](StringRef name, FunctionPassManager &passes, ArrayRef<PassBuilder::PipelineElement>) {
@@ -155,10 +157,11 @@ void registerPasses(PassBuilder &builder) {
                                                      ArrayRef<PassBuilder::PipelineElement>) {
     return parseModulePass(builder, name, passes);
   });
-  // Late, since a `gc` name may come from an attribute in C. It adds the passes that run inside the
+  // Before tenure-simplify, which then drops the polls of loops that no longer allocate.
+  registerEscapeAnalysis(builder);
+  // Last, since a `gc` name may come from an attribute in C. It adds the passes that run inside the
   // optimizer too.
   registerBarrierPasses(builder);
-  registerEscapeAnalysis(builder);
 }
 
 void retargetCollector(Module &module, StringRef name) {

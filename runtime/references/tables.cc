@@ -34,7 +34,7 @@ bool finishTrace(Tracer &tracer) {
   // A purge could not tell the objects that come back from those that have stayed alive.
   Reach weakReach = queued == 0 ? reach : reachOf(tracer);
   updateWeakHandles(tracer, weakReach);
-  clearWeakReferences(tracer, weakReach);
+  if (queued != 0) clearWeakReferences(tracer, weakReach);  // Otherwise nothing comes back.
   keepNewlyQueued(tracer, queued);
   tracer.settle();
   tracer.forgetWaiters();

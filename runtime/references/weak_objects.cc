@@ -36,11 +36,12 @@ Age update(Tracer &tracer, Word &object, bool hasValue) {
   object = tracer.follow(object);
   if (object == 0) return Age::kDead;
   Word *fields = wordsAt(object);
-  if (!tracer.isLive(fields[kTarget])) {
+  Word target = tracer.follow(fields[kTarget]);
+  if (target == 0 && fields[kTarget] != 0) {
     std::fill_n(fields, hasValue ? 2 : 1, 0);
     return Age::kDead;
   }
-  fields[kTarget] = tracer.follow(fields[kTarget]);
+  fields[kTarget] = target;
   bool isYoung = tracer.isYoung(object) || tracer.isYoung(fields[kTarget]) ||
                  (hasValue && tracer.isYoung(fields[kValue]));
   return isYoung ? Age::kYoung : Age::kOld;

@@ -48,6 +48,13 @@ bool holdsReferences(const Type *type) {
   return holdsReferences(type, seen);
 }
 
+bool ReferenceTypes::includes(const Type *type) {
+  if (!type->isAggregateType()) return isReference(type);
+  if (auto found = known_.find(type); found != known_.end()) return found->second;
+  bool holds = any_of(type->subtypes(), [&](const Type *part) { return includes(part); });
+  return known_[type] = holds;
+}
+
 const Description *collectorOf(const Function &function) {
   return function.hasGC() ? findCollector(function.getGC()) : nullptr;
 }

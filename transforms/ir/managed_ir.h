@@ -23,6 +23,15 @@ bool isReference(const llvm::Type *type);
 // That, or an aggregate with one inside.
 bool holdsReferences(const llvm::Type *type);
 
+// The same, for one who asks at each level of a type, which would otherwise take quadratic time.
+class ReferenceTypes {
+ public:
+  bool includes(const llvm::Type *type);
+
+ private:
+  llvm::DenseMap<const llvm::Type *, bool> known_;
+};
+
 // Modules and functions --------------------------------------------------------------------------
 
 // The description of a function's or a module's collector, if that is one of Tenure's. A module

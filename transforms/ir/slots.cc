@@ -25,18 +25,9 @@ void append(SmallVectorImpl<Run> &runs, Run run) {
   runs.push_back(run);
 }
 
-// The data layout, and which types hold references: asking anew at each level of a deep type would
-// take quadratic time.
 struct Types {
   const DataLayout &layout;
-  DenseMap<Type *, bool> known = DenseMap<Type *, bool>();
-
-  bool holdsReferences(Type *type) {
-    if (!type->isAggregateType()) return isReference(type);
-    if (auto found = known.find(type); found != known.end()) return found->second;
-    bool holds = any_of(type->subtypes(), [&](Type *part) { return holdsReferences(part); });
-    return known[type] = holds;
-  }
+  ReferenceTypes withReferences = {};
 };
 
 bool addRuns(Type *type, uint64_t offset, Types &types, SmallVectorImpl<Run> &runs);
@@ -65,7 +56,7 @@ bool addCase(const VariantCase &each, uint64_t offset, Types &types, SmallVector
 
 // Returns false once there are too many.
 bool addRuns(Type *type, uint64_t offset, Types &types, SmallVectorImpl<Run> &runs) {
-  if (!types.holdsReferences(type)) return true;
+  if (!types.withReferences.includes(type)) return true;
   const DataLayout &layout = types.layout;
   Mark mark = markOf(type);
   if (mark == Mark::kVariant) {

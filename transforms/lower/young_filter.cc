@@ -1,6 +1,7 @@
 // Most stores are into young objects, so the slot is tested first. What is not inline is in a
 // helper that keeps its caller's registers, which makes a barrier a third as long:
-// - In a block that makes a call anyway, or in an unoptimized function, no test is inline.
+// - In an unoptimized function no test is inline. Nor is one in a block that makes a call anyway,
+// unless its function calls itself.
 // - In any other block of a loop, which may well fill an old array, both are.
 // - Elsewhere the slot's is.
 
@@ -47,22 +48,35 @@ void beginIfYoung(IRBuilderBase &builder, Value *value, const Description &colle
                                  collector.services.hasValueRange, collector));
 }
 
-Function &helperFor(Module &module, StringRef name, Value *slot, Value *value, bool testsSlot,
-                    const Description &collector) {
-  std::string own = ((testsSlot ? "tenure.filter." : "tenure.filter_value.") + name).str();
-  if (Function *known = module.getFunction(own)) return *known;
-  IRBuilder<> builder(module.getContext());
-  Function *helper = Function::Create(
-      FunctionType::get(builder.getVoidTy(), {slot->getType(), value->getType()}, false),
-      GlobalValue::InternalLinkage, own, module);
+// Leaves `builder` in a new function that keeps its caller's registers.
+Function *beginHelper(IRBuilderBase &builder, Module &module, FunctionType *type,
+                      const Twine &name) {
+  Function *helper = Function::Create(type, GlobalValue::InternalLinkage, name, module);
   helper->setCallingConv(CallingConv::PreserveMost);
   helper->addFnAttr(Attribute::NoInline);
   helper->setUWTableKind(UWTableKind::Async);
   builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", helper));
   builder.SetInsertPoint(builder.CreateRetVoid());
+  return helper;
+}
+
+// It jumps to a second helper for the call, or LLVM would save the registers before the tests.
+Function &helperFor(Module &module, StringRef name, Value *slot, Value *value, bool testsSlot,
+                    const Description &collector) {
+  std::string own = ((testsSlot ? "tenure.filter." : "tenure.filter_value.") + name).str();
+  if (Function *known = module.getFunction(own)) return *known;
+  IRBuilder<> builder(module.getContext());
+  auto *type = FunctionType::get(builder.getVoidTy(), {slot->getType(), value->getType()}, false);
+  Function *saver = beginHelper(builder, module, type, "tenure.saving." + name);
+  callRuntime(builder, name, builder.getVoidTy(), {saver->getArg(0), saver->getArg(1)});
+
+  Function *helper = beginHelper(builder, module, type, own);
   if (testsSlot) beginIfOld(builder, helper->getArg(0), collector);
   beginIfYoung(builder, helper->getArg(1), collector);
-  callRuntime(builder, name, builder.getVoidTy(), {helper->getArg(0), helper->getArg(1)});
+  callRuntime(builder, saver->getName(), builder.getVoidTy(),
+              {helper->getArg(0), helper->getArg(1)})
+      ->setTailCallKind(CallInst::TCK_MustTail);
+  builder.CreateRetVoid()->getNextNode()->eraseFromParent();
   return *helper;
 }
 
@@ -71,12 +85,16 @@ Function &helperFor(Module &module, StringRef name, Value *slot, Value *value, b
 FilterChoice::FilterChoice(Function &function, const Description &collector) {
   LoopInfo loops{DominatorTree(function)};
   auto isCall = [](const Instruction &each) { return isSafepoint(each) && !operationOf(each); };
+  bool recurses = any_of(function.users(), [&](const User *user) {
+    return isa<CallBase>(user) && cast<CallBase>(user)->getFunction() == &function;
+  });
   for (BasicBlock &block : function) {
     // Only Tenure's own barrier is known to be a plain C function of the slot and the value.
-    byBlock_[&block] = collector.bringsOwnHeap()                        ? InlineTests::kSlotAndValue
-                       : function.hasOptNone() || any_of(block, isCall) ? InlineTests::kNone
-                       : loops.getLoopFor(&block)                       ? InlineTests::kSlotAndValue
-                                                                        : InlineTests::kSlot;
+    byBlock_[&block] = collector.bringsOwnHeap() ? InlineTests::kSlotAndValue
+                       : function.hasOptNone() || (!recurses && any_of(block, isCall))
+                           ? InlineTests::kNone
+                       : loops.getLoopFor(&block) ? InlineTests::kSlotAndValue
+                                                  : InlineTests::kSlot;
   }
 }
 

@@ -87,3 +87,12 @@ define ptr addrspace(1) @allocates_by_a_replaceable_layout(ptr addrspace(1) %p) 
   store ptr addrspace(1) %p, ptr addrspace(1) %pair
   ret ptr addrspace(1) %pair
 }
+
+; A barrier's helper saves no register unless it calls the runtime.
+; CHECK-LABEL: {{^}}tenure.filter_value.tenure_remember:
+; CHECK-NOT: push
+; CHECK: .Lfunc_end
+define void @stores(ptr addrspace(1) %object, ptr addrspace(1) %value) gc "tenure" {
+  store ptr addrspace(1) %value, ptr addrspace(1) %object
+  ret void
+}

@@ -69,7 +69,7 @@ class Positions {
   }
 
   void spell(Type *type, uint64_t position, bool isMemory, std::string &text) {
-    if (text.size() > kMaxLength || !holdsReferences(type) || !type->isSized()) return;
+    if (text.size() > kMaxLength || !withReferences_.includes(type) || !type->isSized()) return;
     if (auto *record = dyn_cast<StructType>(type)) {
       uint64_t next = position;
       for (auto [index, part] : enumerate(record->elements())) {
@@ -91,6 +91,7 @@ class Positions {
   }
 
   const DataLayout &layout_;
+  ReferenceTypes withReferences_;
   DenseMap<Type *, uint64_t> registers_;
   DenseMap<Type *, bool> credible_;
 };

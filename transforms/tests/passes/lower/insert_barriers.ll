@@ -49,6 +49,8 @@ define void @store_beside_a_call(ptr addrspace(1) %object, ptr addrspace(1) %val
   ret void
 }
 
+; CHECK-LABEL: define internal preserve_mostcc void @tenure.saving.tenure_remember(
+; CHECK-NEXT:    call void @tenure_remember(
 ; CHECK-LABEL: define internal preserve_mostcc void @tenure.filter_value.tenure_remember(
 ; CHECK:         br i1
-; CHECK:         call void @tenure_remember(
+; CHECK:         musttail call preserve_mostcc void @tenure.saving.tenure_remember(
