@@ -9,7 +9,7 @@
 #include "transforms/ir/global_roots.h"
 #include "transforms/ir/managed_ir.h"
 #include "transforms/ir/packed.h"
-#include "transforms/link/library.h"
+#include "transforms/link/inlined.h"
 #include "transforms/target/target.h"
 
 namespace tenure {
@@ -107,8 +107,8 @@ Expected<LastingData> separateByLifetime(Module &module, LayoutTable &layouts,
                                         GlobalValue::ExternalWeakLinkage, nullptr, name));
   }
   // These make the link fail if the process has not the libraries that were inlined from.
-  for (GlobalVariable &global : module.globals()) {
-    if (global.getName().starts_with(kLibrarySymbolPrefix)) values.push_back(&global);
+  for (Function &function : module) {
+    if (isLibrarysOwn(function)) values.push_back(&function);
   }
   values.push_back(Constant::getNullValue(PointerType::getUnqual(module.getContext())));
   addTable(module, values, kInitialValuesSection);

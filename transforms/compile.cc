@@ -51,6 +51,10 @@ Error checkValid(const Module &module, StringRef lead) {
   return errorIn(module.getModuleIdentifier() + where, lead + StringRef(problems).rtrim());
 }
 
+Error run(Module &module, TargetMachine &target, StringRef pipeline) {
+  return gatherErrors(module, [&] { runPipeline(module, target, pipeline); });
+}
+
 }  // namespace
 
 Error prepareModule(Module &module, const TargetMachine &target, StringRef collector) {
@@ -70,24 +74,27 @@ Error prepareModule(Module &module, const TargetMachine &target, StringRef colle
   return checkNoOwnStrategy(module);
 }
 
+Error importLibraries(Module &module, TargetMachine &target, ArrayRef<MemoryBufferRef> libraries) {
+  if (libraries.empty() || target.getOptLevel() == CodeGenOptLevel::None ||
+      usesRawReferences(module)) {
+    return Error::success();
+  }
+  if (Error error = collectorOf(module) ? run(module, target, "tenure-prepare") : Error::success())
+    return error;
+  return isPacked(module) ? importFrom(module, libraries) : Error::success();
+}
+
 Error compilePreparedModule(Module &module, TargetMachine &target,
                             ArrayRef<MemoryBufferRef> libraries) {
   // Today's start-up code ignores .ctors, LLVM's default, so the tables would go unregistered.
   target.Options.UseInitArray = true;
   // ORC's builder of target machines turns this on, and the runtime's thread-locals are real ones.
   if (isSupportedTarget(target.getTargetTriple())) target.Options.EmulatedTLS = false;
-  auto run = [&](StringRef pipeline) {
-    return gatherErrors(module, [&] { runPipeline(module, target, pipeline); });
-  };
   int level = static_cast<int>(target.getOptLevel());
-  if (!libraries.empty() && level != 0 && !usesRawReferences(module)) {
-    if (Error error = collectorOf(module) ? run("tenure-prepare") : Error::success()) return error;
-    if (Error error = isPacked(module) ? importFrom(module, libraries) : Error::success())
-      return error;
-  }
+  if (Error error = importLibraries(module, target, libraries)) return error;
   bool isFinished = isLowered(module) && !isPacked(module);
-  if (Error error = run(isFinished ? "tenure-verify" : "tenure<O" + std::to_string(level) + ">"))
-    return error;
+  std::string pipeline = isFinished ? "tenure-verify" : "tenure<O" + std::to_string(level) + ">";
+  if (Error error = run(module, target, pipeline)) return error;
   // A release build of LLVM would generate wrong code from invalid IR, and say nothing.
   return checkValid(module, "a fault in Tenure or LLVM made invalid IR; please report it: ");
 }

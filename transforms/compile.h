@@ -26,7 +26,11 @@ llvm::Error prepareModule(llvm::Module &module, const llvm::TargetMachine &targe
 llvm::Error compilePreparedModule(llvm::Module &module, llvm::TargetMachine &target,
                                   llvm::ArrayRef<llvm::MemoryBufferRef> libraries = {});
 
-// Does both.
+// The step of that which reads `libraries`.
+llvm::Error importLibraries(llvm::Module &module, llvm::TargetMachine &target,
+                            llvm::ArrayRef<llvm::MemoryBufferRef> libraries);
+
+// Prepares and compiles it.
 llvm::Error compileModule(llvm::Module &module, llvm::TargetMachine &target,
                           llvm::StringRef collector = "",
                           llvm::ArrayRef<llvm::MemoryBufferRef> libraries = {});

@@ -60,6 +60,9 @@ TENURE_MANAGED_MODULE_PASS(ProtectFunctionsPass);
 TENURE_MANAGED_MODULE_PASS(ExposeSafepointsPass);
 TENURE_MANAGED_MODULE_PASS(ExpandImmediatesPass);
 
+// A file without words may have an allocator that takes another file's layouts.
+void protectJoinedWords(llvm::Module &module);
+
 // Inside it, with LoopIdiomPass of loop_idiom.h.
 struct SimplifyPass : llvm::PassInfoMixin<SimplifyPass> {
   llvm::PreservedAnalyses run(llvm::Function &function, llvm::FunctionAnalysisManager &analyses);

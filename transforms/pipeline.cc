@@ -23,12 +23,13 @@ void add(ModulePassManager &passes) {
   passes.addPass(Pass(Arguments...));
 }
 
-// Declarations may have become definitions, which those two passes have yet to see together with
+// Declarations may have become definitions, which these passes have yet to see together with
 // their callers.
 struct UnpackPass : PassInfoMixin<UnpackPass> {
   explicit UnpackPass(bool isAtLink) : isAtLink(isAtLink) {}
   PreservedAnalyses run(Module &module, ModuleAnalysisManager &analyses) const {
     if (!unpack(module, isAtLink)) return PreservedAnalyses::all();
+    protectJoinedWords(module);
     ProtectFunctionsPass().run(module, analyses);
     ExposeSafepointsPass().run(module, analyses);
     return PreservedAnalyses::none();

@@ -7,6 +7,8 @@
 #include "collector/managed_names.h"
 #include "collector/strategy.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Object/Archive.h"
 #include "llvm/Object/ObjectFile.h"
 #include "tools/driver/errors.h"
 #include "tools/driver/installation.h"
@@ -89,6 +91,23 @@ absl::StatusOr<Finished> runLinker(const std::vector<Object> &objects, const Wor
   return failure(messages + "tenure: error: linking failed");
 }
 
+// Whether a link takes bitcode from this file even if it needs none of its symbols.
+bool bringsBitcode(StringRef path, bool takesWholeArchives) {
+  auto isBitcode = [](StringRef contents) {
+    return llvm::identify_magic(contents) == llvm::file_magic::bitcode;
+  };
+  auto file = llvm::MemoryBuffer::getFile(path, false, false);
+  if (!file || !takesWholeArchives) return file && isBitcode((*file)->getBuffer());
+  auto archive = llvm::expectedToOptional(llvm::object::Archive::create(**file));
+  if (!archive) return isBitcode((*file)->getBuffer());
+  llvm::Error error = llvm::Error::success();
+  bool found = llvm::any_of((*archive)->children(error), [&](const auto &member) {
+    return isBitcode(llvm::expectedToOptional(member.getBuffer()).value_or(""));
+  });
+  llvm::consumeError(std::move(error));
+  return found;
+}
+
 }  // namespace
 
 std::string defaultRuntime(const Options &options) {
@@ -151,12 +170,23 @@ absl::StatusOr<Linked> link(const std::vector<Object> &objects,
 }
 
 // Modules for ThinLTO, which a library may have, are left for the real link. So are the warnings.
-absl::StatusOr<std::string> joinBitcode(const std::vector<Object> &objects, Words flags) {
+std::string joinBitcode(const std::vector<Object> &objects, Words flags) {
+  bool takesWholeArchives = llvm::any_of(
+      flags, [](const std::string &flag) { return StringRef(flag).contains("-whole-archive"); });
   flags.emplace_back(
       "-Wl,--plugin-opt=emit-llvm,--lto-newpm-passes=no-op-module,--disable-verify,"
-      "--thinlto-single-module=<none>");
+      "--thinlto-single-module=<none>,--trace");
   absl::StatusOr<Finished> linker = runLinker(objects, flags);
-  if (!linker.ok()) return linker.status();
+  if (!linker.ok()) return "";
+
+  // Each line is a file that was read, or `archive(member)`.
+  llvm::StringSet<> files;
+  for (StringRef line : llvm::split(linker->messages, '\n'))
+    files.insert(line.ends_with(")") ? line.rsplit('(').first : line);
+  for (const Object &object : objects) files.erase(object.name);
+  if (llvm::any_of(files.keys(),
+                   [&](StringRef path) { return bringsBitcode(path, takesWholeArchives); }))
+    return "";
   return std::move(linker->product);
 }
 

@@ -40,7 +40,8 @@ absl::StatusOr<Linked> link(const std::vector<Object> &objects,
 
 // The one module that such a link would optimize, if some of the objects are bitcode. The linker
 // has chosen among their definitions, and made local each that nothing else can reach.
-absl::StatusOr<std::string> joinBitcode(const std::vector<Object> &objects, Words flags);
+// It is empty if that link fails, or if the flags bring bitcode that it would take a second time.
+std::string joinBitcode(const std::vector<Object> &objects, Words flags);
 
 // One object that has all that these do.
 absl::StatusOr<std::string> combine(const std::vector<Object> &objects);

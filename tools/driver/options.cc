@@ -55,7 +55,7 @@ Queries:
   --clang-plugin         the plugin for that clang's -fplugin
   --cflags               flags with which it compiles managed C, C++ and IR
   --libs                 flags that link the runtime; takes --collector, -shared and -rdynamic
-  -flto, -flto=thin      with those two: add what link-time optimization in lld needs
+  -flto, -flto=thin      with those two: add what link-time optimization in lld needs; takes -O0 to -O3
 
 Environment of a built program:
   TENURE_HEAP=128M       the heap's limit, nursery included; the default is the memory available
@@ -171,9 +171,11 @@ class Parser {
       parseEmit();
     } else if (matches(argument, "--inline-from")) {
       options_.inlinedLibraries.push_back(value_);
-    } else if (options_.command == Command::kConfig &&
-               llvm::is_contained({"-flto", "-flto=full", "-flto=thin"}, argument)) {
+    } else if (llvm::is_contained({"-flto", "-flto=full", "-flto=thin"}, argument)) {
       options_.linkTimeFlag = argument;
+      if (options_.command != Command::kConfig)
+        status_ =
+            usageError("leave out '", argument, "': from -O1 the inputs are optimized together");
     } else if (matches(argument, "--collector-file")) {
       options_.collectorFiles.push_back(value_);
     } else if (matches(argument, "--collector")) {

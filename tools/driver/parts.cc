@@ -5,15 +5,14 @@
 
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/ObjCopy/ConfigManager.h"
 #include "llvm/ObjCopy/ObjCopy.h"
 #include "llvm/Object/Binary.h"
-#include "llvm/Support/Regex.h"
 #include "tools/backend.h"
 #include "tools/crash_guard.h"
+#include "tools/driver/assembly.h"
 #include "tools/driver/errors.h"
 #include "tools/driver/handler.h"
 #include "tools/driver/linker.h"
@@ -115,19 +114,6 @@ absl::StatusOr<std::string> localize(const Object &object, const Words &names) {
 }
 
 }  // namespace
-
-bool namesSymbolsInAssembly(const Module &module) {
-  // A letter in an operand that is no register and no argument.
-  static const Regex kName("[^[:space:];][ \t,(+*-]+(\\$\\$)?[A-Za-z_.]");
-  if (!module.getModuleInlineAsm().empty()) return true;
-  return any_of(module, [](const Function &function) {
-    return any_of(instructions(function), [](const Instruction &instruction) {
-      const auto *call = dyn_cast<CallBase>(&instruction);
-      return call && call->isInlineAsm() &&
-             kName.match(cast<InlineAsm>(call->getCalledOperand())->getAsmString());
-    });
-  });
-}
 
 size_t countParts(const Module &module, const Options &options) {
   // Unoptimized code takes a quarter of the time.

@@ -9,10 +9,6 @@
 
 namespace tenure::driver {
 
-// Whether assembly in the module may name a symbol, which it could then not be renamed or parted
-// from.
-bool namesSymbolsInAssembly(const llvm::Module &module);
-
 // Into how many parts to cut a lowered module. It does not depend on the cores, so that every
 // machine makes the same object.
 size_t countParts(const llvm::Module &module, const Options &options);

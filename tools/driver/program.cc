@@ -117,8 +117,9 @@ absl::StatusOr<std::vector<Object>> Program::objectsToLink() {
   for (Piece &piece : pieces_) all.push_back({piece.path, std::move(piece.contents)});
   if (llvm::none_of(pieces_, std::mem_fn(&Piece::isPacked))) return all;
 
-  absl::StatusOr<std::string> joined = joinBitcode(all, linkFlags());
-  if (joined.ok()) joined = compileTogether(nameOfJoined(), {*joined}, options_);
+  std::string module = joinBitcode(all, linkFlags());
+  if (module.empty()) return all;  // lld then optimizes them, or says what is wrong.
+  absl::StatusOr<std::string> joined = compileTogether(nameOfJoined(), {module}, options_);
   if (!joined.ok()) return joined.status();
   std::vector<Object> objects;
   for (auto [piece, object] : llvm::zip(pieces_, all)) {

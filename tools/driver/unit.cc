@@ -7,6 +7,8 @@
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/Linker/Linker.h"
 #include "tools/backend.h"
+#include "tools/crash_guard.h"
+#include "tools/driver/assembly.h"
 #include "tools/driver/backend_limits.h"
 #include "tools/driver/errors.h"
 #include "tools/driver/handler.h"
@@ -155,7 +157,7 @@ absl::StatusOr<std::string> Unit::compileToLibrary() {
   return bitcodeOf(*module_);
 }
 
-absl::Status Unit::lower() {
+absl::Status Unit::readLibraries() {
   std::vector<std::unique_ptr<MemoryBuffer>> files;
   std::vector<MemoryBufferRef> libraries;
   for (const std::string &path : options_.inlinedLibraries) {
@@ -163,8 +165,18 @@ absl::Status Unit::lower() {
     if (!file) return failureIn(path, file.getError().message());
     libraries.push_back(*files.emplace_back(std::move(*file)));
   }
+  if (libraries.empty() || options_.optimizationLevel == 0) return absl::OkStatus();
+  if (absl::Status status = runToPacked(false); !status.ok()) return status;
+  CrashGuard guard(libraries.size() == 1 ? options_.inlinedLibraries.front()
+                                         : "one of the libraries to inline from");
+  DecodingScope decoding(libraries.front());
+  return statusOf(importLibraries(*module_, *target_, libraries));
+}
+
+absl::Status Unit::lower() {
   bool keeps = keepsDebugInfo();
-  absl::Status status = statusOf(compilePreparedModule(*module_, *target_, libraries));
+  absl::Status status = readLibraries();
+  if (status.ok()) status = statusOf(compilePreparedModule(*module_, *target_));
   if (!keeps) StripDebugInfo(*module_);
   return status;
 }

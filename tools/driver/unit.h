@@ -56,6 +56,7 @@ class Unit {
   bool keepsDebugInfo() const;
   absl::Status runToPacked(bool optimizes);
   absl::StatusOr<std::string> compileToLibrary();
+  absl::Status readLibraries();
   absl::Status lower();
 
   const Input &input_;

@@ -5,7 +5,6 @@
 #include "llvm/IR/Operator.h"
 #include "transforms/analysis/raw_accesses.h"
 #include "transforms/ir/managed_ir.h"
-#include "transforms/ir/traits.h"
 
 namespace tenure {
 
@@ -16,8 +15,7 @@ bool isUsedAsAddress(const Use &use, const Description &collector) {
   const auto *reveal = dyn_cast<CallBase>(user);
   if (makesReference(*user) ||
       (reveal && reveal->getCalledOperand()->getName() == "tenure_reveal")) {
-    return !isKnownImmediate(*use, collector, user->getDataLayout()) &&
-           !(usesWords(*user->getModule()) && use->getType()->isIntOrIntVectorTy());
+    return !isKnownImmediate(*use, collector, user->getDataLayout());
   }
   if (!use->getType()->isPtrOrPtrVectorTy()) return false;
   if (const auto *call = dyn_cast<IntrinsicInst>(user)) return call->mayReadOrWriteMemory();

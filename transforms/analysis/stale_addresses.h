@@ -9,8 +9,7 @@
 namespace tenure {
 
 // Whether the user of `use` accesses memory through that address, makes a reference of it, or
-// passes it on as a raw pointer. In a module that uses words, a number pins its object and is no
-// such use.
+// passes it on as a raw pointer.
 bool isUsedAsAddress(const llvm::Use &use, const Description &collector);
 
 // An address goes stale where a value that carries it is live across a safepoint, and all that is

@@ -21,9 +21,9 @@ namespace {
 
 using namespace llvm;
 
-class Liveness {
+class LiveWords {
  public:
-  explicit Liveness(Function &function) {
+  explicit LiveWords(Function &function) {
     for (CallBase *call : collect<CallBase>(function, becomesStatepoint))
       safepoints_[call->getParent()].push_back(call);
   }
@@ -73,7 +73,7 @@ class Liveness {
 };
 
 void pinWords(Function &function) {
-  Liveness liveness(function);
+  LiveWords liveness(function);
   if (!liveness.hasSafepoints()) return;
   for (Value *word : findWords(function)) liveness.add(word);
   if (liveness.words.empty()) return;

@@ -79,11 +79,18 @@ Value *SpillArea::addressOf(IRBuilderBase &builder, unsigned number) const {
   return builder.CreateConstInBoundsGEP1_64(builder.getInt64Ty(), area_, places_[number]);
 }
 
-Value *SpillArea::load(IRBuilderBase &builder, unsigned number) const {
+Value *SpillArea::load(IRBuilderBase &builder, unsigned number) {
   Value *original = references_[number];
-  return builder.CreateAlignedLoad(original->getType(), addressOf(builder, number),
-                                   Align(kWordSize),
-                                   original->hasName() ? original->getName() + ".moved" : Twine());
+  return loads_.emplace_back(
+      builder.CreateAlignedLoad(original->getType(), addressOf(builder, number), Align(kWordSize),
+                                original->hasName() ? original->getName() + ".moved" : Twine()));
+}
+
+// LLVM takes a statepoint only to read its operands, so a later optimizer would forward the stores.
+void SpillArea::finish() {
+  for (Value *load : loads_) {
+    if (load) cast<LoadInst>(load)->setVolatile(true);
+  }
 }
 
 void SpillArea::store(IRBuilderBase &builder, unsigned number, Value *value) const {

@@ -21,11 +21,14 @@ class SpillArea {
   void release(unsigned number);
 
   bool sharePlace(unsigned one, unsigned other) const { return places_[one] == places_[other]; }
-  llvm::Value *load(llvm::IRBuilderBase &builder, unsigned number) const;
+  llvm::Value *load(llvm::IRBuilderBase &builder, unsigned number);
   void store(llvm::IRBuilderBase &builder, unsigned number, llvm::Value *value) const;
 
   // The operands that tell the stack table writer what is live now.
   llvm::SmallVector<llvm::Value *, 4> describe() const;
+
+  // For when the loads that nothing uses are gone.
+  void finish();
 
  private:
   static constexpr unsigned kNoPlace = UINT_MAX;
@@ -41,6 +44,7 @@ class SpillArea {
   llvm::BitVector taken_;
   llvm::BitVector bases_;  // The taken words that hold no derived pointer.
   NumberSet derived_;
+  std::vector<llvm::WeakVH> loads_;
 };
 
 }  // namespace tenure

@@ -95,6 +95,7 @@ class Spiller {
     }
     listCarriedRoots();
     tidy();
+    area_.finish();
   }
 
   SiteRoots roots;
@@ -268,7 +269,8 @@ class Spiller {
     BasicBlock *edge = &from;
     bool needsCode = !stores.empty() ||
                      any_of(inputs, [&](auto input) { return !state.contains(input.second); });
-    if (needsCode && !from.getUniqueSuccessor() && canSplit(from, to)) {
+    bool hasRoom = from.getUniqueSuccessor() && !isa<CallBase>(from.getTerminator());
+    if (needsCode && !hasRoom && canSplit(from, to)) {
       edge = SplitKnownCriticalEdge(
           from.getTerminator(), GetSuccessorNumber(&from, &to),
           CriticalEdgeSplittingOptions().setMergeIdenticalEdges().setKeepOneInputPHIs());

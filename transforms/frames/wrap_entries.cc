@@ -105,9 +105,9 @@ class Wrappers {
       wrappers_;
 };
 
-// The loader may bind the function's name to another library's definition.
+// The linker or the loader may bind the function's name to another definition, as with --wrap.
 Constant *ownAddressOf(Function &function) {
-  if (function.isDSOLocal()) return &function;
+  if (function.hasLocalLinkage()) return &function;
   return GlobalAlias::create(GlobalValue::PrivateLinkage, "tenure.own." + function.getName(),
                              &function);
 }

@@ -55,6 +55,11 @@ bool ReferenceTypes::includes(const Type *type) {
   return known_[type] = holds;
 }
 
+void neverInline(Function &function) {
+  function.removeFnAttr(Attribute::AlwaysInline);
+  function.addFnAttr(Attribute::NoInline);
+}
+
 const Description *collectorOf(const Function &function) {
   return function.hasGC() ? findCollector(function.getGC()) : nullptr;
 }

@@ -34,6 +34,8 @@ class ReferenceTypes {
 
 // Modules and functions --------------------------------------------------------------------------
 
+void neverInline(llvm::Function &function);
+
 // The description of a function's or a module's collector, if that is one of Tenure's. A module
 // that is lowered or packed has none.
 const Description *collectorOf(const llvm::Function &function);

@@ -16,7 +16,8 @@ inline constexpr uint32_t kPackedVersion = 100 * TENURE_ABI_VERSION + 1;
 // On a function, in the place of its `gc` name, and on a call of one that another file may define.
 inline constexpr llvm::StringLiteral kManagedAttribute = "tenure-managed";
 
-// On each definition. Its value is the file that it came from.
+// On each definition, and each operation that takes a raw address. Its value is the file that it
+// came from.
 inline constexpr llvm::StringLiteral kFileAttribute = "tenure-file";
 
 // A linker prints this name if the module has not been unpacked.
@@ -26,11 +27,6 @@ inline constexpr llvm::StringLiteral kUnpackingSymbol =
 inline bool isPacked(const llvm::Module &module) {
   return module.getModuleFlag(kPackedFlag) != nullptr;
 }
-
-// Makes a link of the module fail unless it defines `name`. Returns the declaration.
-llvm::GlobalValue &requireSymbol(llvm::Module &module, llvm::StringRef name);
-
-void neverInline(llvm::Function &function);
 
 // The file that a function came from, or else its module's name.
 llvm::StringRef fileOf(const llvm::Function &function);

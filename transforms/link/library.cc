@@ -1,32 +1,31 @@
 // An inlined copy must use the library's own static variables, layouts and functions. So those that
 // an offered function names become external, under names that have a hash of the library.
-//
-// The library also defines a symbol with that hash, and a module that imports from it needs the
-// symbol. So the link fails if the library has changed since, or is left out for another definition
-// of the function.
+// Each offered function gets such a name too, for the check of inlined.h.
 
 #include "transforms/link/library.h"
 
 #include "collector/errors.h"
 #include "collector/managed_names.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/Linker/IRMover.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 #include "transforms/ir/diagnostics.h"
 #include "transforms/ir/managed_ir.h"
 #include "transforms/ir/packed.h"
+#include "transforms/link/inlined.h"
 
 namespace tenure {
 namespace {
 
 using namespace llvm;
 
-// Named metadata, with the name of the library's symbol if it offers anything.
+// Named metadata, with the library's hash if it offers anything.
 constexpr StringLiteral kLibraryMetadata = "tenure.library";
 constexpr StringLiteral kOfferedAttribute = "tenure-offered";
 
@@ -66,10 +65,13 @@ bool canOffer(Function &function) {
          all_of(namedBy(function), canBeNamedElsewhere);
 }
 
+// Line tables name the working folder, on which the code does not depend.
 std::string hashOf(const Module &module) {
+  std::unique_ptr<Module> code = CloneModule(module);
+  StripDebugInfo(*code);
   SmallString<0> bitcode;
   raw_svector_ostream stream(bitcode);
-  WriteBitcodeToFile(module, stream);
+  WriteBitcodeToFile(*code, stream);
   return utohexstr(xxh3_64bits(arrayRefFromStringRef(bitcode)), true);
 }
 
@@ -86,7 +88,7 @@ StringRef collectorNameOf(const Module &module) {
 
 struct Library {
   std::unique_ptr<Module> module;  // Bodies are read when they are wanted.
-  std::string symbol;
+  std::string hash;
   SmallSetVector<GlobalValue *, 8> wanted;
 };
 
@@ -96,11 +98,13 @@ Error errorOf(MemoryBufferRef file, Error error) {
 
 Expected<Library> open(MemoryBufferRef file, const Module &importer) {
   auto refuse = [&](const Twine &message) { return errorIn(file.getBufferIdentifier(), message); };
+  constexpr StringLiteral kRemedy =
+      "this is no library to inline from; make it with `tenure build --emit=bc`";
+  if (identify_magic(file.getBuffer()) != file_magic::bitcode) return refuse(kRemedy);
   auto module = getLazyBitcodeModule(file, importer.getContext());
   if (!module) return errorOf(file, module.takeError());
   const NamedMDNode *mark = (*module)->getNamedMetadata(kLibraryMetadata);
-  if (!mark)
-    return refuse("this is no library to inline from; make it with `tenure build --emit=bc`");
+  if (!mark) return refuse(kRemedy);
   Library library = {std::move(*module), "", {}};
   if (mark->getNumOperands() == 0) return library;
   if (library.module->getModuleFlag(kPackedFlag) != importer.getModuleFlag(kPackedFlag))
@@ -111,12 +115,12 @@ Expected<Library> open(MemoryBufferRef file, const Module &importer) {
   }
   if (library.module->getDataLayout() != importer.getDataLayout())
     return refuse("this library is for another target; rebuild it from its source");
-  library.symbol = cast<MDString>(mark->getOperand(0)->getOperand(0))->getString();
+  library.hash = cast<MDString>(mark->getOperand(0)->getOperand(0))->getString();
   return library;
 }
 
 // The library may have been compiled for another image than the importer is.
-Error move(Library library, Module &module) {
+Error move(Library &library, Module &module) {
   Module &source = *library.module;
   for (GlobalValue &value : source.global_values()) {
     if (value.hasLocalLinkage()) continue;
@@ -137,12 +141,8 @@ Error move(Library library, Module &module) {
     if (!isNeeded) source.eraseNamedMetadata(&list);
   }
   source.setTargetTriple(module.getTargetTriple());
-  if (Error error = IRMover(module).move(std::move(library.module), library.wanted.getArrayRef(),
-                                         nullptr, /*IsPerformingImport=*/true)) {
-    return error;
-  }
-  requireSymbol(module, library.symbol);
-  return Error::success();
+  return IRMover(module).move(std::move(library.module), library.wanted.getArrayRef(), nullptr,
+                              /*IsPerformingImport=*/true);
 }
 
 }  // namespace
@@ -159,6 +159,10 @@ void makeLibrary(Module &module) {
   if (offered.empty()) return;
 
   std::string hash = hashOf(module);
+  for (Function *function : offered) {
+    if (!isLibrarysOwn(*function))
+      exportAs(*GlobalAlias::create("", function), ownName(function->getName(), hash));
+  }
   for (size_t next = 0; next < offered.size(); ++next) {
     offered[next]->addFnAttr(kOfferedAttribute);
     for (Value *value : namedBy(*offered[next])) {
@@ -166,18 +170,13 @@ void makeLibrary(Module &module) {
       if (global && global->hasLinkOnceLinkage())
         global->setLinkage(GlobalValue::getWeakLinkage(global->hasLinkOnceODRLinkage()));
       if (!global || !global->hasLocalLinkage()) continue;
-      exportAs(*global, global->getName() + ".in." + hash);
+      exportAs(*global, ownName(global->getName(), hash));
       auto *function = dyn_cast<Function>(global);
       if (function && canOffer(*function)) offered.insert(function);
     }
   }
   LLVMContext &context = module.getContext();
-  Constant *zero = Constant::getNullValue(Type::getInt8Ty(context));
-  auto *symbol =
-      new GlobalVariable(module, zero->getType(), true, GlobalValue::ExternalLinkage, zero);
-  exportAs(*symbol,
-           kLibrarySymbolPrefix + sys::path::stem(module.getSourceFileName()) + "." + hash);
-  mark->addOperand(MDNode::get(context, MDString::get(context, symbol->getName())));
+  mark->addOperand(MDNode::get(context, MDString::get(context, hash)));
 }
 
 Error importFrom(Module &module, ArrayRef<MemoryBufferRef> files) {
@@ -196,7 +195,7 @@ Error importFrom(Module &module, ArrayRef<MemoryBufferRef> files) {
   SmallVector<Value *> pending(make_pointer_range(module));
   while (!pending.empty()) {
     auto *called = dyn_cast<Function>(pending.pop_back_val());
-    if (!called) continue;
+    if (!called || called->use_empty()) continue;
     auto [index, function] = definitions.lookup(called->getName());
     const GlobalValue *own = module.getNamedValue(called->getName());
     if (!function || !function->hasFnAttribute(kOfferedAttribute) ||
@@ -209,10 +208,18 @@ Error importFrom(Module &module, ArrayRef<MemoryBufferRef> files) {
     append_range(pending, namedBy(*function));
   }
 
+  std::vector<Inlined> inlined;
   for (auto [file, library] : zip(files, libraries)) {
     if (library.wanted.empty()) continue;
-    if (Error error = move(std::move(library), module)) return errorOf(file, std::move(error));
+    std::vector<std::string> names;
+    for (GlobalValue *function : library.wanted) {
+      if (!isLibrarysOwn(*function)) names.emplace_back(function->getName());
+    }
+    if (Error error = move(library, module)) return errorOf(file, std::move(error));
+    for (const std::string &name : names)
+      inlined.push_back({module.getFunction(name), library.hash});
   }
+  checkInlinedOnLoad(module, inlined);
   return Error::success();
 }
 

@@ -12,9 +12,6 @@
 
 namespace tenure {
 
-// A module that has imported from a library declares a variable whose name starts with this.
-inline constexpr llvm::StringLiteral kLibrarySymbolPrefix = "tenure.inlined_from.";
-
 // Makes a library of the module. One that is not packed offers nothing.
 void makeLibrary(llvm::Module &module);
 

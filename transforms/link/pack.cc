@@ -34,9 +34,21 @@ void stateKind(CallBase &call) {
   auto state = [&](StringRef name) { call.addFnAttr(Attribute::get(call.getContext(), name)); };
   if (kind == CallKind::kLeaf) state(kLeafAttribute);
   if (kind == CallKind::kManaged && callee->hasGC()) state(kManagedAttribute);
-  if (kind == CallKind::kNative &&
-      (callee->hasFnAttribute(kNativeAttribute) || isLibraryFunction(*callee))) {
+  // Only a native callee can take a reference among its variable arguments.
+  bool passesExtraReference =
+      any_of(drop_begin(call.args(), call.getFunctionType()->getNumParams()),
+             [](const Value *argument) { return holdsReferences(argument->getType()); });
+  if (kind == CallKind::kNative && (callee->hasFnAttribute(kNativeAttribute) ||
+                                    isLibraryFunction(*callee) || passesExtraReference)) {
     state(kNativeAttribute);
+  }
+}
+
+// A raw pointer may go to another file, which may well have pinned the object.
+void stateFileOfAddress(CallBase &call) {
+  if (operationOf(call) == Operation::kAddress && call.getType()->isPtrOrPtrVectorTy() &&
+      !call.hasFnAttr(kFileAttribute)) {
+    call.addFnAttr(Attribute::get(call.getContext(), kFileAttribute, fileOf(*call.getFunction())));
   }
 }
 
@@ -85,6 +97,15 @@ void keepExternalRoots(Module &module) {
   appendToCompilerUsed(module, roots);
 }
 
+void requireUnpacking(Module &module) {
+  GlobalVariable *symbol =
+      module.getOrInsertGlobal(kUnpackingSymbol, Type::getInt8Ty(module.getContext()));
+  symbol->setVisibility(GlobalValue::HiddenVisibility);
+  appendToUsed(module,
+               new GlobalVariable(module, symbol->getType(), true, GlobalValue::PrivateLinkage,
+                                  symbol, "tenure.requirement"));
+}
+
 }  // namespace
 
 void PackPass::transform(Module &module, const Description &collector) {
@@ -99,7 +120,10 @@ void PackPass::transform(Module &module, const Description &collector) {
   keepWaitsNative(module);
   keepCollectorsSymbols(module, collector);
   for (Function &function : module) {
-    for (CallBase *call : collect<CallBase>(function)) stateKind(*call);
+    for (CallBase *call : collect<CallBase>(function)) {
+      stateKind(*call);
+      stateFileOfAddress(*call);
+    }
   }
   for (Function &function : module) {
     if (function.hasGC()) function.addFnAttr(kManagedAttribute);
@@ -108,7 +132,7 @@ void PackPass::transform(Module &module, const Description &collector) {
       function.addFnAttr(kFileAttribute, module.getModuleIdentifier());
   }
   keepExternalRoots(module);
-  requireSymbol(module, kUnpackingSymbol).setVisibility(GlobalValue::HiddenVisibility);
+  requireUnpacking(module);
   restoreDataLayout(module);
   setCollectorFlag(module, collector.name);
   module.setModuleFlag(Module::Error, kPackedFlag, kPackedVersion);

@@ -1,13 +1,13 @@
 // Readies packed modules, which may have been linked with each other and with native ones, for the
 // optimizer and the lowering.
 //
-// Each file was verified and protected alone, so its code may be inlined into any other's. These
-// may not be:
+// Each file was verified and protected alone, so its code may be inlined into any other's, but
+// for:
 // - A function from a native file, which nothing has protected.
 // - The callee of a leaf call, if it has a loop or a call. Those would become safepoints, at which
 //   the caller may hold an object's address.
 //
-// The pipeline then runs again the protections that concern calls between the files.
+// The pipeline then runs again the protections that concern more than one file.
 
 #include "collector/strategy.h"
 #include "llvm/Analysis/CFG.h"

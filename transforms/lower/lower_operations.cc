@@ -1,7 +1,7 @@
 // Lowers the abstract operations that need no safepoint: header reads, casts, bulk copies, blocks
 // and tenure.keep_alive.
 //
-// No pass that moves code runs after this one, so a cast may be a plain cast again. A copy is one
+// No later pass moves a cast, so it may be a plain one again. A copy is one
 // leaf call, so no safepoint falls between it and its barrier.
 
 #include "transforms/analysis/copies.h"

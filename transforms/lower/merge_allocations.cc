@@ -27,6 +27,9 @@ void mergeIn(BasicBlock &block, uint64_t most, OptimizationRemarkEmitter &remark
     auto &call = cast<CallBase>(instruction);
     std::optional<Cell> cell = constantCellOf(call);
     if (cell && last && total + cell->size <= most) {
+      // Without a tail the count is ignored, and may be computed in between.
+      if (!cell->count)
+        call.setArgOperand(1, ConstantInt::get(call.getArgOperand(1)->getType(), 0));
       call.moveAfter(last);
       call.addFnAttr(Attribute::get(call.getContext(), kMergedAttribute));
       total += cell->size;

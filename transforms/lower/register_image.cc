@@ -18,6 +18,7 @@
 #include "transforms/ir/non_integral.h"
 #include "transforms/ir/runtime_calls.h"
 #include "transforms/ir/traits.h"
+#include "transforms/link/inlined.h"
 #include "transforms/lower/replaced_layouts.h"
 #include "transforms/lower/zeroed_objects.h"
 #include "transforms/passes.h"
@@ -153,16 +154,14 @@ void RegisterImagePass::transform(Module &module, const Description &collector) 
     writeHeadersOnLoad(module, kConstructorPriority - 1);
     checkLayoutsOnLoad(module, kConstructorPriority);
     avoidCopyRelocations(module);
+    weakenLibrarySymbols(module);
   }
   if (module.getModuleFlag(kRegisteredByHostFlag) ||
       collector.images == Description::Images::kLinked) {
     listTraits(module);
   }
   // A function's areas and its test on entry are its own: they would be wrong in a caller's frame.
-  for (Function *function : managedFunctions(module)) {
-    function->removeFnAttr(Attribute::AlwaysInline);
-    function->addFnAttr(Attribute::NoInline);
-  }
+  for (Function *function : managedFunctions(module)) neverInline(*function);
   // With no stack tables, any LLVM can compile the rest.
   if (!collector.hasStackTables()) {
     for (Function &function : module) function.clearGC();

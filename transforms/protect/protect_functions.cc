@@ -15,6 +15,7 @@
 #include "transforms/ir/managed_ir.h"
 #include "transforms/ir/non_integral.h"
 #include "transforms/ir/operations.h"
+#include "transforms/ir/packed.h"
 #include "transforms/passes.h"
 
 namespace tenure {
@@ -38,7 +39,7 @@ bool isStackMap(const CallBase &call) {
 void protectCall(CallBase &call, bool isInManagedCode) {
   if (operationOf(call)) {
     // What a front end says of an operation may be less than is true, or more.
-    if (!isOptionalPoll(call))
+    if (!isOptionalPoll(call) && !call.hasFnAttr(kFileAttribute))
       call.setAttributes(call.getAttributes().removeFnAttributes(call.getContext()));
     if (auto *invoke = dyn_cast<InvokeInst>(&call)) changeToCall(invoke);
     return;
@@ -50,10 +51,7 @@ void protectCall(CallBase &call, bool isInManagedCode) {
   // It stays a leaf if its function is inlined into managed code.
   if (!isInManagedCode && call.getFunction()->hasFnAttribute(kLeafAttribute)) markLeaf(call);
   const auto *callee = dyn_cast<Function>(call.getCalledOperand()->stripPointerCastsAndAliases());
-  if (isStackMap(call)) {
-    call.getFunction()->removeFnAttr(Attribute::AlwaysInline);
-    call.getFunction()->addFnAttr(Attribute::NoInline);
-  }
+  if (isStackMap(call)) neverInline(*call.getFunction());
   if ((!isInManagedCode && callee && collectorOf(*callee)) || mayPassReferencesByValue(call)) {
     call.removeFnAttr(Attribute::AlwaysInline);
     call.setIsNoInline();

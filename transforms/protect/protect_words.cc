@@ -91,10 +91,14 @@ void keepWordsWhole(Function &function) {
   for (Instruction *access : accesses) accessAsPointer(*access);
 }
 
-void visitAllocations(Function &function) {
+SmallVector<CallBase *> allocationsOf(Function &function) {
+  return collect<CallBase>(function,
+                           [](const CallBase &each) { return isAllocation(operationOf(each)); });
+}
+
+void remarkOnAmbiguous(Function &function) {
   OptimizationRemarkEmitter remarks(&function, nullptr);
-  for (CallBase *call : collect<CallBase>(
-           function, [](const CallBase &each) { return isAllocation(operationOf(each)); })) {
+  for (CallBase *call : allocationsOf(function)) {
     Type *type = declaredTypeOf(*call);
     if (type && holdsMark(type, Mark::kAmbiguous) && operationOf(*call) == Operation::kAlloc) {
       remarks.emit([&] {
@@ -103,7 +107,14 @@ void visitAllocations(Function &function) {
                   "declare the union's tag, or give the slot a boxed type; see docs/values.md";
       });
     }
-    if (type && !holdsMark(type, Mark::kVariant)) continue;
+  }
+}
+
+void letVariantsEscape(Function &function) {
+  auto isEscape = [](const User *user) { return operationOf(*user) == Operation::kEscape; };
+  for (CallBase *call : allocationsOf(function)) {
+    Type *type = declaredTypeOf(*call);
+    if ((type && !holdsMark(type, Mark::kVariant)) || any_of(call->users(), isEscape)) continue;
     IRBuilder<> builder(&*pointAfter(*call));
     makeFreeToInline(*createOperation(builder, Operation::kEscape, builder.getVoidTy(), call));
   }
@@ -182,13 +193,19 @@ void findTornVariants(Function &function) {
 
 }  // namespace
 
+void protectJoinedWords(Module &module) {
+  if (!usesWords(module)) return;
+  for (Function *function : managedFunctions(module)) letVariantsEscape(*function);
+}
+
 void ProtectWordsPass::transform(Module &module, const Description & /*collector*/) {
   if (!usesWords(module)) return;
   for (Function *function : managedFunctions(module)) {
     findTornVariants(*function);
     protectUnboxing(*function);
     keepWordsWhole(*function);
-    visitAllocations(*function);
+    remarkOnAmbiguous(*function);
+    letVariantsEscape(*function);
   }
   SmallVector<GlobalValue *> roots;
   for (GlobalVariable &global : module.globals()) {

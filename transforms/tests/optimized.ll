@@ -54,7 +54,7 @@ define internal void @copy_eight(ptr %to, ptr %from) {
 ; CHECK-LABEL: define {{.*}} @keeps_copies_typed(
 ; CHECK: load ptr addrspace(1), ptr %from
 ; CHECK: @llvm.experimental.gc.statepoint
-; CHECK: load ptr addrspace(1), ptr %spills
+; CHECK: load volatile ptr addrspace(1), ptr %spills
 ; CHECK: store ptr addrspace(1) %{{.*}}, ptr %to
 define void @keeps_copies_typed(ptr %to, ptr %from) gc "tenure" {
   %temporary = alloca ptr addrspace(1)

@@ -9,6 +9,7 @@
 #include "transforms/analysis/stale_addresses.h"
 #include "transforms/ir/managed_ir.h"
 #include "transforms/ir/operations.h"
+#include "transforms/ir/traits.h"
 #include "transforms/verify/checks.h"
 
 namespace tenure {
@@ -27,7 +28,8 @@ class Checker {
   void run() {
     for (const auto &[value, address] : flow_.all()) {
       for (const Use &use : value->uses()) {
-        if (!isRooted(address.source) && isUsedAsAddress(use, collector_)) check(use, address);
+        if (!isRooted(address.source) && !mayBeWord(*value) && isUsedAsAddress(use, collector_))
+          check(use, address);
         checkDifference(use, address);
       }
     }
@@ -78,6 +80,12 @@ class Checker {
         }
       }
     }
+  }
+
+  // A word pins its object, and tenure-expose-addresses sees to any other number.
+  static bool mayBeWord(const Value &value) {
+    return value.getType()->isIntOrIntVectorTy() &&
+           usesWords(*cast<Instruction>(value).getModule());
   }
 
   bool isRooted(const Instruction *source) const { return rooted_.contains(source); }

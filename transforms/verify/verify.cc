@@ -8,6 +8,7 @@
 #include "transforms/analysis/locals.h"
 #include "transforms/ir/managed_ir.h"
 #include "transforms/ir/operations.h"
+#include "transforms/ir/packed.h"
 #include "transforms/passes.h"
 #include "transforms/verify/checks.h"
 #include "transforms/verify/interior.h"
@@ -110,11 +111,15 @@ void checkOptimized(Module &module, const Description &collector, Reporter &repo
   // The roots that made raw references safe are no longer recognizable.
   bool followsAddresses = !usesRawReferences(module);
   // A plain cast only read tags or an immediate, whatever the optimizer has made of that.
-  // A number that went stale has been inlined from where it left, and tenure-expose-addresses fixes
-  // it.
+  // A stale number, or another file's stale pointer, has been inlined from where it left, and
+  // tenure-expose-addresses fixes its object.
   auto isProtected = [&](const Value &value) {
-    return operationOf(value) == Operation::kAddress &&
-           !(collector.services.exposure && value.getType()->isIntOrIntVectorTy());
+    if (operationOf(value) != Operation::kAddress) return false;
+    const auto &call = cast<CallBase>(value);
+    Attribute file = call.getFnAttr(kFileAttribute);
+    bool mayHaveLeft = value.getType()->isIntOrIntVectorTy() ||
+                       (file.isValid() && file.getValueAsString() != fileOf(*call.getFunction()));
+    return !collector.services.exposure || !mayHaveLeft;
   };
   for (Function *function : managedFunctions(module)) {
     checkConstructs(*function, reporter);

@@ -13,7 +13,7 @@ declare void @leaf() "gc-leaf-function"
 ; CHECK:         store ptr addrspace(1) %object, ptr %spills
 ; CHECK-NEXT:    .gc.statepoint{{.*}} @may_collect, {{.*}} "deopt"(ptr %spills, i32 1, i32 0, i32 1)
 ; CHECK-NEXT:    call void @leaf()
-; CHECK-NEXT:    %object.moved = load ptr addrspace(1), ptr %spills
+; CHECK-NEXT:    %object.moved = load volatile ptr addrspace(1), ptr %spills
 ; CHECK-NEXT:    [[FIELD:%.+]] = getelementptr i8, ptr addrspace(1) %object.moved, i64 8
 ; CHECK-NEXT:    load i64, ptr addrspace(1) [[FIELD]]
 define i64 @read(ptr addrspace(1) %object) gc "tenure" {
@@ -41,7 +41,7 @@ define i64 @element(ptr addrspace(1) %array, i64 %index) gc "tenure" {
 ; CHECK-NEXT:    @may_collect
 ; CHECK-NEXT:    @may_collect
 ; CHECK-NEXT:    br i1 %again
-; CHECK:         load ptr addrspace(1), ptr %spills
+; CHECK:         load volatile ptr addrspace(1), ptr %spills
 define ptr addrspace(1) @unchanged(ptr addrspace(1) %object, i1 %again) gc "tenure" {
   br label %loop
 loop:
@@ -73,9 +73,9 @@ done:
 
 ; Two phis that trade places are both loaded before either is stored.
 ; CHECK-LABEL: @swaps(
-; CHECK:         load ptr addrspace(1)
+; CHECK:         load volatile ptr addrspace(1)
 ; CHECK-NOT:     store
-; CHECK:         load ptr addrspace(1)
+; CHECK:         load volatile ptr addrspace(1)
 ; CHECK:         store ptr addrspace(1)
 ; CHECK:         store ptr addrspace(1)
 define ptr addrspace(1) @swaps(ptr addrspace(1) %one, ptr addrspace(1) %other, i1 %again) gc "tenure" {
@@ -88,4 +88,20 @@ loop:
   br i1 %again, label %loop, label %done
 done:
   ret ptr addrspace(1) %left
+}
+
+; The result of an asm goto can be stored only on its edges.
+; CHECK-LABEL: @result_of_assembly(
+; CHECK:         %made = callbr
+; CHECK:         store ptr addrspace(1) %made, ptr %spills
+define ptr addrspace(1) @result_of_assembly(ptr addrspace(1) %given, i1 %makes) gc "tenure" {
+entry:
+  call void @may_collect()
+  br i1 %makes, label %make, label %join
+make:
+  %made = callbr ptr addrspace(1) asm sideeffect "", "=r,!i"() to label %join [label %join]
+join:
+  %either = phi ptr addrspace(1) [ %given, %entry ], [ %made, %make ], [ %made, %make ]
+  call void @may_collect()
+  ret ptr addrspace(1) %either
 }

@@ -16,14 +16,15 @@ declare void @may_collect() gc "tenure"
 ; REMARK: remark: {{.*}} this object is allocated together with the one before it
 ; CHECK-LABEL: @together(
 ; CHECK:         call ptr addrspace(1) @tenure_reserve(i64 48)
-; CHECK:         store ptr @pair,
 ; CHECK:         store i64 50,
 ; CHECK:         store ptr @bytes,
+; CHECK:         store ptr @pair,
 ; CHECK-NOT:     tenure_young
 ; CHECK:         ret ptr
-define ptr addrspace(1) @together() gc "tenure" {
-  %first = call ptr addrspace(1) @tenure.alloc(ptr @pair, i64 0)
+define ptr addrspace(1) @together(ptr %counter) gc "tenure" {
   %second = call ptr addrspace(1) @tenure.alloc(ptr @bytes, i64 3)
+  %ignored = load i64, ptr %counter
+  %first = call ptr addrspace(1) @tenure.alloc(ptr @pair, i64 %ignored)
   store ptr addrspace(1) %second, ptr addrspace(1) %first
   ret ptr addrspace(1) %first
 }
