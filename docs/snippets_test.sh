@@ -43,7 +43,8 @@ check() {
       ;;
     *.c | *.cpp | *.ll | *.mlir)
       if grep -q '[ @]main(' "$1"; then
-        TENURE_STRESS=1 tenure run "$1"
+        # shellcheck disable=SC2046 # The names have no spaces.
+        TENURE_STRESS=1 tenure run "$1" $(sed -n 's,^// It is linked with \(.*\)\.$,\1,p' "$1")
       else
         tenure build --emit=obj "$1" -o snippet.o
       fi
