@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 
 import compile_time
+import front_ends
 import latency
 import overheads
 import pauses
@@ -187,6 +188,8 @@ def main() -> None:
             polls,
             scaling,
             release,
+            front_ends.coroutines,
+            front_ends.matrix_product,
             several_files.several_files,
             compile_time.compile_growth,
             compile_time.compile_file,

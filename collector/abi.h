@@ -155,6 +155,21 @@ typedef struct TenureGlobalRoot {
 // roots until tenure_free_block, which <tenure.h> declares. Neither function collects.
 void *tenure_alloc_block(const TenureLayout *layout, uint64_t count);
 
+// Makes memory a root until it is removed by its start, as for a coroutine's frame. The tail of
+// `layout` describes it. With no layout, every word is a pin. Neither function collects.
+void tenure_add_root(void *start, uint64_t size, const TenureLayout *layout);
+void tenure_remove_root(void *start);
+
+// For such a root that is a C++ exception: a destructor that runs the given one, and removes it.
+typedef void TenureDestructor(void *);
+TenureDestructor *tenure_wrap_destructor(void *start, TenureDestructor *destructor);
+
+// Exceptions that carry a reference. The second takes the one that a landing pad has got, and ends
+// it. Functions with such pads have the third as their personality.
+void tenure_throw(void *reference);
+void *tenure_catch(void *exception);
+int tenure_personality(int version, int actions, uint64_t kind, void *exception, void *context);
+
 // An executable or shared object that has managed code. Its constructor registers this.
 typedef struct TenureImage {
   const void *link_symbol;

@@ -27,6 +27,8 @@ inline constexpr llvm::StringLiteral kUntagFunction = "tenure.untag";
 inline constexpr llvm::StringLiteral kIsImmediateFunction = "tenure.is_immediate";
 inline constexpr llvm::StringLiteral kPinFunction = "tenure.pin";
 inline constexpr llvm::StringLiteral kUnpinFunction = "tenure.unpin";
+inline constexpr llvm::StringLiteral kAllocFrameFunction = "tenure.alloc_frame";
+inline constexpr llvm::StringLiteral kFrameHandleFunction = "tenure.frame_handle";
 
 // Sections.
 inline constexpr llvm::StringLiteral kLayoutSection = "tenure.layout";

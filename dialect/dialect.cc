@@ -56,10 +56,10 @@ struct Inlining : DialectInlinerInterface {
   using DialectInlinerInterface::DialectInlinerInterface;
   using DialectInlinerInterface::isLegalToInline;
 
-  // Only a return gives back the stack that a dynamic array took, and a tail call would end the
-  // caller.
+  // Only a return gives back the stack that a dynamic array took, a tail call would end the caller,
+  // and a generator's body runs later.
   bool isLegalToInline(Operation *op, Region *, bool, IRMapping &) const override {
-    if (isa<TailCallOp>(op)) return false;
+    if (isa<FinishOp, ProduceOp, TailCallOp>(op)) return false;
     auto slot = dyn_cast<AllocaOp>(op);
     return !slot || !slot.getCount();
   }

@@ -5,8 +5,12 @@
 
 #include <memory>
 
+#include "dialect/buffers/passes.h"
 #include "dialect/dialect.h"
+#include "dialect/lower/exceptions.h"
+#include "dialect/lower/generators.h"
 #include "dialect/lower/math.h"
+#include "dialect/lower/memrefs.h"
 #include "dialect/lower/no_collector.h"
 #include "dialect/lower/patterns.h"
 #include "dialect/lower/plain_blocks.h"
@@ -16,12 +20,14 @@
 #include "dialect/upstream/attribute_names.h"
 #include "dialect/upstream/extensions.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
+#include "mlir/Conversion/ComplexToLLVM/ComplexToLLVM.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
 #include "mlir/Conversion/ConvertToLLVM/ToLLVMInterface.h"
 #include "mlir/Conversion/ConvertToLLVM/ToLLVMPass.h"
 #include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVM.h"
 #include "mlir/Conversion/IndexToLLVM/IndexToLLVM.h"
 #include "mlir/Conversion/MathToLLVM/MathToLLVM.h"
+#include "mlir/Conversion/MemRefToLLVM/MemRefToLLVM.h"
 #include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
 #include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
 #include "mlir/Conversion/UBToLLVM/UBToLLVM.h"
@@ -58,12 +64,7 @@ LogicalResult prepareFunction(func::FuncOp function) {
     return failure();
   }
   // Upstream drops the func dialect's own mark.
-  if (function.getNoInline()) {
-    auto given = function->getAttrOfType<ArrayAttr>(kPassthroughAttribute);
-    SmallVector<Attribute> marks(given ? given.getValue() : ArrayRef<Attribute>());
-    marks.push_back(StringAttr::get(function.getContext(), "noinline"));
-    function->setAttr(kPassthroughAttribute, ArrayAttr::get(function.getContext(), marks));
-  }
+  if (function.getNoInline()) addMark(function, "noinline");
   constexpr llvm::StringLiteral kLinkage = "llvm.linkage";
   if (function.isPrivate() && !function.isExternal() && !function->hasAttr(kLinkage)) {
     function->setAttr(kLinkage,
@@ -85,6 +86,13 @@ LogicalResult prepare(ModuleOp module) {
   bool isLowerable = true;
   module.walk([&](Operation *op) { isLowerable &= succeeded(checkLowerable(op)); });
   return success(isLowerable);
+}
+
+// A gc.try must see the calls that a gc.resume becomes, and a gc.produce must be in no region.
+LogicalResult expandTriesAndGenerators(ModuleOp module, ManagedSymbols &symbols) {
+  return success(succeeded(expandResumes(module, symbols)) &&
+                 succeeded(expandTries(module, symbols)) &&
+                 succeeded(expandGenerators(module, symbols)));
 }
 
 LogicalResult removeCasts(ModuleOp module) {
@@ -159,7 +167,8 @@ class ConvertGcToLlvm : public PassWrapper<ConvertGcToLlvm, OperationPass<Module
   StringRef getArgument() const override { return "convert-gc-to-llvm"; }
 
   StringRef getDescription() const override {
-    return "Convert gc, with func, cf, arith, index, math and ub, to the LLVM dialect";
+    return "Convert gc, with func, cf, arith, complex, index, math, memref and ub, to the LLVM "
+           "dialect";
   }
 
   void getDependentDialects(DialectRegistry &registry) const override {
@@ -181,7 +190,8 @@ class ConvertGcToLlvm : public PassWrapper<ConvertGcToLlvm, OperationPass<Module
     ManagedSymbols symbols(module, types);
     symbols.index();
     if (!options.noCollector) stateRecordClaims(module, symbols);
-    if (symbols.failed()) return failure();
+    pinUnrankedResults(module, symbols);
+    if (failed(expandTriesAndGenerators(module, symbols))) return failure();
     SymbolTableCollection tables;
     tables.getSymbolTable(module);
 
@@ -200,12 +210,15 @@ class ConvertGcToLlvm : public PassWrapper<ConvertGcToLlvm, OperationPass<Module
     index::populateIndexToLLVMConversionPatterns(types, patterns);
     populateMathToLLVMConversionPatterns(types, patterns);
     ub::populateUBToLLVMConversionPatterns(types, patterns);
+    populateComplexToLLVMConversionPatterns(types, patterns);
+    populateFinalizeMemRefToLLVMConversionPatterns(types, patterns, &tables);
+    addMemRefPatterns(patterns, types, symbols);
 
     ConversionTarget target(*context);
     target.addLegalDialect<LLVM::LLVMDialect>();
     target.addLegalOp<ModuleOp, UnrealizedConversionCastOp>();
     if (failed(applyFullConversion(module, target, std::move(patterns)))) return failure();
-    return removeCasts(module);
+    return success(succeeded(removeCasts(module)) && succeeded(addLandingPads(module, symbols)));
   }
 
   CollectorFlags<Pass> flags_{*this};
@@ -244,12 +257,14 @@ void registerDialects(DialectRegistry &registry) {
   registry.insert<GcDialect, arith::ArithDialect, cf::ControlFlowDialect, DLTIDialect,
                   func::FuncDialect, index::IndexDialect, LLVM::LLVMDialect, math::MathDialect,
                   scf::SCFDialect, ub::UBDialect>();
+  registerBufferDialects(registry);
   registerConversions(registry);
   registerUpstreamExtensions(registry);
 }
 
 void buildLowerToLlvmPipeline(OpPassManager &passes, const LoweringOptions &options) {
   passes.addPass(createCheckFreesPass());
+  passes.addPass(createLowerBuffersPass(!options.noCollector));
   // Forwarding sees further in structured control flow, and mem2reg works only without it.
   if (options.optimize) passes.addPass(createForwardStoresPass());
   passes.addPass(createMathToCallsPass());
@@ -283,6 +298,7 @@ void registerPasses() {
                                           [](OpPassManager &passes, const PipelineFlags &flags) {
                                             buildLowerToLlvmPipeline(passes, flags.collector.get());
                                           });
+  registerBufferPasses();
   registerPass(createBoundedInlinerPass);
   registerPass(createCheckFreesPass);
   registerPass(createExpandSwitchesPass);

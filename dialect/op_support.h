@@ -48,8 +48,8 @@ inline mlir::Value unlessCyclic(mlir::Value folded, mlir::Operation *op) {
 
 mlir::Value stripCasts(mlir::Value address);
 
-// Checks that control leaves a region of a gc.pin or a gc.switch only with that operation's
-// results.
+// Checks that control leaves a region of a gc.pin, a gc.switch or a gc.try only with that
+// operation's results.
 mlir::LogicalResult verifyYields(mlir::Region &region);
 
 // Whether `op` runs exactly one of its regions, once, unless that region is empty.

@@ -5,6 +5,7 @@
 
 include "dialect/box_ops.td"
 include "dialect/call_ops.td"
+include "dialect/control_ops.td"
 include "dialect/op_base.td"
 include "dialect/reference_ops.td"
 include "dialect/symbol_ops.td"

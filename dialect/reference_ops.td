@@ -146,8 +146,8 @@ def Gc_PinOp : Gc_Op<"pin", [RecursiveMemoryEffects]> {
   let hasRegionVerifier = 1;
 }
 
-def Gc_YieldOp : Gc_Op<"yield", [Pure, Terminator, ParentOneOf<["PinOp", "SwitchOp"]>]> {
-  let summary = "Ends a region of a `gc.pin` or a `gc.switch`, and gives its results";
+def Gc_YieldOp : Gc_Op<"yield", [Pure, Terminator, ParentOneOf<["PinOp", "SwitchOp", "TryOp"]>]> {
+  let summary = "Ends a region of a `gc.pin`, a `gc.switch` or a `gc.try`, and gives its results";
   let arguments = (ins Variadic<AnyType>:$values);
   let assemblyFormat = "attr-dict ($values^ `:` type($values))?";
 }

@@ -39,6 +39,9 @@ Extent pointerExtent(Type type, const DataLayout &layout) {
 Extent memberExtent(Type type, const DataLayout &layout) {
   if (isa<FunctionType>(type)) return pointerExtent(type, layout);
   if (isa<NoneType>(type)) return {0, 1};
+  // Two pointers, an offset, and a size and a stride for each dimension.
+  if (auto buffer = dyn_cast<MemRefType>(type))
+    return {(3 + 2 * buffer.getRank()) * kIntegerSize, kIntegerSize};
   if (auto vector = dyn_cast<VectorType>(type)) {
     uint64_t bits = vector.getNumElements() * layout.getTypeSizeInBits(vector.getElementType());
     uint64_t size = llvm::PowerOf2Ceil(llvm::divideCeil(bits, 8));

@@ -88,6 +88,7 @@ bool isStorable(Type type) {
     return llvm::all_of(function.getInputs(), isStorable) &&
            llvm::all_of(function.getResults(), isStorable);
   }
+  if (auto buffer = dyn_cast<MemRefType>(type)) return buffer.isStrided();
   if (type.isSignlessInteger()) return !type.isInteger(0);
   return isa<RefType, PtrType, HeapType, BoxType, ArrayType, RecordType, VariantType, IndexType,
              LLVM::LLVMPointerType>(type) ||
@@ -97,7 +98,7 @@ bool isStorable(Type type) {
 LogicalResult verifyStorable(Type type, EmitError emitError) {
   if (isStorable(type)) return success();
   return emitError() << type << " cannot be kept in memory; use a signless integer, index, float, "
-                     << "vector, function, !llvm.ptr or gc type";
+                     << "vector, function, ranked memref, !llvm.ptr or gc type";
 }
 
 LogicalResult verifyNoTail(Type member, EmitError emitError) {
@@ -110,6 +111,15 @@ LogicalResult verifyNoTail(Type member, EmitError emitError) {
 Type innermostElementOf(Type type) {
   while (auto array = dyn_cast<ArrayType>(type)) type = array.getElementType();
   return type;
+}
+
+bool holdsMemRef(Type type, DenseSet<Type> &seen) {
+  type = innermostElementOf(type);
+  auto record = dyn_cast<RecordType>(type);
+  if (!record) return isa<MemRefType>(type);
+  return seen.insert(type).second && llvm::any_of(record.getFields(), [&](const Field &field) {
+           return holdsMemRef(field.type, seen);
+         });
 }
 
 StringRef kindOf(Type named) { return isa<RecordType>(named) ? "record" : "variant"; }
@@ -222,8 +232,34 @@ bool holdsReferences(Type type) {
   if (auto record = dyn_cast<RecordType>(type)) return record.holdsReferences();
   if (auto variant = dyn_cast<VariantType>(type)) return variant.getLayout().slots() != 0;
   if (auto box = dyn_cast<BoxType>(type)) return !box.getRaw();
+  if (isa<BaseMemRefType>(type)) return isManagedMemRef(type);
   auto pointer = dyn_cast<LLVM::LLVMPointerType>(getElementTypeOrSelf(type));
   return isa<RefType>(type) || (pointer && pointer.getAddressSpace() == kReferenceAddressSpace);
+}
+
+Type productOf(Type generator) {
+  auto function = dyn_cast_if_present<FunctionType>(referentOf(generator));
+  bool isGenerator = isa<RefType>(generator) && function && function.getNumInputs() == 0 &&
+                     function.getNumResults() == 1;
+  return isGenerator ? function.getResult(0) : Type();
+}
+
+bool isManagedMemRef(Type type) {
+  auto buffer = dyn_cast<BaseMemRefType>(type);
+  auto space = dyn_cast_if_present<IntegerAttr>(buffer ? buffer.getMemorySpace() : Attribute());
+  return space && space.getValue() == kReferenceAddressSpace;
+}
+
+bool concernsCollector(Type type) {
+  auto buffer = dyn_cast<BaseMemRefType>(type);
+  return buffer && (isManagedMemRef(type) || holdsReferences(buffer.getElementType()));
+}
+
+bool isContiguousMemRef(Type type) {
+  auto buffer = dyn_cast<MemRefType>(type);
+  return buffer &&
+         (buffer.getLayout().isIdentity() ||
+          (buffer.hasStaticShape() && buffer.areTrailingDimsContiguous(buffer.getRank())));
 }
 
 LogicalResult RefType::verify(EmitError emitError, Type referent) {
@@ -338,6 +374,7 @@ LogicalResult VariantType::setBody(ArrayRef<Case> cases, EmitError emitError) {
   if (cases.empty()) return emitError() << "variant '" << getName() << "' needs at least one case";
   if (failed(verifyNameIsFree<RecordType>(*this, emitError))) return failure();
   DenseSet<StringAttr> names;
+  DenseSet<Type> seen;
   VariantLayout layout;
   for (const Case &each : cases) {
     auto caseError = [&] {
@@ -347,6 +384,8 @@ LogicalResult VariantType::setBody(ArrayRef<Case> cases, EmitError emitError) {
     for (Type type : each.payload) {
       if (failed(verifyMember(type, *this, caseError))) return failure();
       if (tailOf(type)) return caseError() << type << " has a dynamic size; use a !gc.ref to it";
+      if (holdsMemRef(type, seen))
+        return caseError() << "a payload has no memref; use a !gc.ref to it";
     }
     if (!layout.addCase(each.payload)) {
       return caseError() << "the payload has more than " << VariantLayout::kMaxScalars

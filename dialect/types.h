@@ -84,6 +84,18 @@ uint64_t alignmentInMemory(mlir::Type type, const mlir::DataLayout &layout);
 // Whether a value of `type` has a slot that the collector must see.
 bool holdsReferences(mlir::Type type);
 
+// The T of a generator's type, !gc.ref<() -> T>. Null for any other type.
+mlir::Type productOf(mlir::Type generator);
+
+// Whether `type` is a memref in the managed memory space, which is 1.
+bool isManagedMemRef(mlir::Type type);
+
+// That, or a memref whose elements hold references.
+bool concernsCollector(mlir::Type type);
+
+// Whether `type` is a ranked memref whose elements are known to lie in order, with no gaps.
+bool isContiguousMemRef(mlir::Type type);
+
 }  // namespace tenure::gc
 
 #endif  // TENURE_DIALECT_TYPES_H_

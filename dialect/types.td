@@ -5,6 +5,7 @@
 
 include "dialect/dialect.td"
 include "mlir/IR/AttrTypeBase.td"
+include "mlir/IR/BuiltinTypeInterfaces.td"
 include "mlir/Interfaces/DataLayoutInterfaces.td"
 
 class Gc_Type<string name, string keyword, list<Trait> traits = []>
@@ -23,7 +24,8 @@ class Gc_Type<string name, string keyword, list<Trait> traits = []>
   let extraClassDeclaration = layoutMethods;
 }
 
-class Gc_AddressType<string name, string keyword> : Gc_Type<name, keyword> {
+class Gc_AddressType<string name, string keyword>
+    : Gc_Type<name, keyword, [MemRefElementTypeInterface]> {
   let parameters = (ins "::mlir::Type":$referent);
   let builders = [TypeBuilderWithInferredContext<(ins "::mlir::Type":$referent), [{
     return $_get(referent.getContext(), referent);
@@ -40,7 +42,7 @@ def Gc_RefType : Gc_AddressType<"Ref", "ref"> {
 
     Constraints:
     - The referent is a signless integer, `index`, a float, a one-dimensional vector, a function,
-      an `!llvm.ptr` or a type of this dialect. `none` means that it is unknown.
+      an `!llvm.ptr`, a ranked `memref` or a type of this dialect. `none` means that it is unknown.
   }];
 }
 

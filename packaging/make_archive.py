@@ -22,6 +22,7 @@ from licenses import licenses_of
 TOP = Path("tenure")
 LLVM = Path("lib/tenure/llvm")
 LLVM_TOOLS = ["clang", "ld.lld", "llc", "llvm-addr2line", "llvm-ar", "llvm-ranlib", "opt"]
+MLIR_SUPPORT = ["async_runtime", "c_runner_utils", "runner_utils"]
 SYSROOT = Path("x86_64-conda-linux-gnu/sysroot")
 COMPILE_AND_LINK_INPUTS = [
     "include/llvm-c/**/*",
@@ -95,6 +96,11 @@ def main() -> None:
     output, llvm, pinned, *pairs = map(Path, sys.argv[1:])
     own = dict(zip(pairs[::2], pairs[1::2], strict=True))
     borrowed = {LLVM / "bin" / tool: llvm / "bin" / tool for tool in LLVM_TOOLS}
+    borrowed |= {
+        LLVM / "lib" / file.name: file
+        for name in MLIR_SUPPORT
+        for file in llvm.glob(f"lib/libmlir_{name}.so.*")
+    }
     for file in [*filter(is_linked, own.values()), *borrowed.values()]:
         borrowed |= {LLVM / "lib" / name: path for name, path in libraries_of(file).items()}
     for pattern in COMPILE_AND_LINK_INPUTS:

@@ -80,11 +80,11 @@ typedef struct TenureStack TenureStack;
 TenureStack *tenure_new_stack(void);
 
 // Calls `leave`, a native function that switches to another stack, and returns once the program has
-// switched back, on the same thread. Meanwhile `stack` holds the roots of the stack that was left.
+// switched back, on any thread. Meanwhile `stack` holds the roots of the stack that was left. A
+// switch by swapcontext needs none of this.
 void tenure_suspend(TenureStack *stack, void (*leave)(void *context), void *context);
 
-// If it is suspended, its frames are roots no longer, and must not be resumed. Call this before
-// freeing their memory. Null is ignored.
+// If it is suspended, its frames are roots no longer, and must not be resumed. Null is ignored.
 void tenure_free_stack(TenureStack *stack);
 
 // The heap ---------------------------------------------------------------------------------------

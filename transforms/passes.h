@@ -56,6 +56,7 @@ TENURE_MANAGED_MODULE_PASS(ProtectCopiesPass);
 TENURE_MANAGED_MODULE_PASS(ScalarizeAccessesEarlyPass);
 TENURE_MANAGED_MODULE_PASS(LowerLayoutsPass);
 TENURE_MANAGED_MODULE_PASS(ProtectWordsPass);
+TENURE_MANAGED_MODULE_PASS(HoldExceptionsPass);
 TENURE_MANAGED_MODULE_PASS(ProtectFunctionsPass);
 TENURE_MANAGED_MODULE_PASS(ExposeSafepointsPass);
 TENURE_MANAGED_MODULE_PASS(ExpandImmediatesPass);
@@ -83,7 +84,9 @@ TENURE_MANAGED_MODULE_PASS(PackPass);
 bool unpack(llvm::Module &module, bool isAtLink);
 
 // After the optimizer.
+TENURE_MANAGED_MODULE_PASS(LowerCoroutinesPass);
 TENURE_MANAGED_MODULE_PASS(LowerWordCastsPass);
+TENURE_MANAGED_MODULE_PASS(PinFramesPass);
 TENURE_MANAGED_MODULE_PASS(DefineReferencesPass);
 TENURE_MANAGED_MODULE_PASS(PinUntypedSlotsPass);
 TENURE_MANAGED_MODULE_PASS(ExposeAddressesPass);

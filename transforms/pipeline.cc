@@ -2,6 +2,7 @@
 
 #include "llvm/Passes/PassBuilder.h"
 #include "transforms/barriers.h"
+#include "transforms/coroutines/split_coroutines.h"
 #include "transforms/from_clang.h"
 #include "transforms/insert_polls.h"
 #include "transforms/ir/managed_ir.h"
@@ -55,6 +56,7 @@ constexpr Step kProtection[] = {
     {"tenure-scalarize-accesses<early>", add<ScalarizeAccessesEarlyPass>},
     {"tenure-lower-layouts", add<LowerLayoutsPass>},
     {"tenure-protect-words", add<ProtectWordsPass>},
+    {"tenure-hold-exceptions", add<HoldExceptionsPass>},
     {"tenure-protect-functions", add<ProtectFunctionsPass>},
     {"tenure-expose-safepoints", add<ExposeSafepointsPass>},
     {"tenure-expand-immediates", add<ExpandImmediatesPass>},
@@ -62,9 +64,12 @@ constexpr Step kProtection[] = {
 };
 
 constexpr Step kLowering[] = {
+    {"tenure-split-coroutines", add<SplitCoroutinesPass>},
+    {"tenure-lower-coroutines", add<LowerCoroutinesPass>},
     {"tenure-lower-word-casts", add<LowerWordCastsPass>},
     {"tenure-verify<optimized>", add<VerifyPass, VerifyPass::Stage::kOptimized>},
     {"tenure-insert-polls", add<InsertPollsPass>},
+    {"tenure-pin-frames", add<PinFramesPass>},
     {"tenure-define-references", add<DefineReferencesPass>},
     {"tenure-pin-untyped-slots", add<PinUntypedSlotsPass>},
     {"tenure-expose-addresses", add<ExposeAddressesPass>},
@@ -158,6 +163,7 @@ void registerPasses(PassBuilder &builder) {
                                                      ArrayRef<PassBuilder::PipelineElement>) {
     return parseModulePass(builder, name, passes);
   });
+  registerCoroutinePasses(builder);
   // Before tenure-simplify, which then drops the polls of loops that no longer allocate.
   registerEscapeAnalysis(builder);
   // Last, since a `gc` name may come from an attribute in C. It adds the passes that run inside the

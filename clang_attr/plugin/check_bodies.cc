@@ -201,15 +201,6 @@ class Checker : public DynamicRecursiveASTVisitor {
     return true;
   }
 
-  bool VisitCXXThrowExpr(CXXThrowExpr *exception) override {
-    if (exception->getSubExpr() && types_.holdsReferences(exception->getSubExpr()->getType())) {
-      report(context_, exception->getExprLoc(),
-             "the collector does not see the references in a thrown object; keep them in a "
-             "thread-local");
-    }
-    return true;
-  }
-
   bool VisitCompoundLiteralExpr(CompoundLiteralExpr *literal) override {
     if (literal->isFileScope()) checkUnnamedGlobal(*literal);
     return true;

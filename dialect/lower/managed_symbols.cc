@@ -9,6 +9,7 @@
 #include "collector/claims/claim.h"
 #include "collector/description.h"
 #include "collector/managed_names.h"
+#include "dialect/lower/patterns.h"
 #include "dialect/types.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
@@ -157,7 +158,7 @@ LLVM::GlobalOp ManagedSymbols::layoutGlobal(Type object, Location loc) {
   MLIRContext *context = module_.getContext();
   Type type = LLVM::LLVMStructType::getLiteral(
       context, {LLVM::LLVMPointerType::get(context),
-                LLVM::LLVMArrayType::get(types_.convertType(object), 0)});
+                LLVM::LLVMArrayType::get(typeInMemory(object, types_), 0)});
   return constant(layoutName(object), type, loc, [](LLVM::GlobalOp layout) {
     layout.setSection(kLayoutSection);
     layout.setLinkage(LLVM::Linkage::Linkonce);

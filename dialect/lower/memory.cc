@@ -1,7 +1,6 @@
 // Lowers the operations that allocate, access and address memory.
 
 #include "collector/managed_names.h"
-#include "collector/word_size.h"
 #include "dialect/lower/patterns.h"
 #include "dialect/op_support.h"
 
@@ -12,36 +11,9 @@ namespace {
 
 constexpr auto kOrdering = LLVM::AtomicOrdering::seq_cst;
 
-// In unsigned arithmetic a negative count would be a huge one.
-Value clampedCount(Value count, const Lowering &to) {
-  if (!count) return to.constant(1);
-  return to.create<LLVM::SMaxOp>(to.widen(count), to.constant(0));
-}
-
-// Calls llvm.memmove or llvm.memset. The element type tells later passes where references lie.
-void callBulk(StringRef name, Value target, Value source, Value count, Type element,
-              const Lowering &to) {
-  OpBuilder &builder = to.rewriter;
-  Value size = to.create<LLVM::MulOp>(clampedCount(count, to), to.sizeOf(element));
-  Value isVolatile = to.create<LLVM::ConstantOp>(builder.getI1Type(), 0);
-  auto call = to.create<LLVM::CallIntrinsicOp>(builder.getStringAttr(name),
-                                               ValueRange{target, source, size, isVolatile});
-  NamedAttrList facts;
-  facts.append(LLVM::LLVMDialect::getElementTypeAttrName(),
-               TypeAttr::get(to.types.convertType(element)));
-  if (holdsReferences(element)) {
-    facts.append(LLVM::LLVMDialect::getAlignAttrName(), builder.getI64IntegerAttr(kWordSize));
-  }
-  auto attributes = llvm::map_to_vector(call.getArgs(), [&](Value argument) -> Attribute {
-    return isa<LLVM::LLVMPointerType>(argument.getType()) ? facts.getDictionary(call.getContext())
-                                                          : builder.getDictionaryAttr({});
-  });
-  call.setArgAttrsAttr(builder.getArrayAttr(attributes));
-}
-
 void clear(Value target, Value count, Type element, const Lowering &to) {
   Value zero = to.create<LLVM::ConstantOp>(to.rewriter.getI8Type(), 0);
-  callBulk("llvm.memset", target, zero, count, element, to);
+  to.callBulk("llvm.memset", target, zero, count, element);
 }
 
 template <typename Op>
@@ -59,7 +31,7 @@ Lowered lower(AllocaOp op, AllocaOp::Adaptor operands, const Lowering &to) {
     to.rewriter.setInsertionPointToStart(frameEntryOf(op));
   }
   return {to.create<LLVM::AllocaOp>(to.pointerType(), to.types.convertType(type),
-                                    clampedCount(operands.getCount(), to))};
+                                    to.clampedCount(operands.getCount()))};
 }
 
 Lowered lower(AllocMemOp op, AllocMemOp::Adaptor operands, const Lowering &to) {
@@ -90,8 +62,8 @@ Lowered lower(StoreOp op, StoreOp::Adaptor operands, const Lowering &to) {
 }
 
 Lowered lower(CopyOp op, CopyOp::Adaptor operands, const Lowering &to) {
-  callBulk("llvm.memmove", operands.getTarget(), operands.getSource(), operands.getCount(),
-           referentOf(op.getSource().getType()), to);
+  to.callBulk("llvm.memmove", operands.getTarget(), operands.getSource(), operands.getCount(),
+              referentOf(op.getSource().getType()));
   return {};
 }
 

@@ -36,6 +36,8 @@ bool isManagedAggregate(Type type) {
 StringRef remedyFor(Operation *op) {
   if (isMarked(op, {kNativeAttribute}))
     return "nothing would pin its arguments; remove \"tenure-native\"";
+  if (llvm::any_of(op->getResultTypes(), concernsCollector))
+    return "keep only plain data in a memref, outside memory space 1";
   auto when = [](auto condition, StringRef remedy) { return condition ? remedy : StringRef(); };
   return llvm::TypeSwitch<Operation *, StringRef>(op)
       .Case([](NewOp) { return "use gc.allocmem and gc.freemem, or gc.alloca"; })
@@ -45,6 +47,8 @@ StringRef remedyFor(Operation *op) {
       .Case<TagOp, UntagOp, IsImmediateOp>(
           [](auto) { return "use a record with a field for the integer"; })
       .Case<SafepointOp, KeepAliveOp>([](auto) { return "remove it"; })
+      .Case<FinishOp, ProduceOp, ResumeOp>([](auto) { return "use LLVM's own coroutines"; })
+      .Case<ThrowOp, TryOp>([](auto) { return "use llvm.invoke and a personality of your own"; })
       .Case([](PinOp) { return "keep the data in a block, which never moves"; })
       .Case([&](LengthOp length) {
         return when(tailOf(referentOf(length.getBase().getType())), kNoLength);

@@ -1,9 +1,11 @@
 #include "dialect/lower/patterns.h"
 
 #include "collector/description.h"
+#include "collector/word_size.h"
 #include "dialect/lower/switches.h"
 #include "dialect/op_support.h"
 #include "dialect/variant_layout.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "transforms/target/target.h"
 
 using namespace mlir;
@@ -44,6 +46,12 @@ class LoweringPattern : public ConversionPattern {
   ManagedSymbols *symbols_;
 };
 
+Type interiorSlotType(MLIRContext *context) {
+  Type reference = LLVM::LLVMPointerType::get(context, kReferenceAddressSpace);
+  return LLVM::LLVMStructType::getLiteral(context,
+                                          {LLVM::LLVMArrayType::get(reference, 0), reference});
+}
+
 void addTypeConversions(LLVMTypeConverter &types) {
   MLIRContext *context = &types.getContext();
   Type reference = LLVM::LLVMPointerType::get(context, kReferenceAddressSpace);
@@ -51,15 +59,14 @@ void addTypeConversions(LLVMTypeConverter &types) {
   types.addConversion([=](RefType) { return reference; });
   types.addConversion([=](PtrType) { return pointer; });
   types.addConversion([=](HeapType) { return pointer; });
-  Type interiorSlot = LLVM::LLVMStructType::getLiteral(
-      context, {LLVM::LLVMArrayType::get(reference, 0), reference});
+  Type interiorSlot = interiorSlotType(context);
   types.addConversion([=](BoxType type) -> Type {
     SmallVector<Type> members = {type.getRaw() ? pointer : interiorSlot};
     members.append(type.getNumIntegers(), IntegerType::get(context, 64));
     return LLVM::LLVMStructType::getLiteral(context, members);
   });
   types.addConversion([&types](ArrayType type) -> Type {
-    Type element = types.convertType(type.getElementType());
+    Type element = typeInMemory(type.getElementType(), types);
     if (!element || type.isUnranked()) return {};
     return LLVM::LLVMArrayType::get(element, type.isDynamic() ? 0 : type.getLength());
   });
@@ -67,7 +74,7 @@ void addTypeConversions(LLVMTypeConverter &types) {
   types.addConversion([&types](RecordType type) -> Type {
     if (!type.hasBody()) return {};
     auto fields = llvm::map_to_vector(
-        type.getFields(), [&](const Field &field) { return types.convertType(field.type); });
+        type.getFields(), [&](const Field &field) { return typeInMemory(field.type, types); });
     return LLVM::LLVMStructType::getNewIdentified(type.getContext(), type.getName(), fields);
   });
   types.addConversion([=](VariantType type) -> Type {
@@ -83,7 +90,7 @@ void addTypeConversions(LLVMTypeConverter &types) {
 }  // namespace
 
 Type Lowering::referentTypeOf(Value address) const {
-  return types.convertType(referentOf(address.getType()));
+  return typeInMemory(referentOf(address.getType()), types);
 }
 
 Type Lowering::pointerType() const { return LLVM::LLVMPointerType::get(rewriter.getContext()); }
@@ -132,6 +139,47 @@ Value Lowering::call(StringRef name, Type result, ValueRange arguments) const {
   return create<LLVM::CallOp>(type, name, arguments).getResult();
 }
 
+Value Lowering::clampedCount(Value count) const {
+  if (!count) return constant(1);
+  return create<LLVM::SMaxOp>(widen(count), constant(0));
+}
+
+void Lowering::callBulk(StringRef name, Value target, Value source, Value count,
+                        Type element) const {
+  Value size = create<LLVM::MulOp>(clampedCount(count), sizeOf(element));
+  Value isVolatile = create<LLVM::ConstantOp>(rewriter.getI1Type(), 0);
+  auto call = create<LLVM::CallIntrinsicOp>(rewriter.getStringAttr(name),
+                                            ValueRange{target, source, size, isVolatile});
+  NamedAttrList facts;
+  facts.append(LLVM::LLVMDialect::getElementTypeAttrName(),
+               TypeAttr::get(typeInMemory(element, types)));
+  if (holdsReferences(element)) {
+    facts.append(LLVM::LLVMDialect::getAlignAttrName(), rewriter.getI64IntegerAttr(kWordSize));
+  }
+  auto attributes = llvm::map_to_vector(call.getArgs(), [&](Value argument) -> Attribute {
+    return isa<LLVM::LLVMPointerType>(argument.getType()) ? facts.getDictionary(call.getContext())
+                                                          : rewriter.getDictionaryAttr({});
+  });
+  call.setArgAttrsAttr(rewriter.getArrayAttr(attributes));
+}
+
+Value Lowering::createPinSlot(Operation *op) const {
+  OpBuilder::InsertionGuard guard(rewriter);
+  Region *body = op->getParentRegion();
+  while (!body->getParentOp()->hasTrait<OpTrait::IsIsolatedFromAbove>())
+    body = body->getParentRegion();
+  rewriter.setInsertionPointToStart(&body->front());
+  return create<LLVM::AllocaOp>(pointerType(), pointerType(), constant(1));
+}
+
+Type typeInMemory(Type type, const TypeConverter &types) {
+  Type lowered = types.convertType(type);
+  if (!lowered || !isa<MemRefType>(type) || !isManagedMemRef(type)) return lowered;
+  SmallVector<Type> members(cast<LLVM::LLVMStructType>(lowered).getBody());
+  members[0] = members[1] = interiorSlotType(type.getContext());
+  return LLVM::LLVMStructType::getLiteral(type.getContext(), members);
+}
+
 void Patterns::add(StringRef name, Lower lower) {
   set_.add<LoweringPattern>(types_, set_.getContext(), name, benefit_, std::move(lower), symbols_);
 }
@@ -152,6 +200,12 @@ LogicalResult checkLowerable(Operation *op) {
   if (isa_and_present<GcDialect>(op->getDialect()) && isa<ModuleOp>(op->getParentOp()) &&
       !isa<GlobalOp, LayoutOp, StaticOp>(op)) {
     return op->emitOpError("must be in a function");
+  }
+  if (isa<memref::CopyOp>(op) && llvm::any_of(op->getOperandTypes(), concernsCollector) &&
+      !llvm::all_of(op->getOperandTypes(), isContiguousMemRef)) {
+    return op->emitOpError(
+        "would lose references; cast its operands to ranked memrefs, and run "
+        "--gc-lower-buffers");
   }
   if (auto load = dyn_cast<LoadOp>(op)) return verifyFixedSize(load.getType(), errorAt(op));
   auto store = dyn_cast<StoreOp>(op);

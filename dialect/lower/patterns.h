@@ -37,7 +37,20 @@ struct Lowering {
 
   // Calls one of managed IR's functions. With no result type it gives null.
   mlir::Value call(llvm::StringRef name, mlir::Type result, mlir::ValueRange arguments) const;
+
+  // Calls llvm.memmove or llvm.memset. The element type tells later passes where references lie.
+  void callBulk(llvm::StringRef name, mlir::Value target, mlir::Value source, mlir::Value count,
+                mlir::Type element) const;
+
+  // One if there is no count. In unsigned arithmetic a negative count would be a huge one.
+  mlir::Value clampedCount(mlir::Value count) const;
+
+  // In the function's first block, so that a loop uses the same one again.
+  mlir::Value createPinSlot(mlir::Operation *op) const;
 };
+
+// What `type` is lowered to as a member of an object. A managed memref's pointers may be interior.
+mlir::Type typeInMemory(mlir::Type type, const mlir::TypeConverter &types);
 
 // The values that replace an operation's results.
 using Lowered = llvm::SmallVector<mlir::Value, 2>;

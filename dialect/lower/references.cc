@@ -81,19 +81,8 @@ Lowered inlineBlock(PinOp op, YieldOp yield, Value pointer, const Lowering &to) 
   return results;
 }
 
-// In the function's first block, so that a loop uses the same one again.
-Value createPinSlot(PinOp op, const Lowering &to) {
-  OpBuilder::InsertionGuard guard(to.rewriter);
-  Region *body = op->getParentRegion();
-  while (!body->getParentOp()->hasTrait<OpTrait::IsIsolatedFromAbove>())
-    body = body->getParentRegion();
-  to.rewriter.setInsertionPointToStart(&body->front());
-  Value one = to.create<LLVM::ConstantOp>(to.rewriter.getI64IntegerAttr(1));
-  return to.create<LLVM::AllocaOp>(to.pointerType(), to.pointerType(), one);
-}
-
 Lowered lower(PinOp op, PinOp::Adaptor operands, const Lowering &to) {
-  Value slot = createPinSlot(op, to);
+  Value slot = to.createPinSlot(op);
   Value pointer = to.call(kPinFunction, to.pointerType(), {slot, operands.getReference()});
   auto yield = dyn_cast<YieldOp>(op.getBody().front().getTerminator());
   Lowered results = yield && op.getBody().hasOneBlock() ? inlineBlock(op, yield, pointer, to)

@@ -264,6 +264,9 @@ class EscapeAnalysis : public PassWrapper<EscapeAnalysis, OperationPass<>> {
   void runOnOperation() override {
     SymbolTableCollection symbols;
     getOperation()->walk([&](FunctionOpInterface function) {
+      // A generator's frame cannot keep every stack slot. LLVM's optimizer sees to its objects.
+      auto isSuspension = [](ProduceOp) { return WalkResult::interrupt(); };
+      if (function.walk(isSuspension).wasInterrupted()) return;
       for (auto [object, refusal] : optimize(function, mayReturnTwice(function, symbols))) {
         if (!remarks_) break;
         InFlightDiagnostic remark = emitRemark(object.getLoc());

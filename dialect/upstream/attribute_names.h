@@ -34,6 +34,22 @@ inline mlir::Attribute collectorNameOf(mlir::Operation *function) {
   return text && text.empty() ? mlir::Attribute() : name;
 }
 
+// That of the first function in `module` that has one, or null.
+inline mlir::Attribute collectorOf(mlir::Operation *module) {
+  for (mlir::Operation &symbol : module->getRegion(0).getOps()) {
+    if (mlir::Attribute name = collectorNameOf(&symbol)) return name;
+  }
+  return {};
+}
+
+inline void addMark(mlir::Operation *op, llvm::StringRef mark) {
+  auto given = op->getAttrOfType<mlir::ArrayAttr>(kPassthroughAttribute);
+  llvm::SmallVector<mlir::Attribute> marks;
+  if (given) llvm::append_range(marks, given);
+  marks.push_back(mlir::StringAttr::get(op->getContext(), mark));
+  op->setAttr(kPassthroughAttribute, mlir::ArrayAttr::get(op->getContext(), marks));
+}
+
 // The entry for an LLVM attribute in `passthrough`, with its value if it has one, or null.
 inline mlir::Attribute markOf(mlir::Operation *op, llvm::StringRef mark) {
   auto passthrough = op->getAttrOfType<mlir::ArrayAttr>(kPassthroughAttribute);

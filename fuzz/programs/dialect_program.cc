@@ -5,6 +5,7 @@
 #include "absl/strings/str_join.h"
 #include "fuzz/programs/programs.h"
 #include "fuzz/support/code_writer.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace tenure::fuzz {
 namespace {
@@ -131,7 +132,11 @@ class DialectWriter : CodeWriter {
     for (int64_t left = choices.between(1, 3); left != 0; --left) {
       functions_.push_back({fresh("@f"), anyType(), {anyType(), anyType()}});
     }
+    for (int64_t left = choices.between(0, 2); left != 0; --left) {
+      generators_.push_back({fresh("@g"), anyType(), {anyType(), anyType()}});
+    }
     function({"@fuzz_body", kInt});
+    for (const Signature &each : generators_) generator(each);
     for (const Signature &each : functions_) function(each);
     return {take()};
   }
@@ -336,7 +341,17 @@ class DialectWriter : CodeWriter {
 
   void statement() {
     Type held = choices.pick({kInt, kAny, kAny, kPair, kValue, kValue});
-    switch (choices.below(depth > 4 ? 13 : 18)) {
+    if (!product_.empty() && choices.oneIn(4))
+      return line("gc.produce $0 : $1", get(product_), product_);
+    if (tries_ != 0 && choices.oneIn(8)) return throwSometimes();
+    switch (choices.below(depth > 4 ? 13 : 21)) {
+      case 18:
+        return !isInGenerator_ && !generators_.empty() ? consume(choices.among(generators_))
+                                                       : buffer();
+      case 19:
+        return buffer();
+      case 20:
+        return attempt();
       case 0:
         return line(choices.word({"func.call @allocate() : () -> ()", "gc.safepoint"}));
       case 1:
@@ -532,7 +547,10 @@ class DialectWriter : CodeWriter {
     pool_.add(type, result);
   }
 
+  // A generator's frame cannot hold a pin, and an exception would leave one behind.
   void pin() {
+    llvm::SaveAndRestore noProduct(product_, Type());
+    llvm::SaveAndRestore noThrow(tries_, 0);
     Name raw = fresh("%raw");
     Name result = define("gc.pin $0 as $1 : !gc.ref<i64> -> i64 {", get(refTo(kInt)), raw);
     region("gc.yield", kInt, [&] {
@@ -551,6 +569,88 @@ class DialectWriter : CodeWriter {
     statements();
     --depth;
     line("gc.freemem $0 : !gc.heap<!Pair>", block);
+  }
+
+  // A value goes through a view of a buffer, and a copy of that.
+  void buffer() {
+    Type element = choices.pick({kAny, kAny, kInt});
+    std::string space = choices.oneIn(4) ? "" : ", 1";
+    Type whole = absl::StrCat("memref<4x", element, ", 1>");
+    Type copy = absl::StrCat("memref<2x", element, space, ">");
+    int64_t stride = choices.between(1, 2);
+    Type view = absl::StrCat("memref<2x", element, ", strided<[", stride, "], offset: 1>, 1>");
+    Name source = define("memref.alloc() : $0", whole), one = define("arith.constant 1 : index");
+    Name part = define("memref.subview $0[1] [2] [$1] : $2 to $3", source, stride, whole, view);
+    line("memref.store $0, $1[$2] : $3", get(element), part, one, view);
+    Name target = define("memref.alloc() : $0", copy);
+    interlude();
+    line("memref.copy $0, $1 : $2 to $3", part, target, view, copy);
+    interlude();
+    pool_.add(element, define("memref.load $0[$1] : $2", target, one, copy));
+    line("memref.dealloc $0 : $1", target, copy);
+  }
+
+  void interlude() {
+    depth += 2;
+    statements();
+    depth -= 2;
+  }
+
+  void attempt() {
+    Type type = anyType();
+    Name result = define("gc.try -> $0 {", type), caught = fresh("%caught");
+    ++tries_;
+    region("gc.yield", type, [] {});
+    --tries_;
+    line("} catch {\n^caught($0: !Any):", caught);
+    region("gc.yield", type, [&] { observe(kAny, pool_.add(kAny, caught)); });
+    line("}");
+    pool_.add(type, result);
+  }
+
+  void throwSometimes() {
+    Name thrown = get(kAny);
+    line("scf.if $0 { gc.throw $1 : !Any }", condition(), thrown);
+  }
+
+  void consume(const Signature &callee) {
+    Type type = refTo("() -> " + callee.result);
+    Name running =
+        define("func.call $0($1, $2) : ($3) -> $4", callee.name, get(callee.parameters[0]),
+               get(callee.parameters[1]), absl::StrJoin(callee.parameters, ", "), type);
+    for (int64_t left = choices.between(1, 6); left != 0; --left) {
+      Name hasValue = fresh("%has"), value = fresh("%value");
+      line("$0, $1 = gc.resume $2 : $3 -> $4", hasValue, value, running, type, callee.result);
+      observe(callee.result,
+              pool_.add(callee.result, define("arith.select $0, $1, $2 : $3", hasValue, value,
+                                              get(callee.result), callee.result)));
+      interlude();
+    }
+  }
+
+  // It has globals in the place of stack slots.
+  void generator(const Signature &self) {
+    Pool<Type>::Scope scope(pool_);
+    line(
+        "\nfunc.func private $0($1: $2, $3: $4) -> !gc.ref<() -> $5> attributes "
+        "{garbageCollector = \"tenure\"} {",
+        self.name, pool_.add(self.parameters[0], fresh("%p")), self.parameters[0],
+        pool_.add(self.parameters[1], fresh("%p")), self.parameters[1], self.result);
+    ++depth;
+    pool_.add(ptrTo(kPair), define("gc.address_of @pair : !gc.ptr<!Pair>"));
+    pool_.add(ptrTo(kValue), define("gc.address_of @value : !gc.ptr<!Value>"));
+    isInGenerator_ = true;
+    product_ = self.result;
+    statements();
+    line("gc.produce $0 : $1", get(product_), product_);
+    product_.clear();
+    for (const Pool<Type>::Entry &entry : std::vector(pool_.entries())) {
+      if (!choices.oneIn(3)) observe(entry.kind, entry.name);
+    }
+    isInGenerator_ = false;
+    line("gc.finish");
+    --depth;
+    line("}");
   }
 
   void call(const Signature &callee) {
@@ -602,7 +702,10 @@ class DialectWriter : CodeWriter {
     line("}");
   }
 
-  std::vector<Signature> functions_;
+  std::vector<Signature> functions_, generators_;
+  Type product_;  // Of the generator that is being written, where it may produce.
+  bool isInGenerator_ = false;
+  int tries_ = 0;  // Around this point of its function.
   Pool<Type> pool_;
 };
 

@@ -8,8 +8,16 @@
 extern "C" [[gnu::weak, gnu::visibility("hidden")]] void staticJump(__jmp_buf registers,
                                                                     int value) asm("__longjmp");
 
+// Likewise its setcontext, which comes with makecontext.
+extern "C" [[gnu::weak, gnu::visibility("hidden")]] int staticSetcontext(
+    const ucontext_t *target) asm("__setcontext");
+
 namespace tenure {
 namespace {
+
+[[gnu::used]] constexpr auto *kBringsSetcontext = makecontext;
+
+constinit Original<int(ucontext_t *, const ucontext_t *)> swap("swapcontext");
 
 // glibc's other two names are for the first.
 constinit Original<void(JumpBuffer *, int)> plainJump("siglongjmp"), checkedJump("__longjmp_chk");
@@ -38,6 +46,25 @@ void findOriginalJumps() {
   if (staticJump) return;
   plainJump.get();
   checkedJump.get();
+  swap.get();
 }
+
+#if TENURE_READS_CONTEXTS
+namespace {
+
+[[gnu::noinline]] int staticSwap(ucontext_t *saved, const ucontext_t *target) {
+  volatile bool hasLeft = false;
+  getcontext(saved);
+  if (hasLeft) return 0;
+  hasLeft = true;
+  return staticSetcontext(target);
+}
+
+}  // namespace
+
+int originalSwap(ucontext_t *saved, const ucontext_t *target) {
+  return staticSetcontext ? staticSwap(saved, target) : swap.get()(saved, target);
+}
+#endif
 
 }  // namespace tenure

@@ -29,12 +29,21 @@ enum class Jump {
 // The C library's longjmp, which a stand-in hides.
 [[noreturn]] void originalJump(Jump jump, JumpBuffer *buffer, int value);
 
-// Looks it up beforehand, which a signal handler could not safely do.
+// Looks those up beforehand, which a signal handler could not safely do.
 void findOriginalJumps();
 
 #if TENURE_READS_CONTEXTS
 inline Word stackPointerOf(const ucontext_t &context) { return context.uc_mcontext.gregs[REG_RSP]; }
 inline Word instructionOf(const ucontext_t &context) { return context.uc_mcontext.gregs[REG_RIP]; }
+
+// The stack that makecontext has given it, if any.
+inline Range newStackOf(const ucontext_t &context) {
+  Range stack = {addressOf(context.uc_stack.ss_sp), context.uc_stack.ss_size};
+  return stack.contains(stackPointerOf(context)) ? stack : Range();
+}
+
+// The C library's swapcontext.
+int originalSwap(ucontext_t *saved, const ucontext_t *target);
 #endif
 
 }  // namespace tenure

@@ -21,6 +21,9 @@
 // 4. Every root, in a program that holds references as integers (TENURE_TRAIT_WORDS). There a value
 //    of a reference's type may be a union that holds a number. tenure-pin-words adds the integers.
 //
+// 5. Every root of a suspended stack that is not a thread's own (suspended_stacks.h), and each word
+//    of an exception or of a coroutine's frame that has no layout (lent_roots.h).
+//
 // A collector applies all pins before it moves anything:
 //
 //   tenure           MinorCollector::pin leaves a young object in the nursery, as a resident. If

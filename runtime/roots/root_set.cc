@@ -8,13 +8,17 @@
 #include "runtime/platform/symbolizer.h"
 #include "runtime/roots/blocks.h"
 #include "runtime/roots/images.h"
+#include "runtime/roots/lent_roots.h"
 #include "runtime/roots/pins.h"
+#include "runtime/roots/suspended_stacks.h"
 #include "runtime/roots/unrooted_stores.h"
 #include "runtime/threads/known_roots.h"
 #include "runtime/threads/safepoints/stacks.h"
 
 namespace tenure {
 namespace {
+
+constexpr size_t kWorkToCopyStack = 64;
 
 FramePlace placeUnder(Word frame) { return {callerOf(frame), returnSlotOf(frame)}; }
 
@@ -60,7 +64,7 @@ void RootSet::gather(const FrozenRoots &frozen, Range heap, Vector<Origin> *orig
     forgetRanges(mutator->knownRoots);
     addThread(*mutator);
   }
-  isYoung_ ? addYoungStacks() : addSuspendedStacks();
+  addSuspendedStacks();
   addBlocks();
   addPins();
   origins_ = nullptr;
@@ -107,18 +111,27 @@ void RootSet::addThread(const Mutator &mutator) {
   addStack(mutator.stopped.exitFrame, mutator.stopped.entry);
 }
 
-void RootSet::addSuspendedStacks() {
-  for (const TenureStack *stack : programStacks()) addStack(stack->exitFrame, stack->entry);
-}
-
 // Running code may have the address of a slot in a shared area, and a store there has no barrier.
 // The other roots of a frame change only while it runs.
-void RootSet::addYoungStacks() {
-  sealedStacks_.clear();
-  for (TenureStack *stack : youngStacks()) {
+void RootSet::addSuspendedStacks() {
+  auto pin = [this](Word value) {
+    copiedPin_ = value;
+    add(&copiedPin_, RootKind::kPin);
+  };
+  SuspendedStackReader reader(frozen_->sites(), pin);
+  if (isYoung_) sealedStacks_.clear();
+  for (TenureStack *stack : isYoung_ ? youngStacks() : programStacks()) {
     size_t first = roots_.size(), areas = sharedAreas_, work = work_;
-    addStack(stack->exitFrame, stack->entry);
-    if (sharedAreas_ != areas) continue;
+    if (stack->owner.load(std::memory_order_relaxed)) {
+      addStack(stack->exitFrame, stack->entry);
+    } else if (stack->entry) {
+      noteOrigin("a suspended stack");
+      StackState state = reader.read(*stack);
+      sharedAreas_ += state == StackState::kShared;
+      work_ += kWorkToCopyStack;
+      if (state == StackState::kGone) dropFrames(*stack);
+    }
+    if (!isYoung_ || sharedAreas_ != areas) continue;
     sealedStacks_.push({stack, first, roots_.size()});
     work_ = work;  // The next collection does not repeat it.
   }
@@ -128,7 +141,9 @@ void RootSet::age(IsYoung isYoung) {
   for (const SealedStack &each : sealedStacks_) {
     each.stack->isYoung =
         std::any_of(roots_.begin() + each.firstRoot, roots_.begin() + each.endOfRoots,
-                    [&](const TenureRoot &root) { return isYoung(*root.slot & addressBits_); });
+                    [&](const TenureRoot &root) {
+                      return isYoung((root.pins ? root.value : *root.slot) & addressBits_);
+                    });
   }
   Vector<TenureStack *> &stacks = youngStacks();
   stacks.truncate(
@@ -147,6 +162,8 @@ void RootSet::addBlocks() {
         block.forEachSlot([&](Word *slot, SlotKind /*kind*/) { self.add(slot, RootKind::kExact); });
       },
       this);
+  noteOrigin("a coroutine's frame or an exception");
+  for (const LentRoot &root : lentRoots()) addArea(root.memory, root.layout);
 }
 
 void RootSet::addPins() {
@@ -220,15 +237,14 @@ FramePlace RootSet::addFrame(FramePlace place, const CallSite &site) {
 
 // A dynamic area is stack memory at no constant frame offset. Each frame lists its own.
 void RootSet::addDynamicAreas(const TenureStackBlock *area) {
-  for (; area; area = area->next) {
-    if (const TenureLayout *layout = area->layout) {
-      requireKnownFlags(*layout);
-      forEachSlotOfElements(*layout, addressOf(area->data), area->size / layout->element_size,
-                            [&](Word *slot, SlotKind /*kind*/) { add(slot, RootKind::kExact); });
-    } else {
-      addRun(static_cast<Word *>(area->data), 1, area->size / kWordSize, RootKind::kPin);
-    }
-  }
+  for (; area; area = area->next) addArea({addressOf(area->data), area->size}, area->layout);
+}
+
+void RootSet::addArea(Range memory, const TenureLayout *layout) {
+  if (!layout) return addRun(wordsAt(memory.start), 1, memory.size / kWordSize, RootKind::kPin);
+  requireKnownFlags(*layout);
+  forEachSlotOfElements(*layout, memory.start, memory.size / layout->element_size,
+                        [&](Word *slot, SlotKind /*kind*/) { add(slot, RootKind::kExact); });
 }
 
 void RootSet::addGlobal(const TenureGlobalRoot &root) {

@@ -24,6 +24,7 @@ class FrozenRoots {
 
   // Any thread may call these.
   const CallSite *findSite(Word returnAddress) const { return sites_.find(returnAddress); }
+  const FrameIndex &sites() const { return sites_; }
   bool returnsIntoThunk(Word returnAddress) const;
 
  private:
@@ -97,12 +98,12 @@ class RootSet {
   void addThread(const Mutator &mutator);
   void addImages();
   void addSuspendedStacks();
-  void addYoungStacks();
   void addBlocks();
   void addPins();
   void addStack(Word exitFrame, const TenureEntry *entry);
   FramePlace addFrame(FramePlace place, const CallSite &site);
   void addDynamicAreas(const TenureStackBlock *area);
+  void addArea(Range memory, const TenureLayout *layout);
   void addGlobal(const TenureGlobalRoot &root);
   void addRun(Word *first, size_t strideInWords, size_t count, RootKind kind);
   void add(Word *slot, RootKind kind);
@@ -111,6 +112,7 @@ class RootSet {
   Vector<TenureRoot> roots_;
   Vector<Derived> derived_;
   Vector<Word> heldPins_;
+  Word copiedPin_ = 0;  // The slot of each pin whose own may be gone.
   Vector<SealedStack> sealedStacks_;
   size_t sharedAreas_ = 0;  // How many it has read that other code than their frames' may write.
   Watermarks watermarks_;

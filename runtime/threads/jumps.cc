@@ -43,16 +43,16 @@ TENURE_FOR_EACH_LONG_JUMP(TENURE_STAND_IN_JUMP)
 #if TENURE_READS_CONTEXTS
 TENURE_STAND_IN int standInSetcontext(const ucontext_t *target) asm("setcontext");
 int standInSetcontext(const ucontext_t *target) {
-  Word pointer = stackPointerOf(*target);
-  Range itsStack = {addressOf(target->uc_stack.ss_sp), target->uc_stack.ss_size};
+  Range itsStack = newStackOf(*target);
+  currentMutator.noteSwitch(itsStack);
   // A context from makecontext has a stack of its own, which may even lie in a frame of this one.
   // Those frames then stay, for when it returns to its uc_link.
-  if (itsStack.contains(pointer) && !itsStack.contains(addressOf(__builtin_frame_address(0)))) {
+  if (itsStack.size != 0 && !itsStack.contains(addressOf(__builtin_frame_address(0)))) {
     currentMutator.entryAtJump = tenure_thread.entry;
   } else {
-    stopProtocol.abandonFramesBelow(pointer);
+    stopProtocol.abandonFramesBelow(stackPointerOf(*target));
   }
   ucontext_t unused;
-  return swapcontext(&unused, target);
+  return originalSwap(&unused, target);
 }
 #endif

@@ -63,6 +63,9 @@ class StopProtocol {
   virtual void runHandler(SignalHandler *handler, int signal, siginfo_t *info,
                           ucontext_t *context) const = 0;
 
+  // Whether the thread has managed frames that `suspend` could take now.
+  virtual bool canSuspend() const = 0;
+
   // tenure_new_stack, tenure_suspend and tenure_free_stack. `frame` is as for a WorldLock.
   virtual TenureStack *newStack(const void *frame) const = 0;
   virtual void suspend(TenureStack *stack, void (*leave)(void *), void *context) const = 0;

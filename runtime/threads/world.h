@@ -5,6 +5,7 @@
 #define TENURE_RUNTIME_THREADS_WORLD_H_
 
 #include <atomic>
+#include <optional>
 
 #include <pthread.h>
 #include <utility>
@@ -12,6 +13,7 @@
 #include "runtime/base/address.h"
 #include "runtime/base/keep_errno.h"
 #include "runtime/base/vector.h"
+#include "runtime/platform/stack_bounds.h"
 #include "runtime/threads/locks.h"
 #include "runtime/threads/stop_protocol.h"
 
@@ -45,6 +47,8 @@ struct Mutator {
   Word handlerFrame = 0;   // Of the allocation whose out-of-memory handler is running.
   bool holdsLock = false;  // Through a WorldLock.
   bool isExiting = false;
+  bool hasInnerStacks = false;  // Whether it has started a coroutine in a frame of its own stack.
+  std::optional<Range> stackBounds;
 
   // Only Safepoints sets the rest.
   TenureThread *thread = nullptr;  // Null until it has joined.
@@ -58,9 +62,18 @@ struct Mutator {
   bool isInVfork = false;              // It holds the world's lock, and so does its child.
   std::atomic<bool> waitsForLock = false;  // Set only once its `exit_frame` is.
   Vector<TenureGlobalRoot> threadLocalRoots;
-  Vector<Word> storeLog;               // For the collector's barrier. It does not grow.
-  TenureStack *ownedStacks = nullptr;  // It needs `tableMutex`.
-  size_t epochSeen = 0;                // The threadLocalEpoch that those are right for.
+  Vector<Word> storeLog;  // For the collector's barrier. It does not grow.
+  std::atomic<TenureStack *> ownSuspended = nullptr;  // While it is away from its own stack.
+  size_t epochSeen = 0;  // The threadLocalEpoch that those are right for.
+
+  // These two are for the calling thread's.
+  Range ownStack() {
+    if (!stackBounds) stackBounds = stackBoundsOf(pthread_self());
+    return *stackBounds;
+  }
+  void noteSwitch(Range newStack) {
+    hasInnerStacks |= newStack.size != 0 && ownStack().contains(newStack.start);
+  }
 
   // For the destructor of the runtime's `key`. Those of the program's own keys may come after it,
   // and read thread-locals. So the first call asks for a second.

@@ -8,6 +8,7 @@
 #include "collector/strategy.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Object/Archive.h"
 #include "llvm/Object/ObjectFile.h"
 #include "tools/driver/errors.h"
@@ -129,6 +130,16 @@ std::vector<std::string> runtimeFlags(const std::string &runtime, const Options 
     std::filesystem::path boehm = installation.boehmLibrary();
     llvm::append_values(flags, boehm.string(), "-Xlinker",
                         "-rpath=" + boehm.parent_path().string());
+  }
+  return flags;
+}
+
+std::vector<std::string> mlirSupportFlags() {
+  std::filesystem::path folder = Installation().llvmLibraryFolder();
+  Words flags = {"-Xlinker", "-rpath=" + folder.string()};
+  for (const char *name : {"async_runtime", "c_runner_utils", "runner_utils"}) {
+    flags.push_back(folder / absl::StrCat("libmlir_", name, ".so.", LLVM_VERSION_MAJOR, ".",
+                                          LLVM_VERSION_MINOR));
   }
   return flags;
 }

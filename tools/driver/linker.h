@@ -17,6 +17,9 @@ std::string defaultRuntime(const Options &options);
 // What a link needs for the runtime of that name. A shared library uses its program's.
 std::vector<std::string> runtimeFlags(const std::string &runtime, const Options &options);
 
+// The same for MLIR's libraries that print, copy memrefs and run async tasks.
+std::vector<std::string> mlirSupportFlags();
+
 struct ObjectFacts {
   std::string collector;  // Empty if it has no managed code.
   std::string runtime;

@@ -49,6 +49,7 @@ absl::Status compileSource(Piece &piece, const Input &input, const Options &opti
     piece.runtime = collector->runtime;
   piece.wasCompiled = unit.isCompiled();
   piece.definesMain = unit.definesMain();
+  piece.callsMlirSupport = input.kind == InputKind::kMlir && unit.callsMlirSupport();
   piece.claims = unit.stateClaims();
   if (options.command == Command::kCheck) return unit.check();
   if (!joinsInputs(options)) return setContents(piece, unit.compile(productOf(options)));

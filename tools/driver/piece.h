@@ -24,6 +24,7 @@ struct Piece {
   std::string runtime;
   bool wasCompiled = false;  // The collector was chosen before this build.
   bool definesMain = false;
+  bool callsMlirSupport = false;
   std::vector<Claim> claims;  // Those of a source.
   std::string rule;           // For make.
 };

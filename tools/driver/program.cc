@@ -82,6 +82,8 @@ Words Program::linkFlags() const {
   // libgcc brings debug information of its own.
   if (!options_.debugInfo && !has(InputKind::kLlvm) && !has(InputKind::kObject))
     flags.emplace_back("-Wl,--strip-debug");
+  if (any_of(pieces_, std::mem_fn(&Piece::callsMlirSupport)))
+    llvm::append_range(flags, mlirSupportFlags());
   if (!options_.isShared) flags.emplace_back("-pie");
   bool knowsRuntime = firstManaged_ && !firstManaged_->runtime.empty();
   llvm::append_range(

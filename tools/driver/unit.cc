@@ -6,6 +6,7 @@
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/Linker/Linker.h"
+#include "llvm/Support/Regex.h"
 #include "tools/backend.h"
 #include "tools/crash_guard.h"
 #include "tools/driver/assembly.h"
@@ -111,6 +112,16 @@ std::map<std::string, std::string> Unit::flags() const {
 bool Unit::definesMain() const {
   const GlobalValue *main = module_->getNamedValue("main");
   return main && !main->isDeclaration() && !main->hasLocalLinkage();
+}
+
+bool Unit::callsMlirSupport() const {
+  static const Regex kNames(
+      "^(_mlir_ciface_)?(mlirAsync|print[A-Z]|verifyMemref|memrefCopy$|nanoTime$|rtclock$|rt[sd]?"
+      "rand$|"
+      "shuffle$|stdSort[A-Z])");
+  return any_of(*module_, [](const Function &function) {
+    return function.isDeclaration() && kNames.match(function.getName());
+  });
 }
 
 std::vector<Claim> Unit::stateClaims() {

@@ -37,6 +37,7 @@ class Unit {
   bool isCompiled() const;  // Lowered or packed, for that collector.
   bool isManaged() const;
   bool definesMain() const;
+  bool callsMlirSupport() const;  // Whether it declares a function of one of MLIR's own libraries.
 
   // Why the module must be compiled by itself, or "".
   std::string whyApart() const;

@@ -4,6 +4,7 @@
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "transforms/ir/c_library.h"
+#include "transforms/ir/coroutines.h"
 #include "transforms/ir/operations.h"
 #include "transforms/ir/packed.h"
 
@@ -161,9 +162,12 @@ CallKind classify(const CallBase &call) {
   auto marked = [&](StringRef attribute) {
     return call.hasFnAttr(attribute) || (callee && callee->hasFnAttribute(attribute));
   };
-  if (call.isInlineAsm() || (callee && callee->isIntrinsic())) return CallKind::kLeaf;
+  if (callee && callee->isIntrinsic())
+    return switchesCoroutine(call) ? CallKind::kNative : CallKind::kLeaf;
+  if (call.isInlineAsm()) return CallKind::kLeaf;
   if (std::optional<Operation> operation = operationOf(call)) {
-    bool mayCollect = operation == Operation::kAlloc || operation == Operation::kSafepoint;
+    bool mayCollect =
+        is_contained({Operation::kAlloc, Operation::kAllocFrame, Operation::kSafepoint}, operation);
     return mayCollect ? CallKind::kManaged : CallKind::kLeaf;
   }
   if (call.hasFnAttr(Attribute::ReturnsTwice) || (callee && returnsTwice(*callee))) {
@@ -172,7 +176,7 @@ CallKind classify(const CallBase &call) {
   if (marked(kLeafAttribute)) return CallKind::kLeaf;
   if (marked(kNativeAttribute)) return CallKind::kNative;
   if (callee && isLeafLibraryFunction(*callee)) return CallKind::kLeaf;
-  if (callee && callee->hasGC()) return CallKind::kManaged;
+  if (callee ? callee->hasGC() : call.hasFnAttr(kManagedAttribute)) return CallKind::kManaged;
   return signatureHasReferences(call) && !(callee && isLibraryFunction(*callee))
              ? CallKind::kManaged
              : CallKind::kNative;

@@ -14,13 +14,14 @@ namespace {
 using namespace llvm;
 
 // In the order of Operation. The overloaded ones are followed by ':' and their signature.
-constexpr std::array<StringLiteral, 23> kNames = {
-    kAllocFunction,      kLayoutFunction,    kWordFunction,        kLengthFunction,
-    kAllocBlockFunction, kFreeBlockFunction, kSafepointFunction,   kKeepAliveFunction,
-    kTagFunction,        kUntagFunction,     kIsImmediateFunction, kPinFunction,
-    kUnpinFunction,      "tenure.address",   "tenure.reference",   "tenure.word_cast",
-    "tenure.difference", "tenure.copy",      "tenure.atomic_copy", "tenure.clear",
-    "tenure.pin_slot",   "tenure.escape",    "tenure.may_stop"};
+constexpr std::array<StringLiteral, 26> kNames = {
+    kAllocFunction,       kLayoutFunction,     kWordFunction,        kLengthFunction,
+    kAllocBlockFunction,  kFreeBlockFunction,  kSafepointFunction,   kKeepAliveFunction,
+    kTagFunction,         kUntagFunction,      kIsImmediateFunction, kPinFunction,
+    kUnpinFunction,       kAllocFrameFunction, kFrameHandleFunction, "tenure.address",
+    "tenure.reference",   "tenure.word_cast",  "tenure.difference",  "tenure.copy",
+    "tenure.atomic_copy", "tenure.clear",      "tenure.pin_slot",    "tenure.escape",
+    "tenure.may_stop",    "tenure.hold_frame"};
 
 constexpr StringLiteral kBlockFamily = "tenure.block";
 
@@ -76,6 +77,7 @@ FunctionType *publicSignature(Operation operation, LLVMContext &context) {
       return FunctionType::get(reference, {pointer, integer}, false);
     case Operation::kLayout:
     case Operation::kWord:
+    case Operation::kFrameHandle:
       return FunctionType::get(pointer, {reference}, false);
     case Operation::kLength:
     case Operation::kUntag:
@@ -87,6 +89,8 @@ FunctionType *publicSignature(Operation operation, LLVMContext &context) {
     case Operation::kUnpin:
     case Operation::kFreeBlock:
       return FunctionType::get(nothing, {pointer}, false);
+    case Operation::kAllocFrame:
+      return FunctionType::get(reference, false);
     case Operation::kSafepoint:
       return FunctionType::get(nothing, false);
     case Operation::kKeepAlive:
@@ -153,6 +157,8 @@ void setOperationAttributes(Function &declaration, Operation operation) {
       declaration.setDoesNotAccessMemory();
       declaration.setSpeculatable();
       break;
+    case Operation::kAllocFrame:
+    case Operation::kHoldFrame:
     case Operation::kSafepoint:
     case Operation::kMayStop:
       // Trace functions may run there, and a loop that waits for another thread must load again.
@@ -166,6 +172,7 @@ void setOperationAttributes(Function &declaration, Operation operation) {
       declaration.addFnAttr(Attribute::NoMerge);
       [[fallthrough]];
     case Operation::kAddress:
+    case Operation::kFrameHandle:
     case Operation::kReference:
     case Operation::kEscape:
       // A side effect keeps these from being merged, hoisted or sunk.
@@ -188,7 +195,9 @@ CallInst *createOperation(IRBuilderBase &builder, Operation operation, Type *res
                           ArrayRef<Value *> arguments) {
   auto *type = FunctionType::get(
       result, map_to_vector(arguments, [](Value *value) { return value->getType(); }), false);
-  std::string name = overloadedName(operation, type);
+  std::string name = publicSignature(operation, builder.getContext())
+                         ? kNames[static_cast<size_t>(operation)].str()
+                         : overloadedName(operation, type);
   Module &module = *builder.GetInsertBlock()->getModule();
   Function *declaration = module.getFunction(name);
   if (!declaration) {

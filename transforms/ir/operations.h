@@ -27,6 +27,8 @@ enum class Operation {
   kIsImmediate,  // i1 (ref)
   kPin,          // ptr (ptr slot, ref)
   kUnpin,        // void (ptr slot)
+  kAllocFrame,   // ref ()
+  kFrameHandle,  // ptr (ref)
 
   // Protection makes these.
   kAddress,     // integer or raw pointer (ref): its address at this moment
@@ -39,6 +41,7 @@ enum class Operation {
   kPinSlot,     // void (ptr): every word of this stack slot pins what it points into
   kEscape,      // void (pointer): from here on, any call may read or write what it addresses
   kMayStop,     // void (): its native function is a safepoint for a managed caller
+  kHoldFrame,   // void (ptr, i64 size, ptr layout, i1 is allocated): a root, unless it is elided
 };
 
 // On a call of tenure.safepoint: the optimizer has not seen it, so it cannot call trace functions.
@@ -74,7 +77,7 @@ bool isWellFormedInternal(const llvm::Function &declaration, Operation operation
 // Tells the optimizer what it may assume of the operation.
 void setOperationAttributes(llvm::Function &declaration, Operation operation);
 
-// For the operations that protection makes, which are declared once for each signature.
+// The operations that protection makes are declared once for each signature.
 llvm::CallInst *createOperation(llvm::IRBuilderBase &builder, Operation operation,
                                 llvm::Type *result, llvm::ArrayRef<llvm::Value *> arguments);
 

@@ -13,7 +13,8 @@ namespace tenure {
 inline constexpr llvm::StringLiteral kPackedFlag = "tenure.packed";
 inline constexpr uint32_t kPackedVersion = 100 * TENURE_ABI_VERSION + 1;
 
-// On a function, in the place of its `gc` name, and on a call of one that another file may define.
+// On a function, in the place of its `gc` name, on a call of one that another file may define, and
+// on a call that is known to resume a managed coroutine.
 inline constexpr llvm::StringLiteral kManagedAttribute = "tenure-managed";
 
 // On each definition, and each operation that takes a raw address. Its value is the file that it

@@ -16,6 +16,7 @@
 #include "transforms/analysis/locals.h"
 #include "transforms/analysis/places.h"
 #include "transforms/ir/aggregates.h"
+#include "transforms/ir/coroutines.h"
 #include "transforms/ir/diagnostics.h"
 #include "transforms/ir/managed_ir.h"
 #include "transforms/ir/operations.h"
@@ -193,7 +194,7 @@ class Planner {
       const auto *argument = dyn_cast<Argument>(base);
       return isa<AllocaInst>(base) || (argument && argument->hasPointeeInMemoryValueAttr());
     };
-    if (isOnStack(baseOf(address))) return true;
+    if (isOnStack(baseOf(address)) || isInOwnFrame(*address, layout_)) return true;
     std::optional<Place> place = stored ? declaredPlace(address, layout_) : std::nullopt;
     if (place && storesReferenceAsData(stored, *place, layout_)) return false;
     return all_of(origins_.ofMemory(address), [&](const Value *origin) {

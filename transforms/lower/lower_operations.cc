@@ -63,6 +63,7 @@ Value *lowerCall(CallBase &call, Operation operation) {
       return callRuntime(builder, "tenure_free_block", type, {operand});
     case Operation::kKeepAlive:
       return useWithoutCode(builder, operand);
+    case Operation::kFrameHandle:
     case Operation::kAddress:
     case Operation::kReference:
       return builder.CreateCast(CastInst::getCastOpcode(operand, false, type, false), operand,

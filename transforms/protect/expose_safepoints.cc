@@ -63,7 +63,7 @@ void ExposeSafepointsPass::transform(Module &module, const Description & /*colle
       continue;
     }
     for (CallBase *call : collect<CallBase>(function, isSafepoint)) {
-      if (operationOf(*call)) continue;
+      if (operationOf(*call) || call->getIntrinsicID() != Intrinsic::not_intrinsic) continue;
       call->removeFnAttrs(promises);
       Value *callee = call->getCalledOperand()->stripPointerCastsAndAliases();
       if (isa<Function>(callee)) reached.insert(cast<Function>(callee));

@@ -12,6 +12,7 @@
 #include "llvm/Transforms/Utils/Local.h"
 #include "transforms/analysis/endless_loops.h"
 #include "transforms/analysis/untyped_slots.h"
+#include "transforms/ir/coroutines.h"
 #include "transforms/ir/managed_ir.h"
 #include "transforms/ir/non_integral.h"
 #include "transforms/ir/operations.h"
@@ -54,6 +55,7 @@ void protectCall(CallBase &call, bool isInManagedCode) {
   if (isStackMap(call)) neverInline(*call.getFunction());
   if ((!isInManagedCode && callee && collectorOf(*callee)) || mayPassReferencesByValue(call)) {
     call.removeFnAttr(Attribute::AlwaysInline);
+    call.removeFnAttr(Attribute::CoroElideSafe);
     call.setIsNoInline();
   }
 }
@@ -83,6 +85,10 @@ void ProtectFunctionsPass::transform(Module &module, const Description & /*colle
     bool isManaged = collectorOf(function) != nullptr;
     if (isManaged) {
       function.addFnAttr("no-builtins");
+      if (isUnsplitCoroutine(function)) {
+        function.setPresplitCoroutine();
+        function.addFnAttr(kUnsplitAttribute);
+      }
       // The inliner heeds that attribute, except for a function that insists: a native caller may
       // reach it through a pointer that the optimizer later resolves.
       if (function.hasAddressTaken()) function.removeFnAttr(Attribute::AlwaysInline);

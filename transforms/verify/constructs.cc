@@ -2,6 +2,7 @@
 
 #include "llvm/IR/IntrinsicInst.h"
 #include "transforms/ir/aggregates.h"
+#include "transforms/ir/coroutines.h"
 #include "transforms/ir/managed_ir.h"
 #include "transforms/ir/operations.h"
 #include "transforms/ir/slots.h"
@@ -56,8 +57,14 @@ std::string findIntrinsicProblem(const CallBase &call, StringRef name) {
   if (name.starts_with("llvm.experimental.deoptimize") || name == "llvm.experimental.guard") {
     return "deoptimization is not supported; branch to ordinary code instead";
   }
-  if (name.starts_with("llvm.coro.")) {
-    return "the collector cannot see into a coroutine's frame; keep its state in a heap object";
+  if (name.starts_with("llvm.coro.") && name.contains("async")) {
+    return "async coroutines are not supported in managed code; use llvm.coro.id or "
+           "llvm.coro.id.retcon";
+  }
+  if (name.starts_with("llvm.coro.alloca.") || name == "llvm.coro.begin.custom.abi") {
+    return name.str() +
+           " is not supported in managed code; use a stack slot of a fixed size, and "
+           "llvm.coro.begin";
   }
   if (name == "llvm.eh.sjlj.setjmp") return "llvm.eh.sjlj.setjmp is not supported; call setjmp";
   if (name == "llvm.localescape")
@@ -96,6 +103,14 @@ std::string findTailConventionProblem(CallingConv::ID convention, FunctionType *
 }
 
 std::string findCallProblem(const CallBase &call) {
+  if (Attribute refusal = call.getFnAttr(kRefusalAttribute); refusal.isValid())
+    return refusal.getValueAsString().str();
+  if (operationOf(call) == Operation::kAllocFrame &&
+      !(call.getFunction()->isPresplitCoroutine() &&
+        call.getModule()->getFunction("llvm.coro.id"))) {
+    return "tenure.alloc_frame makes the frame of a switch-resumed coroutine; call it once, in a "
+           "function that is marked presplitcoroutine";
+  }
   if (call.hasOperandBundles() && !isa<AssumeInst>(call)) {
     return "the operand bundle " + quote(call.getOperandBundleAt(0).getTagName()) +
            " is not supported: Tenure's stack tables would not keep it; remove it";
@@ -169,6 +184,11 @@ void checkConstructs(const Function &function, Reporter &reporter) {
                                              function.getDataLayout()));
   if (function.hasFnAttribute(Attribute::Naked) || function.hasFnAttribute("split-stack")) {
     report(function, "a managed function needs an ordinary frame; remove naked and split-stack");
+  }
+  if (function.hasFnAttribute(kUnsplitAttribute) && !function.isPresplitCoroutine()) {
+    report(function,
+           "LLVM has split this coroutine before Tenure could find its references; run "
+           "tenure-split-coroutines in the place of coro-split");
   }
   for (const Argument &argument : function.args()) {
     report(function, findValueProblem(argument.getType()));

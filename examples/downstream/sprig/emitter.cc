@@ -33,6 +33,7 @@ struct Function {
   Value closure;
   std::vector<std::pair<std::string, Value>> locals;
   std::vector<std::string> captures;
+  bool isGenerator = false;
 
   Value local(StringRef name) const {
     auto found =
@@ -106,6 +107,16 @@ class Emitter {
         return fail(node, "write (lambda (PARAMETER...) BODY...)");
       }
       return lambda(rest[0].items, rest.drop_front());
+    }
+    if (node.isForm("while")) {
+      return rest.empty() ? fail(node, "write (while TEST BODY...)") : loop(rest);
+    }
+    if (node.isForm("generator")) return generator(rest);
+    if (node.isForm("yield")) {
+      if (rest.size() != 1 || !function_->isGenerator)
+        return fail(node, "write (yield VALUE), in a generator and not in a function inside it");
+      to_.create<gc::ProduceOp>(emit(rest[0]));
+      return to_.nil();
     }
     if (node.isForm("set!")) {
       if (rest.size() != 2 || rest[0].kind != Node::kName)
@@ -233,6 +244,18 @@ class Emitter {
     return join->addArgument(to_.valueType(), to_.getLoc());
   }
 
+  Value loop(Nodes parts) {
+    Block *test = to_.addBlock(), *body = to_.addBlock(), *end = to_.addBlock();
+    to_.create<cf::BranchOp>(test);
+    to_.setInsertionPointToEnd(test);
+    to_.create<cf::CondBranchOp>(to_.create<gc::IsNullOp>(emit(parts[0])), end, body);
+    to_.setInsertionPointToEnd(body);
+    sequence(parts.drop_front(), /*isTail=*/false);
+    to_.create<cf::BranchOp>(test);
+    to_.setInsertionPointToEnd(end);
+    return to_.nil();
+  }
+
   // Functions.
 
   // What the body captures is known once it has been emitted.
@@ -251,6 +274,39 @@ class Emitter {
     }
     auto slots = llvm::map_to_vector(inner.captures, [&](auto &name) { return slotOf(name); });
     return to_.closure(code, static_cast<int64_t>(arity), slots);
+  }
+
+  // It is a function that gives the next value, or nil. Its last capture is the dialect's
+  // generator, which reads the others through it.
+  Value generator(Nodes body) {
+    result_.makesClosures = true;
+    Type value = to_.valueType(), type = gc::RefType::get(to_.getFunctionType({}, value));
+    Function inner = {.outer = function_, .isGenerator = true};
+    func::FuncOp start, step;
+    {
+      OpBuilder::InsertionGuard guard(to_);
+      llvm::SaveAndRestore current(function_, &inner);
+      start = to_.startFunction("generator", to_.getFunctionType(value, type));
+      inner.closure = start.getArgument(0);
+      sequence(body, /*isTail=*/false);
+      to_.create<gc::FinishOp>();
+
+      step = to_.startFunction("step", to_.codeType());
+      to_.checkStack(step.getArgument(0));
+      Value place = to_.captureOf(step.getArgument(0), std::ssize(inner.captures));
+      Value running = to_.create<gc::CastOp>(type, to_.create<gc::LoadOp>(place));
+      to_.create<func::ReturnOp>(
+          to_.create<gc::ResumeOp>(to_.getI1Type(), value, running).getValue());
+    }
+    start.setPrivate();
+    step.setPrivate();
+    auto slots = llvm::map_to_vector(inner.captures, [&](auto &name) { return slotOf(name); });
+    slots.push_back(to_.nil());
+    Value function = to_.closure(step, 0, slots);
+    Value made = to_.create<func::CallOp>(start, function).getResult(0);
+    Value place = to_.captureOf(function, std::ssize(inner.captures));
+    to_.create<gc::StoreOp>(to_.create<gc::CastOp>(value, made), place);
+    return function;
   }
 
   Value lambda(Nodes parameters, Nodes body, const Node *ownName = nullptr) {

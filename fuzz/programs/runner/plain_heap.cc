@@ -1,6 +1,9 @@
 // Managed IR's operations as plain functions, on a heap that never collects. No part of Tenure is
 // involved, so what a program prints here is what it should print.
 
+#include <cxxabi.h>
+#include <unwind.h>
+
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
@@ -49,4 +52,31 @@ OPERATION("tenure.unpin", void unpinSlot(void * /*slot*/)) {}
 OPERATION("__llvm_memmove_element_unordered_atomic_8",
           void moveWords(void *to, const void *from, size_t size)) {
   memmove(to, from, size);
+}
+
+// No generated coroutine has a larger frame.
+OPERATION("tenure.alloc_frame", void *allocateFrame()) { return calloc(1, 1 << 16); }
+OPERATION("tenure.frame_handle", void *handleOf(void *frame)) { return frame; }
+
+// The C++ library throws a reference as a long.
+extern const char kLongType[] __asm__("_ZTIl");
+_Unwind_Reason_Code cxxPersonality(int, _Unwind_Action, _Unwind_Exception_Class,
+                                   _Unwind_Exception *,
+                                   _Unwind_Context *) __asm__("__gxx_personality_v0");
+
+OPERATION("tenure_throw", void throwReference(void *reference)) {
+  auto *thrown = static_cast<void **>(abi::__cxa_allocate_exception(sizeof reference));
+  *thrown = reference;
+  abi::__cxa_throw(static_cast<void *>(thrown),
+                   reinterpret_cast<std::type_info *>(const_cast<char *>(kLongType)), nullptr);
+}
+OPERATION("tenure_catch", void *catchReference(void *exception)) {
+  void *reference = *static_cast<void **>(abi::__cxa_begin_catch(exception));
+  abi::__cxa_end_catch();
+  return reference;
+}
+OPERATION("tenure_personality",
+          int personality(int version, _Unwind_Action actions, _Unwind_Exception_Class kind,
+                          _Unwind_Exception *exception, _Unwind_Context *context)) {
+  return cxxPersonality(version, actions, kind, exception, context);
 }

@@ -4,8 +4,10 @@
 #include "runtime/collectors/boehm/library.h"
 #include "runtime/collectors/boehm/stand_ins.h"
 #include "runtime/collectors/boehm/threads.h"
+#include "runtime/platform/cautious_reader.h"
 #include "runtime/roots/blocks.h"
 #include "runtime/roots/images.h"
+#include "runtime/roots/lent_roots.h"
 #include "runtime/roots/pins.h"
 
 // Null unless the program has AddressSanitizer.
@@ -27,13 +29,21 @@ std::span<const Word> wordsIn(Range range) {
 }
 
 // AddressSanitizer moves locals to a frame on its fake stack, which the real frame points to.
-void pushFrames(Range frames, void *fakeStack) {
-  for (Word value : wordsIn(frames)) {
-    push(value);
-    void *start, *end;
-    if (fakeStack && findFakeFrame(fakeStack, wordsAt(value), &start, &end)) {
-      std::ranges::for_each(wordsIn(Range::between(addressOf(start), addressOf(end))), push);
-    }
+void pushFromFrame(Word value, void *fakeStack) {
+  push(value);
+  void *start, *end;
+  if (fakeStack && findFakeFrame(fakeStack, wordsAt(value), &start, &end)) {
+    std::ranges::for_each(wordsIn(Range::between(addressOf(start), addressOf(end))), push);
+  }
+}
+
+// The program may have unmapped them.
+void pushCautiously(CautiousReader &memory, Range frames, void *fakeStack) {
+  for (Word address = alignUp(frames.start, kWordSize); address < frames.end();
+       address += kWordSize) {
+    std::optional<Word> value = memory.read(address);
+    if (!value) return;
+    pushFromFrame(*value, fakeStack);
   }
 }
 
@@ -49,9 +59,7 @@ Word endOfSwitch(const Thread &thread, Word pointer) {
   constexpr size_t kMaxSwitchFrames = 16 * kKiB;  // With a signal's.
   for (const TenureStack *stack : stacks) {
     Range below = Range::between(pointer, stack->frames.start);
-    if (stack->thread == &thread && below.size < kMaxSwitchFrames && !below.contains(thread.top)) {
-      return below.end();
-    }
+    if (below.size < kMaxSwitchFrames && !below.contains(thread.top)) return below.end();
   }
   return 0;
 }
@@ -61,13 +69,20 @@ void pushThread(const Thread &thread, Word start) {
   for (void *cell : thread.freeCells) push(addressOf(cell));
   for (const TenureGlobalRoot &root : thread.threadLocalRoots) forEachSlotOf(root, push);
 
-  Word end = thread.ownStack.contains(start) ? thread.ownStack.end() : endOfSwitch(thread, start);
-  if (end == 0) {
-    if (thread.top == 0) return;
-    if (thread.top == thread.ownStack.end() || thread.top < start) reportUnknownStack();
-    end = thread.top;
+  if (thread.ownStack.contains(start)) {
+    for (Word value : wordsIn(Range::between(start, thread.ownStack.end())))
+      pushFromFrame(value, thread.fakeStack);
+    return;
   }
-  pushFrames(Range::between(start, end), thread.fakeStack);
+  if (thread.top == 0) return;
+  Word end = endOfSwitch(thread, start);
+  bool isBelowTop = thread.top != thread.ownStack.end() && start < thread.top;
+  if (end == 0 && !isBelowTop) reportUnknownStack();
+  // Those suspended frames may be what is left of an earlier coroutine on the same stack.
+  constexpr size_t kMaxStackSize = 64 * kMiB;
+  if (end == 0 || (isBelowTop && thread.top - start < kMaxStackSize)) end = thread.top;
+  CautiousReader memory;
+  pushCautiously(memory, Range::between(start, end), thread.fakeStack);
 }
 
 // The collector calls this before it reads a thread's stack, from `*pointer` up to the bottom that
@@ -86,7 +101,12 @@ void pushRoots() {
   noteFakeStack();
   pushThreadStacks();
   if (GC_push_other_roots_proc hook = programHooks.pushRoots) hook();
-  for (const TenureStack *stack : stacks) pushFrames(stack->frames, stack->fakeStack);
+  CautiousReader memory;
+  for (const TenureStack *stack : stacks) {
+    if (stack->thread && memory.read(stack->stampAt) == stack->stamp)
+      pushCautiously(memory, stack->frames, stack->fakeStack);
+  }
+  for (const LentRoot &root : lentRoots()) std::ranges::for_each(wordsIn(root.memory), push);
   for (const TenureImage *image : scannedImages) {
     for (const TenureGlobalRoot &root : globalRoots(*image)) {
       if (!root.is_thread_local) forEachSlotOf(root, push);

@@ -24,6 +24,7 @@ class StopSignals final : public StopProtocol {
   bool adaptAction(int signal, struct sigaction &action) const override;
   void runHandler(SignalHandler *handler, int signal, siginfo_t *info,
                   ucontext_t *context) const override;
+  bool canSuspend() const override;
   TenureStack *newStack(const void *frame) const override;
   void suspend(TenureStack *stack, void (*leave)(void *), void *context) const override;
   void freeStack(const void *frame, TenureStack *stack) const override;

@@ -11,6 +11,7 @@
 #include "runtime/collectors/boehm/heap.h"
 #include "runtime/collectors/boehm/library.h"
 #include "runtime/collectors/boehm/signals.h"
+#include "runtime/collectors/boehm/stand_ins.h"
 #include "runtime/collectors/boehm/stop_signals.h"
 #include "runtime/platform/no_unwinding.h"
 #include "runtime/platform/process.h"
@@ -31,6 +32,7 @@ constinit Vector<const TenureImage *> scannedImages;
 namespace {
 
 pthread_key_t exitKey;
+Word suspensions = 0;                                // It needs `tableMutex`.
 constinit Vector<TenureGlobalRoot> allThreadLocals;  // It needs `tableMutex`.
 
 void forgetKnownFrames(Thread &thread) {
@@ -113,14 +115,8 @@ std::optional<TenureGlobalRoot> tryToEnter(Word frame) {
   return std::nullopt;
 }
 
-// The compiler takes the address of a thread-local to be the same throughout a function.
-[[gnu::noinline]] Thread *runningThread() {
-  asm volatile("");
-  return &ownThread;
-}
-
 // Its caller has saved every register in its frame, which lies above this one.
-[[gnu::noinline]] void setAside(TenureStack &stack) {
+[[gnu::noinline]] void setAside(TenureStack &stack, volatile Word &stamp) {
   Word frame = addressOf(__builtin_frame_address(0));
   tenure_join(frame);
   TableLock lock;
@@ -128,19 +124,24 @@ std::optional<TenureGlobalRoot> tryToEnter(Word frame) {
   noteFakeStack();
   stack.fakeStack = ownThread.fakeStack;
   stack.thread = &ownThread;
+  stack.stampAt = addressOf(const_cast<Word *>(&stamp));
+  stamp = stack.stamp = scramble(++suspensions);
   stack.frames = Range::between(frame, std::exchange(ownThread.top, 0));
   forgetKnownFrames(ownThread);
 }
 
-[[gnu::noinline]] void resume(TenureStack &stack) {
-  TableLock lock;
-  if (stack.index >= stacks.size() || stacks[stack.index] != &stack) {
-    fatal("a stack is resumed after tenure_free_stack");
+// Out of line, since the compiler takes a thread-local's address to last for a whole function.
+[[gnu::noinline]] void resume(TenureStack &stack, Word stamp) {
+  registerThread();
+  {
+    TableLock lock;
+    if (stack.index >= stacks.size() || stacks[stack.index] != &stack || stack.stamp != stamp)
+      fatal("a stack is resumed after tenure_free_stack, or for a second time");
+    ownThread.top = stack.frames.end();
+    forgetKnownFrames(ownThread);
+    stack = {.index = stack.index};
   }
-  if (stack.thread != runningThread()) fatal("a suspended stack is resumed on another thread");
-  ownThread.top = stack.frames.end();
-  forgetKnownFrames(ownThread);
-  stack = {.index = stack.index};
+  tenure_join(addressOf(__builtin_frame_address(0)));
 }
 
 // For a program whose only managed code is in libraries, which any thread may open. In a library
@@ -167,7 +168,9 @@ void forget(pthread_t id) {
   Thread &thread = threadAt(*threads.find(id));
   threads.erase(id);
   for (TenureStack *stack : stacks) {
-    if (stack->thread == &thread) *stack = {.index = stack->index};
+    if (stack->thread != &thread) continue;
+    stack->fakeStack = nullptr;
+    if (thread.ownStack.contains(stack->frames.start)) *stack = {.index = stack->index};
   }
   forgetKnownFrames(thread);
   thread.threadLocalRoots.release();
@@ -177,7 +180,7 @@ void forget(pthread_t id) {
 void reportUnknownStack() {
   fatal(
       "a thread is on a stack that tenure-boehm does not know; make every switch through "
-      "tenure_suspend, and do without sigaltstack");
+      "swapcontext or tenure_suspend, and do without sigaltstack");
 }
 
 // Each thread then comes to tenure_join before it runs any of the image's managed code.
@@ -195,6 +198,11 @@ void StopSignals::withdrawImage(const WorldLock & /*lock*/, const TenureImage &i
   scannedImages.removeUnordered(std::ranges::find(scannedImages, &image));
 }
 
+// A program that tells the library of its stacks does without this.
+bool StopSignals::canSuspend() const {
+  return ownThread.top != 0 && !programHooks.setsStackBottoms;
+}
+
 TenureStack *StopSignals::newStack(const void * /*frame*/) const {
   TableLock lock;
   auto *stack = allocateZeroed<TenureStack>();
@@ -207,9 +215,10 @@ TenureStack *StopSignals::newStack(const void * /*frame*/) const {
                                             void *context) const {
   TENURE_REFUSE_UNWINDING();
   __builtin_unwind_init();
-  setAside(*stack);
+  volatile Word stamp = 0;
+  setAside(*stack, stamp);
   leave(context);
-  resume(*stack);
+  resume(*stack, stamp);
 }
 
 void StopSignals::freeStack(const void * /*frame*/, TenureStack *stack) const {
@@ -235,9 +244,12 @@ uintptr_t tenure_end_of_frames() { return ownThread.top; }
 void tenure_rejoin(uintptr_t end) {
   if (ownThread.top == end) return;
   TableLock lock;
-  for (const TenureStack *stack : stacks) {
-    if (!stack->frames.contains(addressOf(__builtin_frame_address(0)))) continue;
-    fatal("a longjmp leads into a stack that is still suspended; call tenure_free_stack first");
+  Word frame = addressOf(__builtin_frame_address(0));
+  for (TenureStack *stack : stacks) {
+    if (!stack->frames.contains(frame)) continue;
+    if (!ownThread.ownStack.contains(frame))
+      fatal("a longjmp leads into a stack that is still suspended; call tenure_free_stack first");
+    *stack = {.index = stack->index};
   }
   ownThread.top = end;
   forgetKnownFrames(ownThread);

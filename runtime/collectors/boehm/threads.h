@@ -14,7 +14,9 @@
 // The frames that it holds while it is suspended.
 struct TenureStack {
   tenure::Range frames;
-  const void *thread;  // Null unless it is suspended.
+  const void *thread;  // That suspended it, and may have ended since. Otherwise null.
+  // The word at `stampAt` is `stamp`, for as long as the program has not used that memory again.
+  tenure::Word stampAt, stamp;
   void *fakeStack;
   size_t index;  // In `boehm::stacks`.
 };

@@ -14,6 +14,7 @@
 #include "runtime/roots/call_sites.h"
 #include "runtime/roots/images.h"
 #include "runtime/roots/pins.h"
+#include "runtime/roots/suspended_stacks.h"
 #include "runtime/threads/safepoints/safepoints.h"
 #include "runtime/threads/safepoints/stacks.h"
 
@@ -73,7 +74,15 @@ bool isHeldAnywhere(Word address, Word frame) {
     addPinsOfStack(mutator == &currentMutator ? StackTop{frame, tenure_thread.entry}
                                               : mutator->stopped);
   }
-  for (const TenureStack *stack : programStacks()) addPinsOfStack({stack->exitFrame, stack->entry});
+  auto pin = [](Word value) { addPins(&value, 1); };
+  SuspendedStackReader reader(indexCallSites(), pin);
+  for (const TenureStack *stack : programStacks()) {
+    if (stack->owner.load(std::memory_order_relaxed)) {
+      addPinsOfStack({stack->exitFrame, stack->entry});
+    } else if (stack->entry) {
+      reader.read(*stack);
+    }
+  }
   {
     MutexLock lock(pinMutex);
     pinCounts().forEach([](Word pinned) { addPins(&pinned, 1); });

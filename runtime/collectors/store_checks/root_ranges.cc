@@ -9,6 +9,7 @@
 #include "runtime/platform/stack_bounds.h"
 #include "runtime/roots/blocks.h"
 #include "runtime/roots/images.h"
+#include "runtime/roots/lent_roots.h"
 #include "runtime/threads/safepoints/safepoints.h"
 #include "runtime/threads/safepoints/stacks.h"
 
@@ -29,8 +30,6 @@ struct GlobalRun {
 // `blockMutex` guards these.
 constinit Vector<GlobalRun> globalRuns;  // By address.
 constinit std::pair<size_t, size_t> imagesSeen;
-
-[[gnu::tls_model("initial-exec")]] constinit thread_local Range ownStack;
 
 Range extentOf(const TenureGlobalRoot &root) {
   return {addressOf(root.address), size_t{root.count - 1} * root.stride + kWordSize};
@@ -104,26 +103,30 @@ Range findInOwnFrames(Word slot) {
 
 Range findInTables(Word slot) {
   if (Range found = findInThreadLocals(currentMutator, slot); found.size != 0) return found;
-  if (ownStack.contains(slot)) return ownStack;
+  if (Range own = currentMutator.stackBounds.value_or(Range()); own.contains(slot)) return own;
   MutexLock lock(blockMutex);
   Range found = findInGlobals(slot);
-  return found.size != 0 ? found : findInBlocks(slot);
+  if (found.size == 0) found = findInBlocks(slot);
+  return found.size != 0 ? found : findNearLentRoot(slot);
 }
 
 Range findInAllThreads(Word slot) {
   for (const Mutator *mutator : mutators()) {
     bool isOwn = mutator == &currentMutator;
     StackTop own = {addressOf(__builtin_frame_address(0)), tenure_thread.entry};
-    Range stack = isOwn && ownStack.size != 0 ? ownStack : stackBoundsOf(mutator->id);
-    if (isOwn) ownStack = stack;
+    Range stack = isOwn ? currentMutator.ownStack() : stackBoundsOf(mutator->id);
     for (Range found : {stack, findInThreadLocals(*mutator, slot),
                         findInFrames(isOwn ? own : mutator->stopped, slot, kRoomAbove)}) {
       if (found.contains(slot)) return found;
     }
   }
   for (const TenureStack *stack : programStacks()) {
-    Range found = findInFrames({stack->exitFrame, stack->entry}, slot, kRoomAbove);
-    if (found.size != 0) return found;
+    Range frames = {stack->frames.start, stack->frames.size + kRoomAbove};
+    if (stack->entry && frames.contains(slot)) return frames;
+  }
+  MutexLock lock(blockMutex);
+  for (const LentRoot &root : lentRoots()) {
+    if (root.memory.contains(slot)) return root.memory;
   }
   return {};
 }

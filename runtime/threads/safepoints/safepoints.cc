@@ -252,7 +252,7 @@ void removeMutator(Mutator &mutator) {
   unusedByExitedThreads += retireBuffer(*mutator.thread);
   allMutators.removeUnordered(std::ranges::find(allMutators, &mutator));
   countProcessors();
-  abandonStacksOf(mutator);
+  abandonOwnStack(mutator);
   mutator.threadLocalRoots.release();
   mutator.held.release();
   collectorHooks.emptyStoreLog(mutator.storeLog);

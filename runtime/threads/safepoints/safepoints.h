@@ -36,6 +36,7 @@ class Safepoints final : public StopProtocol {
   bool adaptAction(int signal, struct sigaction &action) const override;
   void runHandler(SignalHandler *handler, int signal, siginfo_t *info,
                   ucontext_t *context) const override;
+  bool canSuspend() const override;
   TenureStack *newStack(const void *frame) const override;
   void suspend(TenureStack *stack, void (*leave)(void *), void *context) const override;
   void freeStack(const void *frame, TenureStack *stack) const override;
@@ -66,6 +67,9 @@ bool hasStoppedWorld();
 // Takes the thread's innermost calls into managed code off its list, until `kept` is first. The
 // thread must be in managed code.
 void abandonEntriesUpTo(const TenureEntry *kept);
+
+// Makes the collector aware of the calling thread, and of its copies of each image's thread-locals.
+void joinIfNeeded();
 
 // Zero until the first image, and greater after each one with thread-locals. It needs no lock.
 size_t threadLocalEpoch();

@@ -1,10 +1,12 @@
 // A stack's frames pass between its thread and its TenureStack while that thread is in managed
-// code, so each collection finds them in just one of the two.
+// code, so each collection finds them in just one of the two. The two threads may differ: compiled
+// code finds its thread anew after each call.
 
 #include "runtime/threads/safepoints/stacks.h"
 
-#include <optional>
+#include <algorithm>
 
+#include "runtime/base/address_map.h"
 #include "runtime/base/assertions.h"
 #include "runtime/base/fatal.h"
 #include "runtime/platform/no_unwinding.h"
@@ -20,35 +22,68 @@ constinit Vector<TenureStack *> allStacks;
 constinit Vector<TenureStack *> freeStacks;
 constinit Vector<TenureStack *> allYoungStacks;
 
-// The compiler takes the address of a thread-local to be the same throughout a function.
-[[gnu::noinline]] TenureThread *runningThread() {
-  asm volatile("");
-  return &tenure_thread;
-}
-
-void setOwner(TenureStack &stack, Mutator *owner) {
-  if (Mutator *before = stack.owner.exchange(owner, std::memory_order_relaxed)) {
-    (stack.previous ? stack.previous->next : before->ownedStacks) = stack.next;
-    if (stack.next) stack.next->previous = stack.previous;
-  }
-  if (!owner) return;
-  stack.previous = nullptr;
-  stack.next = std::exchange(owner->ownedStacks, &stack);
-  if (stack.next) stack.next->previous = &stack;
-}
-
-void dropFrames(TenureStack &stack) {
-  setOwner(stack, nullptr);
-  stack.exitFrame = TENURE_NO_MANAGED_FRAMES;
-  stack.entry = nullptr;
-}
-
 // The thread is in managed code, so no collection is reading the flag.
 void noteSuspension(TenureStack &stack) {
-  if (stack.isYoung && stack.owner.load(std::memory_order_relaxed) == &currentMutator) return;
+  if (stack.isYoung) return;
   TableLock lock;
-  setOwner(stack, &currentMutator);
-  if (!std::exchange(stack.isYoung, true)) allYoungStacks.push(&stack);
+  stack.isYoung = true;
+  allYoungStacks.push(&stack);
+}
+
+// Nothing is known of a stack's bounds but where its frames are. Those of an entry that seems to
+// lie on another stack are left out.
+void measure(TenureStack &stack, Word bottom) {
+  constexpr size_t kMaxSize = kGiB;
+  stack.frames = {bottom, 0};
+  stack.entryCount = 0;
+  for (const TenureEntry *entry = stack.entry; entry; entry = entry->outer, ++stack.entryCount) {
+    if (entry->frame - stack.frames.end() < kMaxSize) stack.frames.size = entry->frame - bottom;
+  }
+}
+
+void setAside(TenureStack &stack, volatile Word &stamp) {
+  Mutator &self = currentMutator;
+  self.entryAtJump = nullptr;
+  if (stack.entry) fatal("tenure_suspend is given a TenureStack that is suspended already");
+  Word bottom = addressOf(const_cast<Word *>(&stamp));
+  bool isOwn = !self.hasInnerStacks && !self.ownSuspended.load(std::memory_order_relaxed) &&
+               self.ownStack().contains(bottom);
+  Word exitFrame = kSafepoints.becomeManaged();
+  if (exitFrame == 0) fatal("tenure_suspend may collect, so its call cannot be a leaf");
+  noteSuspension(stack);
+  stack.exitFrame = exitFrame;
+  stack.entry = std::exchange(tenure_thread.entry, nullptr);
+  measure(stack, bottom);
+  stamp = stack.stamp = scramble(stack.stamp + addressOf(&stack));
+  if (isOwn) {
+    stack.owner.store(&self, std::memory_order_relaxed);
+    self.ownSuspended.store(&stack, std::memory_order_relaxed);
+  }
+  kSafepoints.becomeNative(TENURE_NO_MANAGED_FRAMES);
+}
+
+// The thread is in managed code. Returns the exit frame.
+Word takeFrames(TenureStack &stack) {
+  abandonEntriesUpTo(nullptr);
+  tenure_thread.entry = stack.entry;
+  Word exitFrame = stack.exitFrame;
+  dropFrames(stack);
+  return exitFrame;
+}
+
+// Out of line, since the compiler takes a thread-local's address to last for a whole function.
+[[gnu::noinline]] void resume(TenureStack &stack, Word stamp) {
+  joinIfNeeded();
+  // A coroutine may end with a jump.
+  if (tenure_thread.entry && tenure_thread.entry != currentMutator.entryAtJump)
+    fatal("a stack with managed frames was left without swapcontext or tenure_suspend");
+  kSafepoints.becomeManaged();
+  if (!stack.entry || stack.stamp != stamp) {
+    fatal(
+        "a suspended stack is resumed after tenure_free_stack, after its memory was used again, or "
+        "for a second time");
+  }
+  kSafepoints.becomeNative(takeFrames(stack));
 }
 
 }  // namespace
@@ -63,14 +98,37 @@ const Vector<TenureStack *> &programStacks() {
   return allStacks;
 }
 
+void dropFrames(TenureStack &stack) {
+  if (Mutator *owner = stack.owner.load(std::memory_order_relaxed)) {
+    owner->ownSuspended.store(nullptr, std::memory_order_relaxed);
+    stack.owner.store(nullptr, std::memory_order_relaxed);
+  }
+  stack.exitFrame = TENURE_NO_MANAGED_FRAMES;
+  stack.entry = nullptr;
+  stack.frames = {};
+}
+
+void abandonOwnStack(Mutator &mutator) {
+  TENURE_ASSERT(currentMutator.holdsLock);
+  if (TenureStack *own = mutator.ownSuspended.load(std::memory_order_relaxed)) dropFrames(*own);
+}
+
+void resumeOwnStackFor(Word target) {
+  TenureStack *own = currentMutator.ownSuspended.load(std::memory_order_relaxed);
+  if (!own) return;
+  Range bounds = currentMutator.ownStack();
+  // A coroutine's stack may lie in a frame of that one.
+  Word here = addressOf(__builtin_frame_address(0));
+  if (!bounds.contains(target) || (bounds.contains(here) && here < target)) return;
+  kSafepoints.becomeManaged();
+  kSafepoints.becomeNative(takeFrames(*own));
+}
+
 bool isSuspended(const TenureEntry *entry) {
   TableLock lock;
-  for (TenureStack *stack = currentMutator.ownedStacks; stack; stack = stack->next) {
-    for (const TenureEntry *each = stack->entry; each; each = each->outer) {
-      if (each == entry) return true;
-    }
-  }
-  return false;
+  return std::ranges::any_of(allStacks, [&](const TenureStack *stack) {
+    return stack->frames.contains(addressOf(entry));
+  });
 }
 
 void reportLostFrames() {
@@ -79,12 +137,9 @@ void reportLostFrames() {
       "tenure_suspend, and call tenure_free_stack before you jump into it");
 }
 
-// After a fork the world is stopped, which holds the tables' lock.
-void abandonStacksOf(Mutator &mutator) {
-  TENURE_ASSERT(currentMutator.holdsLock);
-  std::optional<TableLock> lock;
-  if (!hasStoppedWorld()) lock.emplace();
-  while (mutator.ownedStacks) dropFrames(*mutator.ownedStacks);
+// A signal handler or a leaf has no frame from which the managed ones could be found.
+bool Safepoints::canSuspend() const {
+  return tenure_thread.entry && tenure_thread.exit_frame != 0 && !isInSignalHandler();
 }
 
 TenureStack *Safepoints::newStack(const void *frame) const {
@@ -100,28 +155,12 @@ TenureStack *Safepoints::newStack(const void *frame) const {
 [[gnu::noinline]] void Safepoints::suspend(TenureStack *stack, void (*leave)(void *),
                                            void *context) const {
   TENURE_REFUSE_UNWINDING();
-  TenureThread *thread = runningThread();
   // Such a stack has no roots, and its thread may not have joined.
-  if (!thread->entry) return leave(context);
-  currentMutator.entryAtJump = nullptr;
-  if (stack->entry) fatal("tenure_suspend is given a TenureStack that is suspended already");
-  stack->exitFrame = becomeManaged();
-  if (stack->exitFrame == 0) fatal("tenure_suspend may collect, so its call cannot be a leaf");
-  noteSuspension(*stack);
-  TenureEntry *entry = stack->entry = std::exchange(thread->entry, nullptr);
-  becomeNative(TENURE_NO_MANAGED_FRAMES);
+  if (!tenure_thread.entry) return leave(context);
+  volatile Word stamp = 0;
+  setAside(*stack, stamp);
   leave(context);
-  if (runningThread() != thread) fatal("a suspended stack is resumed on another thread");
-  if (stack->entry != entry)
-    fatal("a suspended stack is resumed after tenure_free_stack, or after its thread has ended");
-  // A coroutine may end with a jump.
-  if (thread->entry && thread->entry != currentMutator.entryAtJump) {
-    fatal("a stack with managed frames was left without tenure_suspend");
-  }
-  becomeManaged();
-  abandonEntriesUpTo(nullptr);
-  thread->entry = std::exchange(stack->entry, nullptr);
-  becomeNative(std::exchange(stack->exitFrame, TENURE_NO_MANAGED_FRAMES));
+  resume(*stack, stamp);
 }
 
 void Safepoints::freeStack(const void *frame, TenureStack *stack) const {

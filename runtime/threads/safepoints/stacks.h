@@ -6,16 +6,20 @@
 #include "runtime/tenure.h"
 #include "runtime/threads/world.h"
 
-// A thread's own fields while it is suspended. Otherwise there are no frames.
 struct TenureStack {
+  // A thread's own fields while it is suspended. Otherwise there are no frames.
   tenure::Word exitFrame;
   TenureEntry *entry;
-  size_t index;  // In programStacks().
+  size_t entryCount;
 
-  // The thread that suspended it last, and its place in the list of that one's stacks.
+  // Its first word holds `stamp`, for as long as the program has not used that memory again.
+  tenure::Range frames;
+  tenure::Word stamp;
+
+  // The thread whose own stack this is, if any. Only that memory is sure to last.
   std::atomic<tenure::Mutator *> owner;
-  TenureStack *next, *previous;
 
+  size_t index;  // In programStacks().
   bool isYoung;  // Whether it is in youngStacks(). That lasts while it is free, too.
 };
 
@@ -27,8 +31,15 @@ const Vector<TenureStack *> &programStacks();
 // Those that a minor collection must read. Suspending a stack adds it. Some may be free by now.
 Vector<TenureStack *> &youngStacks();
 
-// No other thread may resume them, and their memory may be used again.
-void abandonStacksOf(Mutator &mutator);
+// It can no longer be resumed.
+void dropFrames(TenureStack &stack);
+
+// For a thread that ends: its own stack may be used again.
+void abandonOwnStack(Mutator &mutator);
+
+// For a jump to `target`: if that is in the thread's own stack, which it has left, the stack runs
+// again.
+void resumeOwnStackFor(Word target);
 
 // Whether `entry` is in the frames of a stack that is suspended.
 bool isSuspended(const TenureEntry *entry);

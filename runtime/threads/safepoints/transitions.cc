@@ -46,7 +46,6 @@ void watchForThreadExit() {
   pthread_setspecific(exitKey, &currentMutator);
 }
 
-// Makes the collector aware of this thread, and of its copies of each image's thread-locals.
 // It and tenure_park are out of line, so that the usual entry saves no registers for them.
 [[gnu::noinline]] void join() {
   WorldLock lock(nullptr);
@@ -79,6 +78,12 @@ void pushEntry(TenureEntry *entry, Word frame) {
 
 }  // namespace
 
+void joinIfNeeded() {
+  if (currentMutator.epochSeen != threadLocalEpoch()) [[unlikely]] {
+    join();
+  }
+}
+
 void Safepoints::enter(TenureEntry *entry, Word frame) const { tenure_enter(entry, frame); }
 void Safepoints::leave() const { tenure_leave(); }
 
@@ -103,6 +108,7 @@ void Safepoints::abandonFramesBelow(Word target) const {
   leaveSignalHandlersFor(target);
   Mutator &self = currentMutator;
   self.abandonCallsBelow(target);
+  resumeOwnStackFor(target);
   if (!tenure_thread.entry) return;
 
   StackTop top = topAt(target, {becomeManaged(), tenure_thread.entry});
@@ -119,9 +125,7 @@ void tenure_enter(TenureEntry *entry, uintptr_t frame) {
   if (isInSignalHandler()) [[unlikely]] {
     leaveHandlerOrRefuse(entry->function);
   }
-  if (currentMutator.epochSeen != threadLocalEpoch()) [[unlikely]] {
-    join();
-  }
+  joinIfNeeded();
   pushEntry(entry, frame);
 }
 

@@ -1,0 +1,34 @@
+#include "runtime/platform/cautious_reader.h"
+
+#include <sys/syscall.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+
+namespace tenure {
+
+std::optional<Word> CautiousReader::read(Word address) {
+  Word start = alignDown(address, kBlockSize);
+  Block &block = blocks_[start / kBlockSize % 2];
+  if (address % kWordSize != 0 || (block.start != start && !fill(block, start)))
+    return std::nullopt;
+  return block.words[(address - start) / kWordSize];
+}
+
+// Where a sandbox forbids the call, the memory has to be trusted.
+[[gnu::no_sanitize("address", "thread")]] bool CautiousReader::fill(Block &block, Word start) {
+  if (process_ == 0) process_ = getpid();
+  iovec to = {block.words, kBlockSize}, from = {wordsAt(start), kBlockSize};
+  block.start = 1;
+  if (syscall(SYS_process_vm_readv, long{process_}, &to, 1L, &from, 1L, 0L) < 0) {
+    if (errno == EFAULT) return false;
+    const volatile Word *next = wordsAt(start);
+    for (Word &word : block.words) word = *next++;
+  }
+  block.start = start;
+  return true;
+}
+
+}  // namespace tenure
