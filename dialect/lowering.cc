@@ -84,7 +84,9 @@ LogicalResult prepare(ModuleOp module) {
     if (function && failed(prepareFunction(function))) return failure();
   }
   bool isLowerable = true;
-  module.walk([&](Operation *op) { isLowerable &= succeeded(checkLowerable(op)); });
+  module.walk([&](Operation *op) {
+    isLowerable &= succeeded(checkLowerable(op)) && succeeded(checkMemRefs(op));
+  });
   return success(isLowerable);
 }
 

@@ -22,7 +22,7 @@ from licenses import licenses_of
 TOP = Path("tenure")
 LLVM = Path("lib/tenure/llvm")
 LLVM_TOOLS = ["clang", "ld.lld", "llc", "llvm-addr2line", "llvm-ar", "llvm-ranlib", "opt"]
-MLIR_SUPPORT = ["async_runtime", "c_runner_utils", "runner_utils"]
+MLIR_SUPPORT = ["async_runtime", "c_runner_utils", "float16_utils", "runner_utils"]
 SYSROOT = Path("x86_64-conda-linux-gnu/sysroot")
 COMPILE_AND_LINK_INPUTS = [
     "include/llvm-c/**/*",

@@ -94,6 +94,9 @@ Error compilePreparedModule(Module &module, TargetMachine &target,
   if (Error error = importLibraries(module, target, libraries)) return error;
   bool isFinished = isLowered(module) && !isPacked(module);
   std::string pipeline = isFinished ? "tenure-verify" : "tenure<O" + std::to_string(level) + ">";
+  // MLIR's vector dialect makes these, and LLVM's default pipeline leaves them.
+  if (any_of(module, [](Function &each) { return each.getName().starts_with("llvm.matrix."); }))
+    pipeline = "module(function(lower-matrix-intrinsics<minimal>))," + pipeline;
   if (Error error = run(module, target, pipeline)) return error;
   // A release build of LLVM would generate wrong code from invalid IR, and say nothing.
   return checkValid(module, "a fault in Tenure or LLVM made invalid IR; please report it: ");

@@ -261,7 +261,8 @@ class Checker : public DynamicRecursiveASTVisitor {
   // These take a pointer to the type, and hide it only on the way to `new`.
   bool isInStandardConstruction() const {
     return function_ && function_->isInStdNamespace() &&
-           llvm::is_contained<StringRef>({"construct_at", "_Construct"}, nameOf(function_));
+           llvm::is_contained<StringRef>({"construct_at", "_Construct", "make_exception_ptr"},
+                                         nameOf(function_));
   }
 
   void allowCasts(const Expr *argument) {

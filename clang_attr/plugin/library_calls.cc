@@ -37,6 +37,8 @@ void checkLibraryCall(const CallExpr &call, ASTContext &context,
   StringRef name = call.getDirectCallee()->getName();
   name.consume_front("__builtin_");
   if (name.starts_with("__sync_") || llvm::none_of(call.arguments(), isReferenceArgument)) return;
+  // These take the variable, and not the reference in it.
+  if (name == "addressof" || name == "__addressof") return;
   if (name == "free" || name == "realloc") {
     report(context, call.getExprLoc(), "'%0' cannot take a reference; the collector frees objects")
         << name;

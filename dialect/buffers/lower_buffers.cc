@@ -5,6 +5,7 @@
 #include "dialect/dialect.h"
 #include "dialect/upstream/attribute_names.h"
 #include "mlir/Conversion/Passes.h"
+#include "mlir/Dialect/Async/IR/Async.h"
 #include "mlir/Dialect/Async/Passes.h"
 #include "mlir/Dialect/Bufferization/Pipelines/Passes.h"
 #include "mlir/Dialect/Bufferization/Transforms/Passes.h"
@@ -12,8 +13,11 @@
 #include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
 #include "mlir/Dialect/Vector/Transforms/Passes.h"
 #include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 using namespace mlir;
 
@@ -53,6 +57,30 @@ void outlineTasks(OpPassManager &passes) {
 }
 
 void lowerVectors(OpPassManager &passes) { passes.addPass(createConvertVectorToLLVMPass()); }
+
+// Upstream would branch out of the region.
+WalkResult checkAwait(Operation *op) {
+  if (!isa<async::AwaitOp, async::AwaitAllOp>(op)) return WalkResult::advance();
+  Operation *inner = nullptr;
+  for (Operation *outer = op->getParentOp(); outer; outer = outer->getParentOp()) {
+    if (isa<PinOp, SwitchOp, TryOp>(outer)) inner = outer;
+    if (!isa<async::ExecuteOp, async::FuncOp>(outer)) continue;
+    if (!inner) break;
+    return op->emitOpError() << "cannot suspend its task inside '" << inner->getName()
+                             << "'; await before that, or after it";
+  }
+  return WalkResult::advance();
+}
+
+void expandScans(ModuleOp module) {
+  SmallVector<Operation *> scans;
+  module.walk([&](vector::ScanOp scan) { scans.push_back(scan); });
+  RewritePatternSet patterns(module.getContext());
+  vector::populateVectorScanLoweringPatterns(patterns);
+  (void)applyOpPatternsGreedily(
+      scans, std::move(patterns),
+      GreedyRewriteConfig().setStrictness(GreedyRewriteStrictness::ExistingOps));
+}
 
 void lowerTasks(OpPassManager &passes) { passes.addPass(createConvertAsyncToLLVMPass()); }
 
@@ -107,6 +135,7 @@ class LowerBuffers : public PassWrapper<LowerBuffers, OperationPass<ModuleOp>> {
         failed(run({"memref", expandBuffers})) || failed(prepareMemRefs(getOperation()))) {
       return failure();
     }
+    expandScans(getOperation());
     survey();
     for (const Stage &stage : kToLoops) {
       if (failed(run(stage))) return failure();
@@ -118,6 +147,7 @@ class LowerBuffers : public PassWrapper<LowerBuffers, OperationPass<ModuleOp>> {
   // A task is outlined into a function with no attributes.
   LogicalResult lowerAsync() {
     ModuleOp module = getOperation();
+    if (module.walk(checkAwait).wasInterrupted()) return failure();
     DenseSet<StringAttr> given;
     for (auto function : module.getOps<func::FuncOp>()) given.insert(function.getNameAttr());
     if (failed(run({"async", outlineTasks}))) return failure();

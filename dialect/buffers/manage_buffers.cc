@@ -3,7 +3,7 @@
 
 #include "collector/managed_names.h"
 #include "dialect/buffers/passes.h"
-#include "dialect/types.h"
+#include "dialect/dialect.h"
 #include "dialect/upstream/attribute_names.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -61,7 +61,16 @@ class ManageBuffers : public PassWrapper<ManageBuffers, OperationPass<ModuleOp>>
                        "C code cannot hold this function's buffers once they are managed; "
                        "bufferize the module yourself, and free them with upstream's passes");
     }
-    return success();
+    // A record's name fixes its body, in other files too.
+    WalkResult result = module.walk([](FieldOp field) {
+      return referentOf(field.getType()).walk([&](MemRefType type) -> WalkResult {
+        if (type.getMemorySpace()) return WalkResult::advance();
+        return emitError(field.getLoc(),
+                         "this module's buffers become managed; declare the field's memref in "
+                         "memory space 1");
+      });
+    });
+    return failure(result.wasInterrupted());
   }
 };
 

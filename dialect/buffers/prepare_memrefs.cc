@@ -8,6 +8,7 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
 
@@ -21,15 +22,22 @@ Type unmanaged(Type type) {
   return UnrankedMemRefType::get(cast<BaseMemRefType>(type).getElementType(), Attribute());
 }
 
+// Where it can, it spares an unranked descriptor that holds references, and so is a root.
+Value rawViewOf(OpBuilder &builder, Location loc, Value buffer) {
+  Type type = unmanaged(buffer.getType());
+  auto cast = buffer.getDefiningOp<memref::CastOp>();
+  if (!cast || isa<MemRefType>(type))
+    return memref::MemorySpaceCastOp::create(builder, loc, type, buffer);
+  return memref::CastOp::create(builder, loc, type, rawViewOf(builder, loc, cast.getSource()));
+}
+
 // The operation gets raw views, which pin. Its own results lie outside the heap, and a reference
 // may.
 void makeUnmanaged(Operation *op) {
   OpBuilder builder(op);
   for (OpOperand &operand : op->getOpOperands()) {
     Value value = operand.get();
-    if (!isManagedMemRef(value.getType())) continue;
-    operand.set(memref::MemorySpaceCastOp::create(builder, op->getLoc(), unmanaged(value.getType()),
-                                                  value));
+    if (isManagedMemRef(value.getType())) operand.set(rawViewOf(builder, op->getLoc(), value));
   }
   builder.setInsertionPointAfter(op);
   for (Value result : op->getResults()) {
@@ -90,9 +98,15 @@ LogicalResult prepareMemRefs(ModuleOp module) {
   }
   module.walk([&](Operation *op) {
     auto call = dyn_cast<func::CallOp>(op);
-    if (isa<memref::AllocaOp>(op) || (call && natives.contains(call.getCalleeAttr().getAttr())))
+    // The intrinsics for the two vector operations take only raw pointers.
+    if (isa<memref::AllocaOp, vector::CompressStoreOp, vector::ExpandLoadOp>(op) ||
+        (call && natives.contains(call.getCalleeAttr().getAttr()))) {
       makeUnmanaged(op);
+    }
     if (auto copy = dyn_cast<memref::CopyOp>(op)) prepareCopy(copy);
+  });
+  module.walk([](memref::CastOp cast) {
+    if (cast->use_empty()) cast.erase();
   });
   return success();
 }

@@ -169,6 +169,11 @@ LogicalResult expandGenerators(ModuleOp module, ManagedSymbols &symbols) {
   });
   if (result.wasInterrupted()) return failure();
   for (auto &[function, ops] : generators) {
+    if (llvm::any_of(function.getArgumentTypes(), llvm::IsaPred<UnrankedMemRefType>)) {
+      return emitError(function.getLoc(),
+                       "a generator outlasts the descriptor of an unranked memref, which is on its "
+                       "caller's stack; pass a ranked one");
+    }
     for (Block &block : function) {
       if (isa<func::ReturnOp, TailCallOp>(block.back()))
         return block.back().emitOpError("cannot end a generator; use 'gc.finish'");

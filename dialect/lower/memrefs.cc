@@ -5,6 +5,7 @@
 
 #include "collector/managed_names.h"
 #include "collector/word_size.h"
+#include "dialect/dialect.h"
 #include "dialect/lower/patterns.h"
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
 #include "mlir/Conversion/LLVMCommon/Pattern.h"
@@ -45,6 +46,44 @@ Value copyAsWords(OpBuilder &builder, Value descriptor) {
 
 bool isManagedAndUnranked(Type type) {
   return isa<UnrankedMemRefType>(type) && isManagedMemRef(type);
+}
+
+// Null unless one call in the view's block is its only use, and returns no view.
+Operation *onlyCallWith(Value view) {
+  Operation *user = view.hasOneUse() ? *view.user_begin() : nullptr;
+  if (!user || user->getBlock() != view.getParentBlock()) return nullptr;
+  if (isa<memref::CastOp>(user)) return onlyCallWith(user->getResult(0));
+  bool givesView = llvm::any_of(user->getResultTypes(), llvm::IsaPred<BaseMemRefType>);
+  return isa<func::CallOp>(user) && !givesView ? user : nullptr;
+}
+
+LogicalResult checkRawView(memref::MemorySpaceCastOp cast) {
+  if (holdsReferences(getElementTypeOrSelf(cast.getType()))) {
+    return emitError(cast.getLoc(),
+                     "a raw view of managed references would have no barriers; use the buffer in "
+                     "memory space 1, with memref.load and memref.store");
+  }
+  llvm::SetVector<Value> views;
+  views.insert(cast.getResult());
+  for (size_t next = 0; next < views.size(); ++next) {
+    for (Operation *user : views[next].getUsers()) {
+      auto store = dyn_cast<memref::StoreOp>(user);
+      if (user->hasTrait<OpTrait::IsTerminator>() || isa<ProduceOp, StoreOp>(user) ||
+          (store && store.getValue() == views[next])) {
+        InFlightDiagnostic error =
+            emitError(cast.getLoc(),
+                      "this raw view may outlast its pin; pass on the managed memref, and cast it "
+                      "where it is used");
+        error.attachNote(user->getLoc()) << "the view is passed on here";
+        return error;
+      }
+      for (Value result : user->getResults()) {
+        if (isa<BaseMemRefType>(result.getType()) && !isManagedMemRef(result.getType()))
+          views.insert(result);
+      }
+    }
+  }
+  return success();
 }
 
 template <typename Op>
@@ -98,7 +137,7 @@ class MemRefPattern : public ConvertOpToLLVMPattern<Op> {
     return success();
   }
 
-  // checkLowerable has refused the others.
+  // checkMemRefs has refused the others.
   LogicalResult lower(memref::CopyOp op, memref::CopyOp::Adaptor operands,
                       const Lowering &to) const {
     if (!concernsCollector(op.getSource().getType()) &&
@@ -119,16 +158,23 @@ class MemRefPattern : public ConvertOpToLLVMPattern<Op> {
   }
 
   // A cast out of the managed space pins the buffer, until it runs again or its function returns.
+  // If only one call uses the view, the pin ends there.
   LogicalResult lower(memref::MemorySpaceCastOp op, memref::MemorySpaceCastOp::Adaptor operands,
                       const Lowering &to) const {
     if (!isManagedMemRef(op.getSource().getType()) || isManagedMemRef(op.getType()))
       return failure();
     Value result = operands.getSource();
     auto type = dyn_cast<MemRefType>(op.getType());
-    Value raw = to.call(kPinFunction, to.pointerType(),
-                        {to.createPinSlot(op),
-                         type ? MemRefDescriptor(result).alignedPtr(to.rewriter, to.loc)
-                              : bufferOfUnranked(to.rewriter, result, kReferenceAddressSpace)});
+    Value slot = to.createPinSlot(op);
+    if (Operation *call = onlyCallWith(op.getResult())) {
+      OpBuilder::InsertionGuard guard(to.rewriter);
+      to.rewriter.setInsertionPointAfter(call);
+      to.call(kUnpinFunction, {}, slot);
+    }
+    Value raw =
+        to.call(kPinFunction, to.pointerType(),
+                {slot, type ? MemRefDescriptor(result).alignedPtr(to.rewriter, to.loc)
+                            : bufferOfUnranked(to.rewriter, result, kReferenceAddressSpace)});
     if (type) {
       SmallVector<Value> members;
       MemRefDescriptor::unpack(to.rewriter, to.loc, result, type, members);
@@ -144,6 +190,24 @@ class MemRefPattern : public ConvertOpToLLVMPattern<Op> {
 };
 
 }  // namespace
+
+LogicalResult checkMemRefs(Operation *op) {
+  if (isa<memref::CopyOp>(op) && llvm::any_of(op->getOperandTypes(), concernsCollector) &&
+      !llvm::all_of(op->getOperandTypes(), isContiguousMemRef)) {
+    return op->emitOpError(
+        "would lose references; cast its operands to ranked memrefs, and run "
+        "--gc-lower-buffers");
+  }
+  auto store = dyn_cast<memref::StoreOp>(op);
+  if (store && isManagedAndUnranked(store.getValue().getType())) {
+    return op->emitOpError(
+        "cannot keep an unranked memref, whose descriptor is on the stack; store a ranked one");
+  }
+  auto cast = dyn_cast<memref::MemorySpaceCastOp>(op);
+  bool isRaw =
+      cast && isManagedMemRef(cast.getSource().getType()) && !isManagedMemRef(cast.getType());
+  return isRaw ? checkRawView(cast) : success();
+}
 
 void addMemRefPatterns(RewritePatternSet &set, const LLVMTypeConverter &types,
                        ManagedSymbols &symbols) {

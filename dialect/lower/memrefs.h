@@ -8,6 +8,9 @@
 
 namespace tenure::gc {
 
+// Refuses what the patterns could not make right.
+mlir::LogicalResult checkMemRefs(mlir::Operation *op);
+
 // They take precedence over upstream's.
 void addMemRefPatterns(mlir::RewritePatternSet &set, const mlir::LLVMTypeConverter &types,
                        ManagedSymbols &symbols);

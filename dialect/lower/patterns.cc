@@ -5,7 +5,6 @@
 #include "dialect/lower/switches.h"
 #include "dialect/op_support.h"
 #include "dialect/variant_layout.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "transforms/target/target.h"
 
 using namespace mlir;
@@ -200,12 +199,6 @@ LogicalResult checkLowerable(Operation *op) {
   if (isa_and_present<GcDialect>(op->getDialect()) && isa<ModuleOp>(op->getParentOp()) &&
       !isa<GlobalOp, LayoutOp, StaticOp>(op)) {
     return op->emitOpError("must be in a function");
-  }
-  if (isa<memref::CopyOp>(op) && llvm::any_of(op->getOperandTypes(), concernsCollector) &&
-      !llvm::all_of(op->getOperandTypes(), isContiguousMemRef)) {
-    return op->emitOpError(
-        "would lose references; cast its operands to ranked memrefs, and run "
-        "--gc-lower-buffers");
   }
   if (auto load = dyn_cast<LoadOp>(op)) return verifyFixedSize(load.getType(), errorAt(op));
   auto store = dyn_cast<StoreOp>(op);

@@ -113,7 +113,7 @@ func.func @f(%p: !gc.ref<i8>, %i: i64) {
 // -----
 
 func.func @f() {
-  // expected-error @below {{expects parent op to be one of 'gc.pin, gc.switch'}}
+  // expected-error @below {{expects parent op to be one of 'gc.pin, gc.switch, gc.try'}}
   scf.execute_region { gc.yield }
   return
 }

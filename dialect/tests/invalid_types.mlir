@@ -71,7 +71,7 @@ gc.global @g : !Early
 // -----
 
 // expected-error @below {{cannot be kept in memory}}
-!A = !gc.heap<memref<2xi8>>
+!A = !gc.heap<memref<*xi8>>
 
 // -----
 

@@ -133,7 +133,9 @@ class DialectWriter : CodeWriter {
       functions_.push_back({fresh("@f"), anyType(), {anyType(), anyType()}});
     }
     for (int64_t left = choices.between(0, 2); left != 0; --left) {
-      generators_.push_back({fresh("@g"), anyType(), {anyType(), anyType()}});
+      // A product is stored, so it is no interior pointer.
+      Type product = choices.pick({kInt, kAny, kPair, kValue});
+      generators_.push_back({fresh("@g"), product, {anyType(), anyType()}});
     }
     function({"@fuzz_body", kInt});
     for (const Signature &each : generators_) generator(each);

@@ -91,7 +91,7 @@ std::string expectedOutput(const Program &program, Language language) {
   LlvmContext context;
   std::unique_ptr<llvm::TargetMachine> target = createTarget(0);
   std::unique_ptr<llvm::Module> module = toLlvm(program, language, {"plain"}, context);
-  runPipeline(*module, *target, "coro-early,cgscc(coro-split),coro-cleanup");
+  runPipeline(*module, *target, "globaldce,coro-early,cgscc(coro-split),coro-cleanup");
   removeCollector(*module);
   runPipeline(*module, *target, "function(scalarize-masked-mem-intrin)");
   return execute({toObject(*module, *target, context)}, "plain", {});

@@ -50,7 +50,10 @@ Word SuspendedStackReader::pinFrame(Range frame, const CallSite &site) {
 
 // A frame with no stack table is a thunk's, which has no roots.
 StackState SuspendedStackReader::read(const TenureStack &stack) {
-  if (memory_.read(stack.frames.start) != stack.stamp) return StackState::kGone;
+  if (memory_.read(stack.frames.start) != stack.stamp ||
+      memory_.read(stack.upperStamp) != stack.stamp) {
+    return StackState::kGone;
+  }
   state_ = StackState::kSealed;
   Word exit = stack.exitFrame, entry = addressOf(stack.entry);
   for (size_t left = stack.entryCount; left != 0; --left) {

@@ -6,6 +6,7 @@
 #include <ucontext.h>
 
 #include "runtime/base/address_map.h"
+#include "runtime/base/fatal.h"
 #include "runtime/platform/contexts.h"
 #include "runtime/platform/interposition.h"
 #include "runtime/tenure.h"
@@ -56,7 +57,15 @@ void releaseStack(Word frame, TenureStack *stack) {
   Switch request = {saved, target, 0};
   auto leave = [](void *context) {
     auto &own = *static_cast<Switch *>(context);
-    own.result = originalSwap(own.saved, own.target);
+    // A register keeps this, and so it comes back with the context even if the frame does not.
+    ucontext_t *kept = own.saved;
+    int result = originalSwap(kept, own.target);
+    if (own.saved != kept) {
+      fatal(
+          "a fiber is resumed on memory that another has used meanwhile; give each fiber a stack "
+          "of its own, and do not copy it");
+    }
+    own.result = result;
   };
   tenure_suspend(stack, leave, &request);
   releaseStack(frame, stack);

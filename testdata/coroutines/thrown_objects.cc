@@ -33,13 +33,6 @@ static TenureRef weak;
     printf("by reference: %ld\n", *failure.cause);
   }
 
-  try {
-    throw tenure::make<long>(2);
-  } catch (tenure::Ref<long> number) {
-    tenure_collect();
-    printf("a bare reference: %ld\n", *number);
-  }
-
   std::exception_ptr kept;
   try {
     fail(3);

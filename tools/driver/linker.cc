@@ -137,7 +137,7 @@ std::vector<std::string> runtimeFlags(const std::string &runtime, const Options 
 std::vector<std::string> mlirSupportFlags() {
   std::filesystem::path folder = Installation().llvmLibraryFolder();
   Words flags = {"-Xlinker", "-rpath=" + folder.string()};
-  for (const char *name : {"async_runtime", "c_runner_utils", "runner_utils"}) {
+  for (const char *name : {"async_runtime", "c_runner_utils", "float16_utils", "runner_utils"}) {
     flags.push_back(folder / absl::StrCat("libmlir_", name, ".so.", LLVM_VERSION_MAJOR, ".",
                                           LLVM_VERSION_MINOR));
   }

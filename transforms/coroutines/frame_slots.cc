@@ -39,10 +39,10 @@ bool livesAcrossSuspension(AllocaInst &slot, const Coroutine &coroutine) {
   auto marks = [&](const User *user, Intrinsic::ID lifetime, Operation pin) {
     const auto *call = dyn_cast<CallBase>(user);
     return call && is_contained(call->args(), &slot) &&
-           (isPin ? operationOf(*call) == pin : call->getIntrinsicID() == lifetime);
+           (operationOf(*call) == pin || call->getIntrinsicID() == lifetime);
   };
   SmallVector<User *> starts = filter_to_vector(to_vector(slot.users()), [&](const User *user) {
-    return marks(user, Intrinsic::lifetime_start, Operation::kPin);
+    return marks(user, Intrinsic::lifetime_start, Operation::kPin) && isPin == isPinOrUnpin(user);
   });
   if (!starts.empty()) {
     return any_of(starts, [&](User *start) {
@@ -79,6 +79,14 @@ const Instruction &placeOf(const AllocaInst &slot) {
   return *place;
 }
 
+// LLVM would end the process.
+void refuseDynamicSlot(AllocaInst &slot, const Coroutine &coroutine) {
+  coroutine.refuse(placeOf(slot),
+                   "a stack slot of no constant size cannot last across a suspension; allocate an "
+                   "object, or move the slot and its uses to a function of their own");
+  slot.setOperand(0, ConstantInt::get(slot.getArraySize()->getType(), 1));
+}
+
 }  // namespace
 
 FrameSlots chooseFrameSlots(const Coroutine &coroutine) {
@@ -91,7 +99,11 @@ FrameSlots chooseFrameSlots(const Coroutine &coroutine) {
     Type *type = slot->getAllocatedType();
     bool isUntyped = untyped.contains(slot) || any_of(slot->users(), isPinOrUnpin) ||
                      (hasWords && mayBeUnion(type));
-    if ((!isUntyped && !holdsReferences(type)) || !slot->isStaticAlloca()) continue;
+    if (!isa<Constant>(slot->getArraySize())) {
+      if (livesAcrossSuspension(*slot, coroutine)) refuseDynamicSlot(*slot, coroutine);
+      continue;
+    }
+    if (!isUntyped && !holdsReferences(type)) continue;
     if (!livesAcrossSuspension(*slot, coroutine)) {
       slot->setMetadata(LLVMContext::MD_coro_outside_frame, MDNode::get(slot->getContext(), {}));
       continue;
@@ -100,10 +112,11 @@ FrameSlots chooseFrameSlots(const Coroutine &coroutine) {
       coroutine.refuse(placeOf(*slot),
                        "a collected frame cannot keep this stack slot or pin across a suspension, "
                        "since a store through its address has no barrier; keep the references in "
-                       "an object, end the slot's life before with llvm.lifetime.end, or destroy "
-                       "the frame by hand");
+                       "an object, or move the slot and its uses to a function of their own");
       continue;
     }
+    // Wherever it is, LLVM gives it one place in the frame.
+    slot->moveBefore(function.front().begin());
     pinInFrame(*slot);
     // With these, LLVM would let slots of different types share memory.
     for (User *marker : filter_to_vector(to_vector(slot->users()), IsaPred<LifetimeIntrinsic>))

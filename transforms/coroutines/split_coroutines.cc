@@ -25,6 +25,14 @@ bool needsSplitting(const Function &function) {
   return function.hasFnAttribute(kUnsplitAttribute) && collectorOf(function);
 }
 
+// Before a link LLVM leaves what is split as it is, and after it would split that again.
+bool needsCleaning(const Module &module) {
+  const Function *begin = module.getFunction("llvm.coro.begin");
+  return begin && any_of(begin->users(), [](const User *user) {
+           return collectorOf(*cast<Instruction>(user)->getFunction()) != nullptr;
+         });
+}
+
 // To compute a value again after a suspension, LLVM saves its operands.
 bool mayComputeAgain(Instruction &instruction) {
   return coro::isTriviallyMaterializable(instruction) &&
@@ -92,11 +100,14 @@ class SplitComponentPass : public PassInfoMixin<SplitComponentPass> {
 }  // namespace
 
 PreservedAnalyses SplitCoroutinesPass::run(Module &module, ModuleAnalysisManager &analyses) {
-  if (none_of(module, needsSplitting)) return PreservedAnalyses::all();
   ModulePassManager passes;
-  passes.addPass(CoroEarlyPass());
-  passes.addPass(
-      createModuleToPostOrderCGSCCPassAdaptor(SplitComponentPass(FunctionPassManager(), false)));
+  if (any_of(module, needsSplitting)) {
+    passes.addPass(CoroEarlyPass());
+    passes.addPass(
+        createModuleToPostOrderCGSCCPassAdaptor(SplitComponentPass(FunctionPassManager(), false)));
+  } else if (!needsCleaning(module)) {
+    return PreservedAnalyses::all();
+  }
   passes.addPass(createModuleToPostOrderCGSCCPassAdaptor(CoroSplitPass()));
   passes.addPass(CoroCleanupPass());
   passes.run(module, analyses);

@@ -75,6 +75,7 @@ void ProtectFunctionsPass::transform(Module &module, const Description & /*colle
     }
     if (returnsTwice(function)) function.addFnAttr(Attribute::ReturnsTwice);
     if (function.isDeclaration()) {
+      function.setSplittedCoroutine();  // LLVM would crash in trying to split it.
       // What LLVM would infer of a library function is for raw pointers.
       if (!function.isIntrinsic() && !operationNamed(function.getName()) &&
           any_of(function.getFunctionType()->params(), isReference)) {

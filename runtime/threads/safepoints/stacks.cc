@@ -35,9 +35,12 @@ void noteSuspension(TenureStack &stack) {
 void measure(TenureStack &stack, Word bottom) {
   constexpr size_t kMaxSize = kGiB;
   stack.frames = {bottom, 0};
+  stack.upperStamp = bottom;
   stack.entryCount = 0;
-  for (const TenureEntry *entry = stack.entry; entry; entry = entry->outer, ++stack.entryCount) {
-    if (entry->frame - stack.frames.end() < kMaxSize) stack.frames.size = entry->frame - bottom;
+  for (TenureEntry *entry = stack.entry; entry; entry = entry->outer, ++stack.entryCount) {
+    if (entry->frame - stack.frames.end() >= kMaxSize) continue;
+    stack.frames.size = entry->frame - bottom;
+    stack.upperStamp = addressOf(static_cast<void *>(&entry->function));  // Only entering reads it.
   }
 }
 
@@ -54,7 +57,7 @@ void setAside(TenureStack &stack, volatile Word &stamp) {
   stack.exitFrame = exitFrame;
   stack.entry = std::exchange(tenure_thread.entry, nullptr);
   measure(stack, bottom);
-  stamp = stack.stamp = scramble(stack.stamp + addressOf(&stack));
+  stamp = *wordsAt(stack.upperStamp) = stack.stamp = scramble(stack.stamp + addressOf(&stack));
   if (isOwn) {
     stack.owner.store(&self, std::memory_order_relaxed);
     self.ownSuspended.store(&stack, std::memory_order_relaxed);
@@ -78,10 +81,10 @@ Word takeFrames(TenureStack &stack) {
   if (tenure_thread.entry && tenure_thread.entry != currentMutator.entryAtJump)
     fatal("a stack with managed frames was left without swapcontext or tenure_suspend");
   kSafepoints.becomeManaged();
-  if (!stack.entry || stack.stamp != stamp) {
+  if (!stack.entry || stack.stamp != stamp || *wordsAt(stack.upperStamp) != stamp) {
     fatal(
-        "a suspended stack is resumed after tenure_free_stack, after its memory was used again, or "
-        "for a second time");
+        "a suspended stack is resumed after tenure_free_stack, for a second time, or after its "
+        "memory was used again; give each fiber a stack of its own, and do not copy it");
   }
   kSafepoints.becomeNative(takeFrames(stack));
 }
@@ -115,11 +118,12 @@ void abandonOwnStack(Mutator &mutator) {
 
 void resumeOwnStackFor(Word target) {
   TenureStack *own = currentMutator.ownSuspended.load(std::memory_order_relaxed);
-  if (!own) return;
-  Range bounds = currentMutator.ownStack();
+  // A target inside the suspension returns from it in the usual way.
+  if (!own || target <= own->frames.start) return;
   // A coroutine's stack may lie in a frame of that one.
   Word here = addressOf(__builtin_frame_address(0));
-  if (!bounds.contains(target) || (bounds.contains(here) && here < target)) return;
+  if (!currentMutator.ownStack().contains(target) || (own->frames.start < here && here < target))
+    return;
   kSafepoints.becomeManaged();
   kSafepoints.becomeNative(takeFrames(*own));
 }

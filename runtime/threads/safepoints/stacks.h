@@ -12,8 +12,10 @@ struct TenureStack {
   TenureEntry *entry;
   size_t entryCount;
 
-  // Its first word holds `stamp`, for as long as the program has not used that memory again.
+  // Its first word and the one at `upperStamp` hold `stamp`, for as long as the program has not
+  // used that memory again.
   tenure::Range frames;
+  tenure::Word upperStamp;
   tenure::Word stamp;
 
   // The thread whose own stack this is, if any. Only that memory is sure to last.
