@@ -101,6 +101,12 @@ bool mayReplace(const Use &use) {
   return call && call->isCallee(&use) ? mayCallIndirectly(*call) : !namesItsOperand(user);
 }
 
+SmallVector<Function *> functionsToRespell(Module &module) {
+  SmallVector<Function *> functions = managedFunctions(module);
+  erase_if(functions, [](const Function *function) { return function->isPresplitCoroutine(); });
+  return functions;
+}
+
 bool mayHideOrigin(const Use &use) {
   if (showsMark(use)) return false;
   if (!use->getType()->isPointerTy() || isReference(use->getType())) return true;

@@ -8,6 +8,9 @@
 
 namespace tenure::fuzz {
 
+// The managed functions but for coroutines, whose intrinsics must keep their shape.
+llvm::SmallVector<llvm::Function *> functionsToRespell(llvm::Module &module);
+
 // The instructions before which no safepoint may be added, since an object's address may be in use.
 // In a valid program that lasts from where the address is taken until the next safepoint at most.
 llvm::DenseSet<const llvm::Instruction *> findAddressRegions(llvm::Function &function);

@@ -82,7 +82,7 @@ void outline(ArrayRef<Instruction *> run) {
 
 // In registers, more of a function's values may go to another.
 void promoteVariables(Module &module, Choices &choices, int rarity) {
-  for (Function *function : managedFunctions(module)) {
+  for (Function *function : functionsToRespell(module)) {
     DominatorTree dominators(*function);
     auto isChosen = [&](const AllocaInst &slot) {
       return slot.isStaticAlloca() && isAllocaPromotable(&slot) && choices.oneIn(rarity);
@@ -92,11 +92,11 @@ void promoteVariables(Module &module, Choices &choices, int rarity) {
 }
 
 void inlineCalls(Module &module, Choices &choices, int rarity) {
-  for (Function *function : managedFunctions(module)) {
+  for (Function *function : functionsToRespell(module)) {
     for (CallBase *call : collect<CallBase>(*function)) {
       Function *callee = call->getCalledFunction();
-      if (!callee || callee->isDeclaration() || !choices.oneIn(rarity) ||
-          !isInlineViable(*callee).isSuccess() ||
+      if (!callee || callee->isDeclaration() || callee->isPresplitCoroutine() ||
+          !choices.oneIn(rarity) || !isInlineViable(*callee).isSuccess() ||
           function->getInstructionCount() + callee->getInstructionCount() > kLargeFunction) {
         continue;
       }
@@ -108,7 +108,7 @@ void inlineCalls(Module &module, Choices &choices, int rarity) {
 }
 
 void outlineStatements(Module &module, Choices &choices, int rarity) {
-  for (Function *function : managedFunctions(module)) {
+  for (Function *function : functionsToRespell(module)) {
     DenseSet<const Instruction *> addressRegions = findAddressRegions(*function);
     SmallVector<Instruction *> all = collect<Instruction>(*function);
     for (ArrayRef<Instruction *> left = all; !left.empty();) {

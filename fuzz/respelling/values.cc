@@ -17,7 +17,7 @@ using Detour = Value *(Builder &, Value *, Choices &);
 using Filter = function_ref<bool(const Use &use, bool allowsSafepoint)>;
 
 void respell(Module &module, Choices &choices, int rarity, Filter applies, Detour detour) {
-  for (Function *function : managedFunctions(module)) {
+  for (Function *function : functionsToRespell(module)) {
     DenseSet<const Instruction *> addressRegions = findAddressRegions(*function);
     for (Instruction *user : collect<Instruction>(*function)) {
       for (Use &use : user->operands()) {
