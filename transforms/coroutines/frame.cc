@@ -8,7 +8,6 @@
 
 #include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
-#include "transforms/analysis/places.h"
 #include "transforms/ir/coroutines.h"
 #include "transforms/ir/layouts.h"
 #include "transforms/ir/managed_ir.h"
@@ -128,7 +127,7 @@ void Frame::prepareHeld(const Coroutine &coroutine, ArrayRef<AllocaInst *> slots
   if (isAllocated && DominatorTree(function()).dominates(isAllocated, &coroutine.begin))
     arguments.front() = isAllocated;
   for (AllocaInst *slot : slots) {
-    types_.push_back(declaredTypeOf(*slot));
+    types_.push_back(ArrayType::get(slot->getAllocatedType(), numberIn(slot->getArraySize())));
     arguments.push_back(slot);
   }
   auto *marker = createOperation(builder, Operation::kEscape, builder.getVoidTy(), arguments);

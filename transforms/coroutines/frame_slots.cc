@@ -79,6 +79,10 @@ const Instruction &placeOf(const AllocaInst &slot) {
   return *place;
 }
 
+void keepOnStack(AllocaInst &slot) {
+  slot.setMetadata(LLVMContext::MD_coro_outside_frame, MDNode::get(slot.getContext(), {}));
+}
+
 // LLVM would end the process.
 void refuseDynamicSlot(AllocaInst &slot, const Coroutine &coroutine) {
   coroutine.refuse(placeOf(slot),
@@ -100,12 +104,13 @@ FrameSlots chooseFrameSlots(const Coroutine &coroutine) {
     bool isUntyped = untyped.contains(slot) || any_of(slot->users(), isPinOrUnpin) ||
                      (hasWords && mayBeUnion(type));
     if (!isa<Constant>(slot->getArraySize())) {
-      if (livesAcrossSuspension(*slot, coroutine)) refuseDynamicSlot(*slot, coroutine);
+      livesAcrossSuspension(*slot, coroutine) ? refuseDynamicSlot(*slot, coroutine)
+                                              : keepOnStack(*slot);
       continue;
     }
     if (!isUntyped && !holdsReferences(type)) continue;
     if (!livesAcrossSuspension(*slot, coroutine)) {
-      slot->setMetadata(LLVMContext::MD_coro_outside_frame, MDNode::get(slot->getContext(), {}));
+      keepOnStack(*slot);
       continue;
     }
     if (coroutine.object) {
