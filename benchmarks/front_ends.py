@@ -21,9 +21,8 @@ def interleave(title: str, commands: dict[str, list[str | Path]], count: int) ->
     times = {n: statistics.median(r.cpu_seconds for r in each) for n, each in runs.items()}
     for name, time in times.items():
         peak = statistics.median(each.peak_megabytes for each in runs[name])
-        print(
-            f"  {name:15}{time:6.3f} s  {peak:5.0f} MB  ratio {time / next(iter(times.values())):5.2f}"
-        )
+        ratio = time / next(iter(times.values()))
+        print(f"  {name:15}{time:6.3f} s  {peak:5.0f} MB  ratio {ratio:5.2f}")
 
 
 def coroutines(folder: Path, options: argparse.Namespace) -> None:

@@ -12,6 +12,7 @@
 #include "llvm/Transforms/Utils/Local.h"
 #include "transforms/coroutines/elided_frames.h"
 #include "transforms/coroutines/frame.h"
+#include "transforms/coroutines/shared_objects.h"
 #include "transforms/ir/coroutines.h"
 #include "transforms/ir/managed_ir.h"
 #include "transforms/ir/operations.h"
@@ -46,6 +47,7 @@ struct PreparePass : PassInfoMixin<PreparePass> {
   PreservedAnalyses run(Function &function, FunctionAnalysisManager &analyses) const {
     if (!needsSplitting(function) || !function.isPresplitCoroutine())
       return PreservedAnalyses::all();
+    stopSharingObjects(function);
     removeUnreachableBlocks(function);
     analyses.invalidate(function, PreservedAnalyses::none());
     // A collected frame can keep variables only as values, even in unoptimized code.
@@ -115,6 +117,9 @@ PreservedAnalyses SplitCoroutinesPass::run(Module &module, ModuleAnalysisManager
 }
 
 void registerCoroutinePasses(PassBuilder &builder) {
+  // It comes before every pass that asks where an object first escapes.
+  builder.registerPeepholeEPCallback(
+      [](FunctionPassManager &passes, OptimizationLevel) { passes.addPass(ShareObjectsPass()); });
   builder.registerCGSCCOptimizerLateEPCallback(
       [&builder](CGSCCPassManager &passes, OptimizationLevel level) {
         if (level == OptimizationLevel::O0) return;

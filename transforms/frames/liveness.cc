@@ -1,5 +1,6 @@
 #include "transforms/frames/liveness.h"
 
+#include "llvm/ADT/BitVector.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "transforms/ir/managed_ir.h"
