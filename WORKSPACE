@@ -25,6 +25,12 @@ pinned_programs(
     ],
 )
 
+pinned_programs(
+    name = "tenure_gdb",
+    lock = "//bazel:locks/gdb.lock",
+    programs = ["gdb"],
+)
+
 debian_headers(
     name = "relacy",
     package = "r/relacy/relacy-dev_0.0+git20191025.acc09bb-2_all.deb",

@@ -20,7 +20,7 @@ void tenure_collect(void);
 // write only those bytes of the object that hold no references. Pinning null, an immediate or a
 // static object has no effect.
 //
-// Managed C uses TENURE_COUNTED_PIN. In LLVM IR: declare ptr @tenure_pin(ptr addrspace(1))
+// TENURE_COUNTED_PIN keeps the type. In LLVM IR: declare ptr @tenure_pin(ptr addrspace(1))
 void *tenure_pin(void *reference);
 
 // Undoes one tenure_pin, given what it returned. Null is ignored.

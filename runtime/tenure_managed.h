@@ -65,6 +65,31 @@
 #define TENURE_NEW_WITH_WORD(T, word, count) \
   tenure_alloc_(TENURE_LAYOUT_NAMED_(tenure_layout_, word, T), (long)(count))
 
+// Memory of no known type, as from malloc: `size` bytes in which every word is ambiguous.
+#define TENURE_NEW_WORDS(size) tenure_alloc_(TENURE_WORDS_LAYOUT, (long)TENURE_WORD_COUNT(size))
+#define TENURE_WORDS_LAYOUT TENURE_LAYOUT(union tenure_any_word_[])
+#define TENURE_WORD_COUNT(size) (((__SIZE_TYPE__)(size) + 7) / 8)
+
+// As realloc does, this gives an array of `count` elements that starts with those of `array`, which
+// may be null. The rest are zeroed, and the old array is unchanged.
+#define TENURE_RESIZE(array, count)                                                 \
+  __extension__({                                                                   \
+    typedef __typeof_unqual__(*(array)) tenure_resized_;                            \
+    (TENURE_REF(tenure_resized_))                                                   \
+        tenure_resize((TenureRef)(array), TENURE_LAYOUT(tenure_resized_[]), count); \
+  })
+
+// As strdup and strndup, but the copy is an array in the heap.
+#define TENURE_STRDUP(text) TENURE_STRNDUP(text, __SIZE_MAX__)
+#define TENURE_STRNDUP(text, limit)                                              \
+  __extension__({                                                                \
+    TENURE_REF(const char) tenure_text_ = (text);                                \
+    __SIZE_TYPE__ tenure_letters_ = tenure_strnlen_(tenure_text_, limit);        \
+    TENURE_REF(char) tenure_twin_ = TENURE_NEW_ARRAY(char, tenure_letters_ + 1); \
+    __builtin_memcpy(tenure_twin_, tenure_text_, tenure_letters_);               \
+    tenure_twin_;                                                                \
+  })
+
 // That count, as a long, from the start of an object. It is 0 for any other object.
 #define TENURE_LENGTH(reference) tenure_length_(reference)
 
@@ -98,6 +123,19 @@
     }                                                                     \
   })
 
+// qsort, for an array in the heap whose elements hold references.
+#define TENURE_SORT(array, count, compare)                                                   \
+  __extension__({                                                                            \
+    __auto_type tenure_array_ = (array);                                                     \
+    __SIZE_TYPE__ tenure_size_ = (count);                                                    \
+    typedef __typeof_unqual__(*tenure_array_) tenure_element_;                               \
+    tenure_element_ *tenure_sorted_ = TENURE_NEW_BLOCK(tenure_element_, tenure_size_);       \
+    __builtin_memmove(tenure_sorted_, tenure_array_, tenure_size_ * sizeof *tenure_sorted_); \
+    tenure_sort_(tenure_sorted_, tenure_size_, sizeof *tenure_sorted_, compare);             \
+    __builtin_memmove(tenure_array_, tenure_sorted_, tenure_size_ * sizeof *tenure_sorted_); \
+    tenure_free_block(tenure_sorted_);                                                       \
+  })
+
 // Immediates: integers of 63 bits in the place of references -------------------------------------
 
 #define TENURE_TAG(T, integer) ((TENURE_REF(T))tenure_tag_(integer))
@@ -117,6 +155,12 @@
 // The same raw pointer, but good until it is given to tenure_unpin. It keeps its object alive.
 #define TENURE_COUNTED_PIN(reference) ((__typeof_unqual__(*(reference)) *)tenure_pin_(reference))
 
+// The raw pointer in a reference that leads outside the heap. Any other ends the program.
+#define TENURE_RAW(reference) tenure_raw_((TenureRef)(reference))
+
+// free, for a reference that may lead to memory from malloc. It leaves an object to the collector.
+#define TENURE_FREE(reference) tenure_free_((TenureRef)(reference))
+
 // The object stays alive up to here, even if it is not used again.
 #define TENURE_KEEP_ALIVE(reference) tenure_keep_alive_(reference)
 
@@ -130,6 +174,13 @@ extern "C" {
 // Lets another thread's collection go ahead. The compiler adds these to loops and recursion.
 void tenure_safepoint(void) TENURE_OPERATION_("tenure.safepoint");
 
+// tenure_pin takes a reference too. A null constant still goes to the one for raw pointers.
+#ifdef __cplusplus
+extern "C++"
+#endif
+    void *tenure_pin(TENURE_ANY_ reference) TENURE_OPERATION_("tenure_pin")
+        __attribute__((overloadable, enable_if(!__builtin_constant_p(reference), "")));
+
 // Private from here on ---------------------------------------------------------------------------
 
 void TENURE_STATIC *tenure_alloc_(const void *, long) TENURE_OPERATION_("tenure.alloc");
@@ -138,10 +189,16 @@ long tenure_length_(TENURE_ANY_) TENURE_OPERATION_("tenure.length");
 const void *tenure_word_(TENURE_ANY_) TENURE_OPERATION_("tenure.word");
 void TENURE_STATIC *tenure_tag_(long) TENURE_OPERATION_("tenure.tag");
 long tenure_untag_(TENURE_ANY_) TENURE_OPERATION_("tenure.untag");
+__SIZE_TYPE__ tenure_strnlen_(const char *, __SIZE_TYPE__) TENURE_OPERATION_("strnlen");
 void tenure_keep_alive_(TENURE_ANY_) TENURE_OPERATION_("tenure.keep_alive");
 void *tenure_pin_(TENURE_ANY_) TENURE_OPERATION_("tenure_pin");
 void *tenure_scoped_pin_(void **, TENURE_ANY_) TENURE_OPERATION_("tenure.pin");
 void tenure_unpin_(void **) TENURE_OPERATION_("tenure.unpin");
+
+union tenure_any_word_ {
+  void TENURE_STATIC *reference;
+  __UINT64_TYPE__ number;
+};
 
 void tenure_sort_(void *, __SIZE_TYPE__, __SIZE_TYPE__, int (*)(const void *, const void *));
 
@@ -263,6 +320,29 @@ Ref<T> makeArray(long count) {
                 "the collector moves objects as bytes, and destroys none");
   return TENURE_NEW_ARRAY(T, count);
 }
+
+// For the standard containers. Their memory is then blocks, so their elements are roots.
+template <typename T>
+struct Allocator {
+  using value_type = T;
+
+  Allocator() = default;
+  template <typename Other>
+  Allocator(const Allocator<Other> &) noexcept {}
+
+  T *allocate(__SIZE_TYPE__ count) { return TENURE_NEW_BLOCK(T, count); }
+  void deallocate(T *block, __SIZE_TYPE__) noexcept { tenure_free_block(block); }
+
+  // What an erased element referred to may die.
+  template <typename Element>
+  void destroy(Element *element) {
+    element->~Element();
+    __builtin_memset((void *)element, 0, sizeof(Element));
+  }
+
+  friend bool operator==(Allocator, Allocator) { return true; }
+  friend bool operator!=(Allocator, Allocator) { return false; }
+};
 
 }  // namespace tenure
 }  // extern "C++"

@@ -10,11 +10,13 @@
 // A leaf neither collects nor blocks. The compiler's list of them is made from the lines that start
 // with this.
 #define TENURE_LEAF_ __attribute__((nothrow))
+#define TENURE_IN_HEAP_ TENURE_STATIC
 typedef void TENURE_STATIC *TenureRef;
 #else
 // For the runtime itself.
 #include "tenure.h"
 #define TENURE_LEAF_
+#define TENURE_IN_HEAP_
 typedef void *TenureRef;
 #endif
 
@@ -78,6 +80,18 @@ TenureRef tenure_new_like(TenureRef object, uint64_t count);
 
 // A shallow copy, with the same tag. Null and immediates are their own copies.
 TenureRef tenure_clone(TenureRef object);
+
+// As tenure_new, but the object starts with as many bytes of `object` as both have. That is null,
+// or the start of an object with references in the same places.
+TenureRef tenure_resize(TenureRef object, const TenureLayout *layout, uint64_t count);
+
+// As strtok, with a state of its own. The latest `text` stays alive and in place.
+TENURE_LEAF_ char TENURE_IN_HEAP_ *tenure_strtok(char TENURE_IN_HEAP_ *text,
+                                                 const char TENURE_IN_HEAP_ *separators);
+
+// For TENURE_RAW and TENURE_FREE.
+TENURE_LEAF_ void tenure_free_(TenureRef reference);
+TENURE_LEAF_ void *tenure_raw_(TenureRef reference);
 
 // Of a fixed or static object, without its tag, or of null. It is good for as long as the object
 // lives, and exposes only bytes that hold no references.

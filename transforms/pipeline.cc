@@ -7,6 +7,7 @@
 #include "transforms/insert_polls.h"
 #include "transforms/ir/managed_ir.h"
 #include "transforms/passes.h"
+#include "transforms/sanitizers.h"
 #include "transforms/verify/state_claims.h"
 
 namespace tenure {
@@ -163,6 +164,7 @@ void registerPasses(PassBuilder &builder) {
                                                      ArrayRef<PassBuilder::PipelineElement>) {
     return parseModulePass(builder, name, passes);
   });
+  registerSanitizerPasses(builder);
   registerCoroutinePasses(builder);
   // Before tenure-simplify, which then drops the polls of loops that no longer allocate.
   registerEscapeAnalysis(builder);

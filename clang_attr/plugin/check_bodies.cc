@@ -1,13 +1,15 @@
 // Refuses the expressions that would put a reference where the collector cannot see it.
 
+#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/Builtins.h"
 #include "clang_attr/declarations.h"
 #include "clang_attr/plugin/allocators.h"
 #include "clang_attr/plugin/checks.h"
+#include "clang_attr/plugin/conversions.h"
 #include "clang_attr/plugin/kept_this.h"
-#include "clang_attr/plugin/library_calls.h"
+#include "clang_attr/plugin/sorting.h"
 #include "clang_attr/plugin/word_types.h"
 #include "collector/managed_names.h"
 
@@ -25,8 +27,8 @@ bool mayCollect(const FunctionDecl &function) {
   return !isLeaf(function) && (llvm::is_contained<StringRef>(
                                    {"tenure_alloc_", "tenure_clone", "tenure_collect", "tenure_new",
                                     "tenure_new_ephemeron", "tenure_new_fixed", "tenure_new_like",
-                                    "tenure_new_weak", "tenure_run_finalizers", "tenure_safepoint",
-                                    "tenure_suspend", "tenure_write_snapshot"},
+                                    "tenure_new_weak", "tenure_resize", "tenure_run_finalizers",
+                                    "tenure_safepoint", "tenure_suspend", "tenure_write_snapshot"},
                                    nameOf(&function)) ||
                                llvm::any_of(attributesOf(function), [](const IrAttribute &each) {
                                  return each.isCollector;
@@ -49,8 +51,12 @@ bool isAddressOfObject(const Expr &expression) {
 // A container that has its values in nodes keeps them as bytes, but constructs them through this.
 bool constructsInContainer(const FunctionDecl &function) {
   const auto *traits = dyn_cast<CXXRecordDecl>(function.getParent());
-  return traits && traits->isInStdNamespace() && traits->getName() == "allocator_traits" &&
-         nameOf(&function) == "construct" && function.getNumParams() > 1;
+  if (!traits || !traits->isInStdNamespace() || traits->getName() != "allocator_traits" ||
+      nameOf(&function) != "construct" || function.getNumParams() < 2) {
+    return false;
+  }
+  const auto *allocator = function.getParamDecl(0)->getType()->getPointeeCXXRecordDecl();
+  return !allocator || allocator->getQualifiedNameAsString() != "tenure::Allocator";
 }
 
 class Checker : public DynamicRecursiveASTVisitor {
@@ -59,8 +65,14 @@ class Checker : public DynamicRecursiveASTVisitor {
       : function_(function),
         types_(types),
         context_(types.context()),
-        isLeaf_(function && isLeaf(*function)) {
+        isLeaf_(function && isLeaf(*function)),
+        conversions_(types) {
     ShouldWalkTypesOfTypeLocs = false;
+  }
+
+  void check(Stmt *root) {
+    conversions_.addRoot(root);
+    TraverseStmt(root);
   }
 
   SourceLocation firstUse() const { return firstUse_; }
@@ -70,13 +82,27 @@ class Checker : public DynamicRecursiveASTVisitor {
     if (firstUse_.isInvalid() && holds) firstUse_ = location;
   }
 
+  void blame(SourceLocation usersLine, llvm::DenseSet<SourceLocation> &refusedLines) {
+    usersLine_ = usersLine;
+    refusedLines_ = &refusedLines;
+  }
+
   void refuseUntraced(SourceLocation location, QualType type) {
+    if (usersLine_.isValid() && !refusedLines_->insert(usersLine_).second) return;
+    // clang forgets which line has asked for a constexpr function.
+    if (usersLine_.isInvalid() && refusedLines_ && !refusedLines_->empty() &&
+        context_.getSourceManager().isInSystemHeader(location)) {
+      return;
+    }
     report(
-        context_, location,
+        context_, usersLine_.isValid() ? usersLine_ : location,
         "%0 holds references, and the collector does not see this memory; get it from TENURE_NEW "
-        "or TENURE_NEW_BLOCK rather than malloc, alloca, new or a container")
-        << type;
-    if (function_ && function_->getPointOfInstantiation().isValid()) {
+        "or TENURE_NEW_BLOCK rather than malloc, alloca or new%select{|, and give a standard "
+        "container tenure::Allocator}1")
+        << type << context_.getLangOpts().CPlusPlus;
+    if (usersLine_.isValid()) {
+      note(context_, location, "the library puts it there in %0") << function_;
+    } else if (function_ && function_->getPointOfInstantiation().isValid()) {
       note(context_, function_->getPointOfInstantiation(), "%0 is instantiated here") << function_;
     }
   }
@@ -125,17 +151,15 @@ class Checker : public DynamicRecursiveASTVisitor {
              "%0 is marked as a leaf, but this may collect; remove the mark")
           << function_;
     }
-    if (name == "tenure_pin_" || name == "tenure_scoped_pin_") checkPin(*call);
+    if (name == "tenure_pin_" || name == "tenure_scoped_pin_" ||
+        (name == "tenure_pin" && callee->hasAttr<EnableIfAttr>())) {
+      checkPin(*call);
+    }
     if (name.starts_with("__sync_") && name.contains("_and_") && !name.contains("_and_swap") &&
         !name.contains("_and_set") && call->getNumArgs() != 0) {
       checkAtomic(*call, call->getArg(0)->getType()->getPointeeType(), false);
     }
-    // The verifier knows which of the C library's functions never collect.
-    if (callee && callee->getBuiltinID() != 0) {
-      for (const Expr *argument : call->arguments()) allowCasts(argument);
-      if (!name.empty())
-        checkLibraryCall(*call, context_, [&]() -> const ParentMap & { return parents(); });
-    }
+    conversions_.check(*call);
     if (name == "qsort") redirectSort(*call, types_);
     if (name == "pointerWords_") statePointerWords(*call, types_);
     if (isIntegerSync(*call)) {
@@ -148,7 +172,7 @@ class Checker : public DynamicRecursiveASTVisitor {
   }
 
   bool VisitVAArgExpr(VAArgExpr *argument) override {
-    if (types_.holdsReferences(argument->getType())) refuseVariadic(*argument);
+    checkVariableArgument(*argument);
     return true;
   }
 
@@ -159,16 +183,13 @@ class Checker : public DynamicRecursiveASTVisitor {
         isIntegerSync(operand)) {
       refuseIntegerAtomic(*cast);
     }
-    if (!to->isPointerType() || !from->isPointerType() || cast->getCastKind() == CK_LValueToRValue)
+    if (cast->getCastKind() == CK_LValueToRValue || conversions_.check(*cast) ||
+        !to->isPointerType() || !from->isPointerType()) {
       return true;
+    }
     QualType before = from->getPointeeType(), after = to->getPointeeType();
-    if (isManagedReference(from) && !isManagedReference(to) && !allowedCasts_.contains(cast)) {
-      report(context_, cast->getExprLoc(),
-             "this cast hides a reference from the collector, which may move the object; keep the "
-             "reference, or get a raw pointer with TENURE_PIN")
-          << cast->getSourceRange();
-    } else if (isManagedReference(before) && after->isScalarType() && !after->isCharType() &&
-               !isManagedReference(after)) {
+    if (isManagedReference(before) && after->isScalarType() && !after->isCharType() &&
+        !isManagedReference(after)) {
       report(context_, cast->getExprLoc(),
              "this cast hides a reference from the collector, as a value of type %0; access it as "
              "a TENURE_REF")
@@ -238,11 +259,6 @@ class Checker : public DynamicRecursiveASTVisitor {
   }
 
  private:
-  const ParentMap &parents() {
-    if (!parents_) parents_.emplace(function_ ? function_->getBody() : nullptr);
-    return *parents_;
-  }
-
   // Only a variable can be given another type than clang's, which is that of its initializer.
   void checkUnnamedGlobal(const Expr &storage) {
     noteType(storage.getType(), storage.getExprLoc());
@@ -265,13 +281,6 @@ class Checker : public DynamicRecursiveASTVisitor {
                                          nameOf(function_));
   }
 
-  void allowCasts(const Expr *argument) {
-    while (const auto *cast = dyn_cast<CastExpr>(argument->IgnoreParens())) {
-      allowedCasts_.insert(cast);
-      argument = cast->getSubExpr();
-    }
-  }
-
   void checkPin(const CallExpr &call) {
     const Expr *reference = call.getArg(call.getNumArgs() - 1);
     QualType pinned = reference->IgnoreParenImpCasts()->getType();
@@ -288,10 +297,8 @@ class Checker : public DynamicRecursiveASTVisitor {
     const auto *prototype = type->getAs<FunctionProtoType>();
     if (!prototype || !prototype->isVariadic()) return;
     unsigned named = prototype->getNumParams() + isa<CXXOperatorCallExpr>(call);
-    for (unsigned index = named; index < call.getNumArgs(); ++index) {
-      if (types_.holdsReferences(call.getArg(index)->getType()))
-        refuseVariadic(*call.getArg(index));
-    }
+    for (unsigned index = named; index < call.getNumArgs(); ++index)
+      checkVariableArgument(*call.getArg(index));
   }
 
   void checkAtomic(const Expr &access, QualType type, bool isTyped) {
@@ -304,12 +311,13 @@ class Checker : public DynamicRecursiveASTVisitor {
         "one reference, with <stdatomic.h> or the builtins whose names end in '_n'");
   }
 
-  void refuseVariadic(const Expr &argument) {
-    report(
-        context_, argument.getExprLoc(),
-        "a reference cannot be passed through '...'; use a named parameter or an array, or get a "
-        "raw pointer with TENURE_PIN")
-        << argument.getSourceRange();
+  void checkVariableArgument(const Expr &argument) {
+    if (isManagedReference(argument.getType()) || !types_.holdsReferences(argument.getType()))
+      return;
+    report(context_, argument.getExprLoc(),
+           "%0 holds references, so it cannot be passed through '...'; pass its members, or a "
+           "pointer to it")
+        << argument.getType() << argument.getSourceRange();
   }
 
   const FunctionDecl *function_;  // Null outside one.
@@ -317,23 +325,26 @@ class Checker : public DynamicRecursiveASTVisitor {
   ASTContext &context_;
   bool isLeaf_;
   SourceLocation firstUse_;
-  std::optional<ParentMap> parents_;
-  llvm::DenseSet<const CastExpr *> allowedCasts_;
+  SourceLocation usersLine_;
+  llvm::DenseSet<SourceLocation> *refusedLines_ = nullptr;
+  ConversionChecker conversions_;
 };
 
 }  // namespace
 
-SourceLocation checkBody(FunctionDecl &function, ManagedTypes &types) {
+SourceLocation checkBody(FunctionDecl &function, ManagedTypes &types, SourceLocation usersLine,
+                         llvm::DenseSet<SourceLocation> &refusedLines) {
   Checker checker(&function, types);
+  checker.blame(usersLine, refusedLines);
   checker.noteType(function.getReturnType(), function.getBeginLoc());
   for (const ParmVarDecl *parameter : function.parameters()) {
     checker.noteType(parameter->getType(), parameter->getLocation());
   }
   if (auto *constructor = dyn_cast<CXXConstructorDecl>(&function)) {
     for (CXXCtorInitializer *initializer : constructor->inits())
-      checker.TraverseStmt(initializer->getInit());
+      checker.check(initializer->getInit());
   }
-  checker.TraverseStmt(function.getBody());
+  checker.check(function.getBody());
   checkMake(function);
   if (constructsInContainer(function)) {
     QualType value = function.getParamDecl(1)->getType()->getPointeeType();
@@ -344,7 +355,7 @@ SourceLocation checkBody(FunctionDecl &function, ManagedTypes &types) {
 
 bool checkInitializer(VarDecl &variable, ManagedTypes &types) {
   Checker checker(nullptr, types);
-  checker.TraverseStmt(variable.getInit());
+  checker.check(variable.getInit());
   return checker.firstUse().isValid();
 }
 

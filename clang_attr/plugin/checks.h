@@ -12,7 +12,12 @@ void checkRecord(const clang::RecordDecl &record, ManagedTypes &types);
 
 // Checks a definition's body, apart from the lambdas in it. Returns the first location where it
 // handles a reference, if there is one.
-clang::SourceLocation checkBody(clang::FunctionDecl &function, ManagedTypes &types);
+//
+// If the function is a library's, its use of untraced memory is reported at `usersLine`, unless
+// that is in `refusedLines` already.
+clang::SourceLocation checkBody(clang::FunctionDecl &function, ManagedTypes &types,
+                                clang::SourceLocation usersLine,
+                                llvm::DenseSet<clang::SourceLocation> &refusedLines);
 
 // Checks the initializer of a variable that is outside any function. Returns whether it has
 // references.

@@ -12,8 +12,10 @@
 #include "clang/Sema/Sema.h"
 #include "clang_attr/declarations.h"
 #include "clang_attr/plugin/checks.h"
+#include "clang_attr/plugin/implicit_conversions.h"
 #include "clang_attr/plugin/interior_flows.h"
 #include "clang_attr/plugin/struct_claims.h"
+#include "clang_attr/plugin/type_names.h"
 #include "collector/managed_names.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
@@ -62,7 +64,10 @@ FixItHint insertMark(const FunctionDecl &function, bool hasHeader) {
 class Consumer : public DeclarationConsumer {
  public:
   explicit Consumer(CompilerInstance &compiler)
-      : compiler_(compiler), context_(compiler.getASTContext()), types_(context_) {}
+      : compiler_(compiler),
+        context_(compiler.getASTContext()),
+        types_(context_),
+        conversions_(compiler.getTarget(), [this] { return isManaged(); }) {}
 
   void HandleTagDeclDefinition(TagDecl *tag) override {
     auto *record = dyn_cast<RecordDecl>(tag);
@@ -78,10 +83,15 @@ class Consumer : public DeclarationConsumer {
       annotate(function, IrAttribute::collector(collectorName()).encode(true),
                function.getLocation());
     }
+    if (isManaged() && function.hasAttr<FormatAttr>() &&
+        !context_.getSourceManager().isInSystemHeader(function.getLocation())) {
+      annotate(function, IrAttribute::string(kBorrowsAttribute).encode(false),
+               function.getLocation());
+    }
     std::optional<WrittenAttribute> collector = collectorOf(function);
     if (collector) noteCollector(*collector);
     if (!isManaged() || !function.doesThisDeclarationHaveABody() || !function.getBody()) return;
-    SourceLocation use = checkBody(function, types_);
+    SourceLocation use = checkBody(function, types_, usersLineFor(function), refusedLines_);
     if (SourceLocation torn = use.isValid() ? findTornVariant(function) : SourceLocation();
         torn.isValid()) {
       unsigned line = context_.getSourceManager().getPresumedLineNumber(torn);
@@ -95,6 +105,11 @@ class Consumer : public DeclarationConsumer {
       report(context_, function.getLocation(), "%0 handles references, so it needs TENURE_GC")
           << &function << insertMark(function, hasHeader());
       note(context_, use, "it handles one here");
+      if (markInHeader_.isValid()) {
+        note(context_, std::exchange(markInHeader_, {}),
+             "TENURE_GC_FILE covers only the file that it is written in, and not those that "
+             "include it");
+      }
     }
     if (collector || isInMarkedFile || use.isValid()) markManaged(function);
   }
@@ -109,6 +124,8 @@ class Consumer : public DeclarationConsumer {
     QualType type = variable.getType();
     if (name == "tenure_managed_file_") {
       markedFiles_.insert(fileOf(variable));
+      if (!context_.getSourceManager().isInMainFile(variable.getLocation()))
+        markInHeader_ = variable.getLocation();
     } else if ((name == "tenure_layout_" || name == kFlexibleLayout) && type->isPointerType()) {
       describeLayout(variable, type->getPointeeType());
     } else if (variable.isThisDeclarationADefinition() == VarDecl::DeclarationOnly ||
@@ -128,6 +145,7 @@ class Consumer : public DeclarationConsumer {
     CodeGenOptions &options = compiler_.getCodeGenOpts();
     if (!isManaged()) return;
     catchUp();
+    if (firstManaged_.isValid()) checkOptions(options);
     if (context_.getDiagnostics().hasErrorOccurred()) return;
     if (VarDecl *claims = firstManaged_.isValid() ? stateStructClaims(symbols_, types_) : nullptr) {
       compiler_.getASTConsumer().HandleTopLevelDecl(DeclGroupRef(claims));
@@ -138,9 +156,8 @@ class Consumer : public DeclarationConsumer {
     }
     // -save-temps disables the passes here, and runs them where this plugin is not called.
     bool losesPasses = !options.SaveTempsFilePrefix.empty() && firstManaged_.isValid();
-    if (hasPassPlugin(options) || (options.DisableLLVMPasses && !losesPasses)) {
-      return;
-    } else if (losesPasses) {
+    if (hasPassPlugin(options) || (options.DisableLLVMPasses && !losesPasses)) return;
+    if (losesPasses) {
       report(context_, firstManaged_,
              "with -save-temps, managed code needs the flags of `tenure config --cflags`");
     } else if (llvm::Error error = loadPassPlugin(options)) {
@@ -149,6 +166,27 @@ class Consumer : public DeclarationConsumer {
   }
 
  private:
+  void checkOptions(CodeGenOptions &options) {
+    // A function's stack table counts from its start, so the function stays in one piece.
+    options.SplitMachineFunctions = false;
+    options.BBSections = "none";
+    if (options.EmulatedTLS) {
+      report(context_, firstManaged_,
+             "managed code needs real thread-locals; compile it without -femulated-tls");
+    }
+  }
+
+  // Where the user's own code has the function instantiated, if that is a system header's.
+  SourceLocation usersLineFor(const FunctionDecl &function) const {
+    const SourceManager &sources = context_.getSourceManager();
+    if (!compiler_.hasSema() || !sources.isInSystemHeader(function.getLocation())) return {};
+    for (const auto &step : llvm::reverse(compiler_.getSema().CodeSynthesisContexts)) {
+      SourceLocation point = step.PointOfInstantiation;
+      if (point.isValid() && !sources.isInSystemHeader(point)) return point;
+    }
+    return {};
+  }
+
   // clang may have emitted a variable from before the file was managed, with a type of its own.
   void catchUp() {
     for (const RecordDecl *record : std::exchange(uncheckedRecords_, {}))
@@ -166,6 +204,7 @@ class Consumer : public DeclarationConsumer {
     if (!hasHeader_ && compiler_.hasSema()) {
       IdentifierResolver &names = compiler_.getSema().IdResolver;
       hasHeader_ = names.begin(&context_.Idents.get("tenure_alloc_")) != names.end();
+      if (hasHeader_) spellReferencesInDiagnostics(context_);
     }
     return hasHeader_;
   }
@@ -270,11 +309,14 @@ class Consumer : public DeclarationConsumer {
   CompilerInstance &compiler_;
   ASTContext &context_;
   ManagedTypes types_;
+  ImplicitConversions conversions_;
   bool hasHeader_ = false;
   std::optional<WrittenAttribute> collector_;  // The first that the file names.
   llvm::StringSet<> otherCollectors_;
   llvm::StringSet<> markedFiles_;
   SourceLocation firstManaged_;
+  SourceLocation markInHeader_;  // Until a note has mentioned it.
+  llvm::DenseSet<SourceLocation> refusedLines_;
   std::vector<const RecordDecl *> uncheckedRecords_;
   std::vector<const VarDecl *> earlyVariables_;
   std::vector<const ValueDecl *> symbols_;

@@ -5,6 +5,7 @@
 
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/RecordLayout.h"
 #include "clang_attr/plugin/word_types.h"
 #include "collector/word_size.h"
@@ -32,6 +33,15 @@ const RecordDecl *definitionOf(QualType type) {
                  !record->isDependentType()
              ? record
              : nullptr;
+}
+
+// The T of libstdc++'s storage for one, which is declared as bytes. Null for any other record.
+QualType bufferedType(const RecordDecl &record) {
+  const auto *buffer = dyn_cast<ClassTemplateSpecializationDecl>(&record);
+  if (!buffer ||
+      (buffer->getName() != "__aligned_membuf" && buffer->getName() != "__aligned_buffer"))
+    return {};
+  return buffer->getTemplateArgs()[0].getAsType();
 }
 
 // TENURE_INTERIOR makes these.
@@ -117,7 +127,8 @@ bool ManagedTypes::holdsReferences(const RecordDecl &record) {
   if (auto known = records_.find(&record); known != records_.end()) return known->second;
   const auto *derived = dyn_cast<CXXRecordDecl>(&record);
   auto holds = [&](const auto &member) { return holdsReferences(member.getType()); };
-  bool result = llvm::any_of(llvm::make_pointee_range(record.fields()), holds) ||
+  bool result = holdsReferences(bufferedType(record)) ||
+                llvm::any_of(llvm::make_pointee_range(record.fields()), holds) ||
                 (derived && llvm::any_of(derived->bases(), holds));
   return records_[&record] = result;
 }
@@ -125,9 +136,9 @@ bool ManagedTypes::holdsReferences(const RecordDecl &record) {
 bool ManagedTypes::holdsUnionOfReferences(QualType type) {
   const RecordDecl *record = definitionOf(coreOf(type, context_));
   if (!record || !holdsReferences(*record)) return false;
-  return record->isUnion() || llvm::any_of(membersOf(*record), [&](const Member &member) {
-           return holdsUnionOfReferences(member.type);
-         });
+  return record->isUnion() || !bufferedType(*record).isNull() ||
+         llvm::any_of(membersOf(*record),
+                      [&](const Member &member) { return holdsUnionOfReferences(member.type); });
 }
 
 bool ManagedTypes::isAmbiguousUnion(const RecordDecl &record) {
@@ -182,6 +193,10 @@ llvm::SmallVector<ManagedTypes::Member> ManagedTypes::membersOf(const RecordDecl
     uint64_t size = object && object->isEmpty() ? 0 : sizeOf(type);
     members.push_back({type, static_cast<uint64_t>(offset.getQuantity()), size, decl});
   };
+  if (QualType buffered = bufferedType(record); holdsReferences(buffered)) {
+    add(buffered, CharUnits::Zero(), *record.field_begin());
+    return members;
+  }
   if (const auto *derived = dyn_cast<CXXRecordDecl>(&record)) {
     for (const CXXBaseSpecifier &base : derived->bases()) {
       const CXXRecordDecl *decl = base.getType()->getAsCXXRecordDecl();

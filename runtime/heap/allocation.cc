@@ -165,6 +165,31 @@ TenureRef tenure_clone(TenureRef reference) {
   return wordsAt(relocated(addressOf(reference), object, copy));
 }
 
+TenureRef tenure_resize(TenureRef reference, const TenureLayout *layout, uint64_t count) {
+  const void *frame = __builtin_frame_address(0);
+  if (!reference) return referenceTo(allocate(frame, required(layout), count));
+  Object object = objectOf(reference);
+  if (!object || !isInHeap(object.address()))
+    fatal("%p is resized, and is no object of the heap", reference);
+  const TenureLayout &before = layoutToCopy(object);
+  uint64_t size = before.fixed_size + object.count() * before.element_size;
+  HeldReference original(frame, referenceTo(object));
+  Object resized = allocate(frame, required(layout), count);
+  tenure_copy(referenceTo(resized), wordsAt(original.get()),
+              std::min(size, layout->fixed_size + resized.count() * layout->element_size));
+  return referenceTo(resized);
+}
+
+void tenure_free_(TenureRef reference) {
+  if (!isInHeap(addressOf(reference))) free(reference);
+}
+
+void *tenure_raw_(TenureRef reference) {
+  if (isInHeap(addressOf(reference)))
+    fatal("TENURE_RAW is given %p, which is in the heap; pin the object instead", reference);
+  return reference;
+}
+
 void *tenure_fixed_address(TenureRef reference) {
   Object object = objectOf(reference);
   if (!object && untagged(tagging(), addressOf(reference)) != 0) {

@@ -7,11 +7,9 @@
 #include "runtime/tenure.h"
 
 namespace tenure {
-namespace {
 
-constinit PinCounts counts;
-
-}  // namespace
+// tools/gdb/tenure_gdb.py reads it.
+[[gnu::visibility("hidden")]] constinit PinCounts counts asm("tenure_pin_counts_");
 
 bool PinCounts::remove(Word address) {
   AddressMap &map = mapFor(address);

@@ -118,6 +118,7 @@ absl::Status config(const Options &options) {
   std::string answers;
   for (const std::string &query : options.queries) {
     if (query == "--clang-plugin") answers += installation.clangPlugin();
+    if (query == "--gdb-commands") answers += installation.gdbCommands();
     if (query == "--llvm-bindir") answers += installation.llvmBinFolder();
     if (query == "--pass-plugin") answers += installation.passPlugin();
     if (query == "--cflags") answers += compileFlags(options, installation);

@@ -75,7 +75,8 @@ bool hasImportedScope(LLVM::LLVMFuncOp function) {
 
 class Scopes {
  public:
-  explicit Scopes(ModuleOp module) : context_(module.getContext()), unit_(unitOf(module)) {}
+  Scopes(ModuleOp module, bool hasVariables)
+      : context_(module.getContext()), unit_(unitOf(module, hasVariables)) {}
 
   void addTo(LLVM::LLVMFuncOp function) {
     if (function.getLoc()->findInstanceOf<FusedLocWith<LLVM::DISubprogramAttr>>() ||
@@ -91,7 +92,7 @@ class Scopes {
   }
 
  private:
-  static LLVM::DICompileUnitAttr unitOf(ModuleOp module) {
+  static LLVM::DICompileUnitAttr unitOf(ModuleOp module, bool hasVariables) {
     if (auto given = module.getLoc()->findInstanceOf<FusedLocWith<LLVM::DICompileUnitAttr>>()) {
       return given.getMetadata();
     }
@@ -104,7 +105,8 @@ class Scopes {
     return LLVM::DICompileUnitAttr::get(
         DistinctAttr::create(UnitAttr::get(context)), llvm::dwarf::DW_LANG_C,
         LLVM::DIFileAttr::get(context, name, folder), StringAttr::get(context, "Tenure"),
-        /*isOptimized=*/true, LLVM::DIEmissionKind::LineTablesOnly);
+        /*isOptimized=*/true,
+        hasVariables ? LLVM::DIEmissionKind::Full : LLVM::DIEmissionKind::LineTablesOnly);
   }
 
   LLVM::DIFileAttr fileOf(FileLineColRange position) const {
@@ -162,22 +164,12 @@ class Scopes {
       inlined_;  // By name and file.
 };
 
-class AddLineTables : public PassWrapper<AddLineTables, OperationPass<ModuleOp>> {
- public:
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(AddLineTables)
-
-  void getDependentDialects(DialectRegistry &registry) const override {
-    registry.insert<LLVM::LLVMDialect>();
-  }
-
-  void runOnOperation() override {
-    Scopes scopes(getOperation());
-    for (auto function : getOperation().getOps<LLVM::LLVMFuncOp>()) scopes.addTo(function);
-  }
-};
-
 }  // namespace
 
-std::unique_ptr<Pass> createLineTablesPass() { return std::make_unique<AddLineTables>(); }
+void addLineTables(ModuleOp module, bool hasVariables) {
+  module.getContext()->getOrLoadDialect<LLVM::LLVMDialect>();
+  Scopes scopes(module, hasVariables);
+  for (auto function : module.getOps<LLVM::LLVMFuncOp>()) scopes.addTo(function);
+}
 
 }  // namespace tenure::driver

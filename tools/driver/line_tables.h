@@ -3,14 +3,12 @@
 #ifndef TENURE_TOOLS_DRIVER_LINE_TABLES_H_
 #define TENURE_TOOLS_DRIVER_LINE_TABLES_H_
 
-#include <memory>
-
-#include "mlir/Pass/Pass.h"
+#include "mlir/IR/BuiltinOps.h"
 
 namespace tenure::driver {
 
-// A pass on a module in the LLVM dialect. It leaves alone a function that has a subprogram.
-std::unique_ptr<mlir::Pass> createLineTablesPass();
+// For a module in the LLVM dialect. It leaves alone a function that has a subprogram.
+void addLineTables(mlir::ModuleOp module, bool hasVariables);
 
 }  // namespace tenure::driver
 

@@ -4,6 +4,8 @@
 #include "dialect/lowering.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/SourceMgr.h"
+#include "mlir/AsmParser/AsmParser.h"
+#include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Parser/Parser.h"
@@ -13,6 +15,7 @@
 #include "tools/driver/line_tables.h"
 #include "tools/driver/llvm_input.h"
 #include "tools/driver/threads.h"
+#include "tools/driver/variables.h"
 #include "transforms/ir/managed_ir.h"
 #include "transforms/target/target.h"
 #include "translate/export.h"
@@ -40,19 +43,24 @@ class MlirUnit {
   }
 
   // Null after an error.
-  mlir::ModuleOp lower(bool addLineTables) {
-    {
-      DecodingScope decoding(*input_.contents);
-      module_ = mlir::parseSourceFile<mlir::ModuleOp>(sources_, &context_);
-    }
+  mlir::ModuleOp lower(bool isForExport) {
+    // A slot for each value would change what the optimizer does.
+    bool hasVariables = isForExport && options_.debugInfo && options_.optimizationLevel == 0;
+    mlir::AsmParserState text;
+    parse(hasVariables ? &text : nullptr);
     if (!module_) return nullptr;
     usesGcDialect_ = context_.getLoadedDialect("gc") != nullptr;
     nameOtherTarget();
+    if (hasVariables) variables_.addSlots(*module_, text);
     mlir::PassManager passes(&context_);
     gc::buildLowerToLlvmPipeline(passes, lowering_);
-    if (addLineTables) passes.addPass(createLineTablesPass());
-    return mlir::succeeded(passes.run(*module_)) ? *module_ : nullptr;
+    if (mlir::failed(passes.run(*module_))) return nullptr;
+    variables_.markSlots(*module_);
+    if (isForExport) addLineTables(*module_, hasVariables);
+    return *module_;
   }
+
+  void describeVariables(llvm::Module &exported) { variables_.describe(exported, *module_); }
 
   bool usesGcDialect() const { return usesGcDialect_; }
 
@@ -64,6 +72,18 @@ class MlirUnit {
   }
 
  private:
+  void parse(mlir::AsmParserState *text) {
+    DecodingScope decoding(*input_.contents);
+    if (!text || mlir::isBytecode(*input_.contents)) {
+      module_ = mlir::parseSourceFile<mlir::ModuleOp>(sources_, &context_);
+    } else if (mlir::Block block;
+               mlir::succeeded(mlir::parseAsmSourceFile(sources_, &block, &context_, text))) {
+      module_ = mlir::detail::constructContainerOpForParserIfNecessary<mlir::ModuleOp>(
+          &block, &context_,
+          mlir::FileLineColLoc::get(&context_, input_.contents->getBufferIdentifier(), 0, 0));
+    }
+  }
+
   // The lowering needs its data layout. One that cannot be built for is reported later.
   void nameOtherTarget() {
     using mlir::LLVM::LLVMDialect;
@@ -90,6 +110,7 @@ class MlirUnit {
   mlir::SourceMgrDiagnosticHandler handler_;
   mlir::OwningOpRef<mlir::ModuleOp> module_;
   gc::LoweringOptions lowering_;
+  Variables variables_;
   bool usesGcDialect_ = false;
 };
 
@@ -102,6 +123,7 @@ absl::StatusOr<std::unique_ptr<llvm::Module>> translateMlir(const Input &input,
   mlir::ModuleOp lowered = unit.lower(true);
   std::unique_ptr<llvm::Module> module = lowered ? exportToLlvm(lowered, context) : nullptr;
   if (absl::Status status = unit.finish(module != nullptr); !status.ok()) return status;
+  unit.describeVariables(*module);
   // Then a function that forgot its collector is an error, even if all of them did.
   if (unit.usesGcDialect() && !collectorOf(*module)) {
     setCollectorFlag(*module, kDefaultCollector);

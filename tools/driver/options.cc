@@ -32,7 +32,7 @@ A FILE is C (.c), C++ (.cc, .cpp), MLIR (.mlir, .mlirbc), LLVM IR (.ll, .bc) or 
 Options:
   -O0 -O1 -O2 -O3        optimization level; the default is -O2. From -O1, managed inputs are
                          optimized together
-  -g                     debug information for C, line tables for MLIR; LLVM IR keeps its own
+  -g                     debug information for C and MLIR; LLVM IR keeps its own
   --emit=KIND            exe (the default), obj, asm, llvm, mlir, or bc for a library to inline from
   --inline-from=FILE     inline the short functions of such a library, which is linked as well
   -o OUTPUT              where to write; text goes to standard output without it
@@ -53,6 +53,7 @@ Queries:
   --llvm-bindir          the folder of the clang and opt that the plugin fits
   --pass-plugin          the LLVM pass plugin
   --clang-plugin         the plugin for that clang's -fplugin
+  --gdb-commands         the script that gives gdb its commands for the heap
   --cflags               flags with which it compiles managed C, C++ and IR
   --libs                 flags that link the runtime; takes --collector, -shared and -rdynamic
   -flto, -flto=thin      with those two: add what link-time optimization in lld needs; takes -O0 to -O3
@@ -231,7 +232,7 @@ class Parser {
 
   void parseQuery(std::string_view query) {
     constexpr std::string_view kQueries[] = {"--llvm-bindir", "--pass-plugin", "--clang-plugin",
-                                             "--cflags", "--libs"};
+                                             "--cflags",      "--libs",        "--gdb-commands"};
     if (std::ranges::count(kQueries, query) == 0)
       status_ = usageError("unknown query '", query, "'");
     options_.queries.emplace_back(query);

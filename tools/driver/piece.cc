@@ -24,8 +24,9 @@ bool joinsInputs(const Options &options) {
 }
 
 absl::Status setContents(Piece &piece, absl::StatusOr<std::string> contents) {
-  if (contents.ok()) piece.contents = *std::move(contents);
-  return contents.status();
+  if (!contents.ok()) return contents.status();
+  piece.contents = *std::move(contents);
+  return absl::OkStatus();
 }
 
 absl::Status readObject(Piece &piece, const Input &input, const Options &options) {

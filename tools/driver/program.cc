@@ -67,6 +67,7 @@ std::string Program::nameOfJoined() const {
 absl::StatusOr<std::string> Program::onlyOutput() {
   if (pieces_.size() == 1) return pieces_.front().contents;
   std::vector<llvm::StringRef> modules;
+  modules.reserve(pieces_.size());
   for (const Piece &piece : pieces_) modules.emplace_back(piece.contents);
   return compileTogether(nameOfJoined(), modules, options_);
 }
@@ -116,6 +117,7 @@ absl::Status Program::compileStrays() {
 absl::StatusOr<std::vector<Object>> Program::objectsToLink() {
   if (absl::Status status = compileStrays(); !status.ok()) return status;
   std::vector<Object> all;
+  all.reserve(pieces_.size());
   for (Piece &piece : pieces_) all.push_back({piece.path, std::move(piece.contents)});
   if (llvm::none_of(pieces_, std::mem_fn(&Piece::isPacked))) return all;
 

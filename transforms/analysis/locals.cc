@@ -2,11 +2,14 @@
 
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
+#include "transforms/analysis/addresses.h"
 #include "transforms/analysis/normal_form.h"
 #include "transforms/ir/managed_ir.h"
+#include "transforms/ir/operations.h"
 #include "transforms/ir/runtime_calls.h"
 
 namespace tenure {
@@ -46,7 +49,8 @@ class Forwarder {
   void forward(AllocaInst &variable) {
     bool changes = changesAfterSetjmp(variable);
     if (!changes && !isVolatile(variable) && !holdsReferences(variable.getAllocatedType())) {
-      return promoted_.push_back(&variable);
+      if (findDVRDeclares(&variable).empty()) return promoted_.push_back(&variable);
+      shown_.push_back(&variable);
     }
     AllocaInst &twin = addTwin(variable);
     if (!changes) return;
@@ -79,9 +83,23 @@ class Forwarder {
     DominatorTree dominators(function_);
     PromoteMemToReg(promoted_, dominators);
     dropRepetitions(function_);
+    if (!shown_.empty()) dropStoresOfAddresses();
   }
 
  private:
+  // Storing an object's address would fix the object, and only a debugger reads these slots.
+  void dropStoresOfAddresses() {
+    AddressFlow flow(function_, [](const Value &value) {
+      return takesAddress(value) || operationOf(value) == Operation::kPin;
+    });
+    for (AllocaInst *variable : shown_) {
+      for (User *user : make_early_inc_range(variable->users())) {
+        auto *store = dyn_cast<StoreInst>(user);
+        if (store && flow.contains(store->getValueOperand())) store->eraseFromParent();
+      }
+    }
+  }
+
   bool changesAfterSetjmp(const AllocaInst &variable) const {
     return any_of(variable.users(), [&](const User *user) {
       return isa<StoreInst>(user) && afterSetjmp_.contains(user);
@@ -108,6 +126,7 @@ class Forwarder {
   df_iterator_default_set<BasicBlock *> laterBlocks_;
   DenseSet<const Value *> afterSetjmp_;
   SmallVector<AllocaInst *> promoted_;
+  SmallVector<AllocaInst *> shown_;
 };
 
 bool isRead(const AllocaInst &variable) {

@@ -22,8 +22,8 @@ void forwardPuns(llvm::Function &function);
 
 // Replaces each load of the `wanted` variables by the value that was stored.
 //
-// Whatever else a variable does stays: a volatile access, the store that keeps an object alive, and
-// the store that a second return from setjmp finds.
+// Whatever else a variable does stays: a volatile access, the store that keeps an object alive, the
+// store that a second return from setjmp finds, and the store that a debugger reads.
 void forwardLocals(llvm::Function &function,
                    llvm::function_ref<bool(const llvm::AllocaInst &)> wanted);
 

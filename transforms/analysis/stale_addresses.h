@@ -4,6 +4,7 @@
 #define TENURE_TRANSFORMS_ANALYSIS_STALE_ADDRESSES_H_
 
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include "transforms/analysis/addresses.h"
 
 namespace tenure {

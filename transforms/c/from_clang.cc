@@ -12,6 +12,7 @@
 #include "transforms/c/annotations.h"
 #include "transforms/c/atomics.h"
 #include "transforms/c/coerced_arguments.h"
+#include "transforms/c/conversions.h"
 #include "transforms/c/words.h"
 #include "transforms/ir/constants.h"
 #include "transforms/ir/diagnostics.h"
@@ -128,6 +129,9 @@ void completeManagedModule(Module &module, const DenseSet<GlobalValue *> &marked
     if (function.hasGC()) retypeAtomics(function);
   }
   retypeCoercedArguments(module);
+  Reporter reporter(module);
+  for (Function *function : managedFunctions(module)) lowerConversions(*function, reporter);
+  reporter.finish();
 }
 
 }  // namespace

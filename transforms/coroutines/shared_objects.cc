@@ -1,7 +1,6 @@
 #include "transforms/coroutines/shared_objects.h"
 
 #include "llvm/Analysis/AliasAnalysis.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "transforms/ir/coroutines.h"
 #include "transforms/ir/managed_ir.h"
 #include "transforms/ir/runtime_calls.h"
@@ -42,10 +41,7 @@ PreservedAnalyses ShareObjectsPass::run(Function &function, FunctionAnalysisMana
   }
   for (CallBase *call : collect<CallBase>(function)) {
     if (!isReference(call->getType()) || !isNoAliasCall(call) || call->isMustTailCall()) continue;
-    auto *invoke = dyn_cast<InvokeInst>(call);
-    if (invoke && !invoke->getNormalDest()->getSinglePredecessor())
-      SplitEdge(invoke->getParent(), invoke->getNormalDest());
-    share(*call, *call->getInsertionPointAfterDef());
+    share(*call, pointAfter(*call));
   }
   return PreservedAnalyses::none();
 }

@@ -38,6 +38,13 @@ bool passesOveralignedArgument(const CallBase &call) {
   });
 }
 
+// LLVM has no statepoint for such a call.
+bool usesRetpoline(const CallBase &call) {
+  StringRef features = call.getFunction()->getFnAttribute("target-features").getValueAsString();
+  return call.isIndirectCall() &&
+         (features.contains("+retpoline-indirect-calls") || features.contains("+lvi-cfi"));
+}
+
 class FunctionLegalizer {
  public:
   FunctionLegalizer(Function &function, Thunks &thunks) : function_(function), thunks_(thunks) {}
@@ -56,7 +63,8 @@ class FunctionLegalizer {
     } else if (!call.isInlineAsm() &&
                (passesOveralignedArgument(call) ||
                 (kind == CallKind::kManaged &&
-                 (call.getFunctionType()->isVarArg() || !fitsInReturnRegisters(call.getType()))))) {
+                 (call.getFunctionType()->isVarArg() || usesRetpoline(call) ||
+                  !fitsInReturnRegisters(call.getType()))))) {
       thunks_.reroute(call, false);
     } else if (kind == CallKind::kLeaf) {
       markLeaf(call);

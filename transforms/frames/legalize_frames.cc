@@ -40,6 +40,11 @@ class FrameLegalizer {
       function_.removeFnAttr(Attribute::StackAlignment);
       function_.setUWTableKind(UWTableKind::Async);
     }
+    // SafeStack would move roots out of the frame, whatever the collector.
+    if (function_.hasFnAttribute(Attribute::SafeStack)) {
+      function_.removeFnAttr(Attribute::SafeStack);
+      if (!function_.hasStackProtectorFnAttr()) function_.addFnAttr(Attribute::StackProtectStrong);
+    }
     survey();
     if (isWalked_ && mayBeWalked_) function_.addFnAttr("frame-pointer", "all");
     dropLifetimeMarkers();

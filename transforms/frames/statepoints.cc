@@ -16,6 +16,7 @@
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "transforms/analysis/bases.h"
+#include "transforms/frames/debug_values.h"
 #include "transforms/frames/spills.h"
 #include "transforms/ir/managed_ir.h"
 #include "transforms/ir/runtime_calls.h"
@@ -238,6 +239,7 @@ void rewrite(Function &function) {
   }
   SiteRoots roots;
   if (!sites.empty() || callsSetjmp) {
+    hideStaleVariables(function);
     prepareBlocks(function);
     SmallVector<BasicBlock *> blocks = to_vector(ReversePostOrderTraversal(&function));
     Numbering references = findReferencesToSpill(blocks);

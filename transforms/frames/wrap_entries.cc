@@ -13,10 +13,13 @@
 
 #include <map>
 
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
+#include "transforms/analysis/places.h"
 #include "transforms/analysis/reference_users.h"
 #include "transforms/ir/managed_ir.h"
+#include "transforms/ir/operations.h"
 #include "transforms/ir/runtime_calls.h"
 #include "transforms/passes.h"
 #include "transforms/target/target.h"
@@ -112,14 +115,29 @@ Constant *ownAddressOf(Function &function) {
                              &function);
 }
 
+// A debugger's breakpoint on the function is at the entry test, so its parameters are stored first.
+BasicBlock::iterator afterParameters(BasicBlock &entry) {
+  BasicBlock::iterator place = entry.getFirstNonPHIOrDbgOrAlloca();
+  if (!entry.getParent()->getSubprogram()) return place;
+  while (!place->getDebugLoc() &&
+         (isa<CastInst, GetElementPtrInst>(place) || operationOf(*place) == Operation::kPinSlot ||
+          (isa<StoreInst>(place) && isa<AllocaInst>(baseOf(place->getOperand(1)))))) {
+    ++place;
+  }
+  return place;
+}
+
 void addEntryTest(Function &function, Function &wrapper) {
   hoistStaticSlots(function);
   BasicBlock &entry = function.getEntryBlock();
-  BasicBlock *body = entry.splitBasicBlock(entry.getFirstNonPHIOrDbgOrAlloca(), "managed");
+  BasicBlock *body = entry.splitBasicBlock(afterParameters(entry), "managed");
   BasicBlock *native = BasicBlock::Create(function.getContext(), "from_native", &function);
   entry.getTerminator()->eraseFromParent();
 
   IRBuilder<> builder(&entry);
+  if (DISubprogram *scope = function.getSubprogram())
+    builder.SetCurrentDebugLocation(
+        DILocation::get(function.getContext(), scope->getScopeLine(), 0, scope));
   Value *exitFrame = builder.CreateLoad(builder.getInt64Ty(),
                                         threadField(builder, offsetof(TenureThread, exit_frame)));
   builder.CreateCondBr(builder.CreateIsNull(exitFrame), body, native,

@@ -53,6 +53,12 @@ inline constexpr llvm::StringLiteral kOptionalAttribute = "tenure-optional";
 // On a call of tenure.alloc: it follows another at once, and no collection comes between the two.
 inline constexpr llvm::StringLiteral kMergedAttribute = "tenure-merged";
 
+// On the result of tenure.pin: native code may keep it, so the object never moves again.
+inline constexpr llvm::StringLiteral kKeptAttribute = "tenure-kept";
+
+// On a cast of a raw pointer to a reference, which the clang plugin has found to be safe.
+inline constexpr llvm::StringLiteral kAcceptedCastMetadata = "tenure.accepted";
+
 std::optional<Operation> operationNamed(llvm::StringRef name);
 std::optional<Operation> operationOf(const llvm::Value &value);
 

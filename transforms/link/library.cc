@@ -42,9 +42,9 @@ SmallSetVector<Value *, 16> namedBy(Function &function) {
   };
   addOperands(function);
   for_each(instructions(function), addOperands);
-  for (size_t next = 0; next < named.size(); ++next) {
-    if (!isa<GlobalValue, InlineAsm, BlockAddress>(named[next]))
-      addOperands(*cast<User>(named[next]));
+  for (size_t done = 0; done < named.size();) {
+    auto *next = named[done++];
+    if (!isa<GlobalValue, InlineAsm, BlockAddress>(next)) addOperands(*cast<User>(next));
   }
   return named;
 }

@@ -10,7 +10,9 @@
 // The pipeline then runs again the protections that concern more than one file.
 
 #include "collector/strategy.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/CFG.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 #include "transforms/ir/diagnostics.h"
 #include "transforms/ir/managed_ir.h"

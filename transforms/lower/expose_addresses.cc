@@ -29,6 +29,8 @@ constexpr const char *kRemarkName = "tenure-expose-addresses";
 
 bool isAddress(const Value &value) { return operationOf(value) == Operation::kAddress; }
 
+bool isKept(const CallInst &pin) { return pin.getAttributes().hasRetAttr(kKeptAttribute); }
+
 // Whether both addresses are taken just before, so that a move changes neither or both.
 bool isStable(const ICmpInst &comparison) {
   constexpr int kMaxDistance = 16;
@@ -141,7 +143,7 @@ void exposeAddresses(Function &function, const Description &collector, bool chec
       findLeaving(flow, AddressFlow(function, isAddress), collector);
   SmallVector<CallInst *> calls = collect<CallInst>(function, [&](const CallInst &call) {
     if (operationOf(call) != Operation::kReference)
-      return isSource(call) && leaving.contains(&call);
+      return isSource(call) && (leaving.contains(&call) || isKept(call));
     Value *number = call.getArgOperand(0);
     return checksRecovery && number->getType()->isIntOrIntVectorTy(64) && !flow.contains(number) &&
            !isa<Constant>(number) && !isKnownImmediate(*number, collector, call.getDataLayout());
@@ -155,8 +157,10 @@ void exposeAddresses(Function &function, const Description &collector, bool chec
     }
     remarks.emit([&] {
       return OptimizationRemarkMissed(kRemarkName, "Exposed", call)
-             << "this address leaves as a number, so its object never moves again; to hash an "
-                "object, use tenure_hash";
+             << (isKept(*call) ? "the function may keep this address, so its object never moves "
+                                 "again; if it does not, mark its parameter noescape"
+                               : "this address leaves as a number, so its object never moves "
+                                 "again; to hash an object, use tenure_hash");
     });
     expose(*call);
   }

@@ -85,7 +85,7 @@ class Rewriter {
         objects_[{member.value, exit}] = allocate(member, *exit);
     }
     for (Member &member : web_.members) define(*member.value);
-    for (auto [phi, parts] : phis_) connect(*phi, parts);
+    for (const auto &[phi, parts] : phis_) connect(*phi, parts);
     SmallVector<WeakTrackingVH> unused;
     for (Member &member : web_.members) {
       for (const ObjectUse &use : member.uses) {

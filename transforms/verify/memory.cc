@@ -141,7 +141,9 @@ class Checker {
   }
 
   void checkCast(const Instruction &conversion) {
-    if (hasRawReferences_ || flow_.contains(conversion.getOperand(0))) return;
+    if (hasRawReferences_ || flow_.contains(conversion.getOperand(0)) ||
+        conversion.hasMetadata(kAcceptedCastMetadata))
+      return;
     SmallVector<const Value *> origins;
     getUnderlyingObjects(conversion.getOperand(0), origins, nullptr, kMaxOrigins);
     if (all_of(origins, [](const Value *origin) {
@@ -152,8 +154,7 @@ class Checker {
     }
     reporter_.error(&conversion,
                     "an unknown raw pointer is cast to a reference; keep the object as a reference "
-                    "throughout, or, for an address outside the heap, use inttoptr (in C, cast "
-                    "through uintptr_t)");
+                    "throughout, or, for an address outside the heap, use inttoptr");
   }
 
   void checkBulk(const BulkOperation &operation) {

@@ -1,7 +1,9 @@
 // The flows of calls, and of the functions of the C library and the runtime.
 
 #include "clang_attr/declarations.h"
+#include "clang_attr/plugin/conversions.h"
 #include "clang_attr/plugin/flows/walker.h"
+#include "clang_attr/plugin/origins.h"
 #include "collector/managed_names.h"
 
 namespace tenure {
@@ -39,9 +41,13 @@ Facts FlowWalker::pass(const FunctionDecl &callee, ArrayRef<const Expr *> argume
   need(callee);
   for (auto [index, argument] : llvm::enumerate(arguments)) {
     QualType type = passedType(*argument);
-    assign(
-        {type, slots_.isSlot(type) ? slots_.parameter(callee, static_cast<int>(index)) : Facts()},
-        argument);
+    Facts parameter;
+    if (slots_.isSlot(type)) {
+      parameter = callee.isVariadic() && index >= callee.getNumParams()
+                      ? slots_.variableArguments()
+                      : slots_.parameter(callee, static_cast<int>(index));
+    }
+    assign({type, parameter}, argument);
   }
   return slots_.parameter(callee, FlowSlots::kResult);
 }
@@ -49,6 +55,13 @@ Facts FlowWalker::pass(const FunctionDecl &callee, ArrayRef<const Expr *> argume
 Facts FlowWalker::evaluate(const CallExpr &call) {
   ArrayRef<const Expr *> arguments(call.getArgs(), call.getNumArgs());
   const FunctionDecl *callee = call.getDirectCallee();
+  LibraryFunction facts = libraryFunctionOf(callee);
+  if (facts.kind == LibraryFunction::kUnknown) noteLoans(call);
+  if (facts.cursor && *facts.cursor < arguments.size() &&
+      isReferenceCursor(*arguments[*facts.cursor])) {
+    store(targetOf(withoutPointerCasts(arguments[*facts.cursor])),
+          offsets_.source(call.getExprLoc()), call.getExprLoc());
+  }
   if (!callee) {
     walk(call.getCallee());
     QualType target = call.getCallee()->getType()->getPointeeType();
@@ -56,7 +69,10 @@ Facts FlowWalker::evaluate(const CallExpr &call) {
     unsigned count = prototype ? prototype->getNumParams() : arguments.size();
     for (auto [index, argument] : llvm::enumerate(arguments)) {
       QualType type = passedType(*argument);
-      assign({type, slots_.indirect(type, static_cast<int>(index), count)}, argument);
+      assign({type, index >= count && slots_.isSlot(type)
+                        ? slots_.variableArguments()
+                        : slots_.indirect(type, static_cast<int>(index), count)},
+             argument);
     }
     return slots_.indirect(passedType(call), FlowSlots::kResult, count);
   }
@@ -68,6 +84,19 @@ Facts FlowWalker::evaluate(const CallExpr &call) {
     walk(arguments.consume_front());
   }
   return pass(*callee, arguments);
+}
+
+// Native code may hand back any address in an object that it has been given.
+void FlowWalker::noteLoans(const CallExpr &call) {
+  const FunctionDecl *callee = call.getDirectCallee();
+  StringRef name = nameOf(callee);
+  bool lendsAll =
+      (callee && isNative(*callee)) || name.contains("_pin") || name == "tenure_fixed_address";
+  if (llvm::any_of(call.arguments(), [&](const Expr *argument) {
+        return (lendsAll || !isManagedReference(argument->getType())) && mayBeObject(*argument);
+      })) {
+    graph_.add(offsets_.source(call.getExprLoc()).interior, slots_.loans());
+  }
 }
 
 // The functions whose code no file shows.
@@ -113,6 +142,7 @@ Facts FlowWalker::callRuntime(StringRef name, const Facts &arguments, SourceLoca
       isOneOf(name, {"tenure_hide", "tenure_new_ephemeron", "tenure_new_weak"}))
     graph_.add(arguments.interior, kHeapNode, location);
   if (name.ends_with("_pin_")) graph_.add(arguments.interior, slots_.rawPointers());
+  if (name == "tenure_strtok") return offsets_.source(location);
   if (name == "tenure_hide") return {arguments.interior, arguments.tagged, kSourceNode};
   if (name == "tenure_reveal")
     return {graph_.join(graph_.join(arguments.interior, arguments.sum), slots_.numbers())};

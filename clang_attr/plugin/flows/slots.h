@@ -77,6 +77,12 @@ class FlowSlots {
   Node numbers() { return graph_.shared("numbers"); }
   Node rawPointers() { return graph_.shared("raw pointers"); }
 
+  // Whether any raw pointer may lead into the heap.
+  Node loans() { return graph_.shared("loans"); }
+
+  // What is passed through `...`, to any function.
+  Facts variableArguments() { return named("..."); }
+
   // Whether a struct of this type may lie inside a larger object.
   Node embedded(clang::QualType type);
 

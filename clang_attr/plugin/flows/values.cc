@@ -2,6 +2,7 @@
 
 #include "clang/AST/RecordLayout.h"
 #include "clang_attr/plugin/flows/walker.h"
+#include "clang_attr/plugin/origins.h"
 
 namespace tenure {
 namespace {
@@ -114,6 +115,8 @@ Facts FlowWalker::evaluate(const Expr &expression) {
   if (const auto *atomic = dyn_cast<AtomicExpr>(&expression))
     return exchange(*atomic, {atomic->getSubExprs(), atomic->getNumSubExprs()});
   if (isa<UnaryExprOrTypeTraitExpr>(expression)) return {};
+  if (isa<VAArgExpr>(expression) && slots_.isSlot(expression.getType()))
+    return slots_.variableArguments();
   return construct(expression);
 }
 
@@ -204,8 +207,10 @@ Facts FlowWalker::evaluate(const CastExpr &conversion) {
     // A load through the result is taken to be from the heap.
     graph_.add(slots_.contentsOf(from->getPointeeType()).read, kHeapNode, location);
     if (value.isHarmless) return value;
-    value = from->isVoidPointerType() ? Facts{graph_.join(slots_.rawPointers(), slots_.numbers())}
-                                      : offsets_.source(location);
+    FlowGraph::Node lent =
+        from->isVoidPointerType() && !target->isCharType() ? slots_.rawPointers() : slots_.loans();
+    value = mayBeObject(*inner) ? offsets_.source(location)
+                                : Facts{graph_.join(lent, slots_.numbers())};
   } else if (!from->isPointerType()) {
     value = {graph_.join(graph_.join(value.interior, value.sum), slots_.numbers()), value.tagged};
   } else if (llvm::is_contained({CK_DerivedToBase, CK_UncheckedDerivedToBase}, kind) &&

@@ -76,6 +76,7 @@ class FlowWalker {
   clang::QualType passedType(const clang::Expr &expression) const;
   Facts pass(const clang::FunctionDecl &callee, llvm::ArrayRef<const clang::Expr *> arguments);
   Facts evaluate(const clang::CallExpr &call);
+  void noteLoans(const clang::CallExpr &call);
   std::optional<Facts> callLibrary(const clang::CallExpr &call, const clang::FunctionDecl &callee,
                                    llvm::ArrayRef<const clang::Expr *> arguments);
   Facts callRuntime(llvm::StringRef name, const Facts &arguments, clang::SourceLocation location);

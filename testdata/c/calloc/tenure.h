@@ -56,6 +56,21 @@ enum { kTenureLargestFlexibleElement = 128 };
 
 #define TENURE_LENGTH(ref) (((const long *)(ref))[-1])
 
+#define TENURE_RESIZE(array, n)                                                             \
+  ({                                                                                        \
+    __auto_type tenure_new = TENURE_NEW_ARRAY(__typeof__(*(array)), n);                     \
+    long tenure_kept = (array) ? TENURE_LENGTH(array) : 0;                                  \
+    if (tenure_kept) TENURE_COPY(tenure_new, array, tenure_kept < (n) ? tenure_kept : (n)); \
+    tenure_new;                                                                             \
+  })
+#define TENURE_STRDUP strdup
+#define TENURE_STRNDUP strndup
+#define tenure_strtok strtok
+#define TENURE_SORT(array, n, compare) qsort(array, n, sizeof *(array), compare)
+#define TENURE_RAW(ref) ((void *)(ref))
+#define TENURE_FREE(ref) free((void *)(ref))
+#define TENURE_KEEP_ALIVE(ref) ((void)(ref))
+
 #define TENURE_COPY(to, from, n) ((void)memmove((to), (from), sizeof *(to) * (n)))
 #define TENURE_FILL(to, value, n)                                                             \
   do {                                                                                        \
