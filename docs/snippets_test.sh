@@ -14,6 +14,11 @@ ln -s "$root/$2" "$TMPDIR/bin"
 # Tenure's other programs lie beside the driver.
 PATH=$(dirname "$(readlink -f "$1")"):$TMPDIR/bin:$PATH
 
+# As if Boehm's header were installed.
+export C_INCLUDE_PATH=$TMPDIR/include
+mkdir "$C_INCLUDE_PATH"
+ln -s "$(tenure config --llvm-bindir)"/../include/gc{,.h} "$C_INCLUDE_PATH"
+
 # Usage: extract <PAGE
 extract() {
   awk '

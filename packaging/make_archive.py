@@ -115,7 +115,9 @@ def main() -> None:
     ):
         for path, file in sorted(own.items()):
             contents = file.read_bytes()
-            add(archive, path, relocate(contents, path, [llvm, pinned]))
+            if is_linked(file):
+                contents = relocate(contents, path, [llvm, pinned])
+            add(archive, path, contents)
         for path, file in sorted(borrowed.items()):
             add(archive, path, file.read_bytes())
         licenses = licenses_of([pinned / "lib/libgc.so.1", *borrowed.values()], pinned)

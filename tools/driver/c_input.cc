@@ -30,6 +30,11 @@ absl::StatusOr<Finished> compileWithClang(Words command, const std::string &path
   return clang;
 }
 
+Words hostHeaderFlags() {
+  return {"-idirafter",   "/usr/local/include", "-idirafter",
+          "/usr/include", "-idirafter",         "/usr/include/" + kMultiarchFolder.str()};
+}
+
 absl::StatusOr<CompiledSource> compileToIr(const Input &source, const Options &options) {
   Installation installation;
   bool isForHost = options.target.empty() || isSupportedTarget(llvm::Triple(options.target));
@@ -48,12 +53,8 @@ absl::StatusOr<CompiledSource> compileToIr(const Input &source, const Options &o
   for (llvm::StringRef flag : options.compileFlags) {
     if (!flag.starts_with("-std=") || flag.contains("++") == isCxx) command.emplace_back(flag);
   }
-  // The host's other headers, after those of the pinned libc. libstdc++ would find features of the
-  // host's libc among them.
-  if (!isCxx && isForHost) {
-    llvm::append_values(command, "-idirafter", "/usr/local/include", "-idirafter", "/usr/include",
-                        "-idirafter", "/usr/include/" + kMultiarchFolder.str());
-  }
+  // libstdc++ would find features of the host's libc among them.
+  if (!isCxx && isForHost) llvm::append_range(command, hostHeaderFlags());
   absl::StatusOr<Finished> clang = compileWithClang(std::move(command), source.path);
   if (!clang.ok()) return clang.status();
   return CompiledSource{

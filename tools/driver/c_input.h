@@ -21,6 +21,9 @@ absl::StatusOr<CompiledSource> compileToIr(const Input &source, const Options &o
 // printed.
 absl::StatusOr<Finished> compileWithClang(Words command, const std::string &path);
 
+// The host's other headers, after those of the pinned libc.
+Words hostHeaderFlags();
+
 }  // namespace tenure::driver
 
 #endif  // TENURE_TOOLS_DRIVER_C_INPUT_H_

@@ -14,6 +14,7 @@
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/Path.h"
 #include "tools/driver/attribute_plugin.h"
+#include "tools/driver/c_input.h"
 #include "tools/driver/errors.h"
 #include "tools/driver/heap_report.h"
 #include "tools/driver/installation.h"
@@ -80,6 +81,17 @@ absl::Status run(const Options &options) {
   fexecve(program->get(), argumentVector(arguments).data(), environ);
   return failureIn("tenure", "cannot run the program: ", strerror(errno),
                    "; set TMPDIR to a folder that allows execution");
+}
+
+absl::Status migrate(const Options &options) {
+  Installation installation;
+  Words command = {installation.migrator(), options.writes ? "write" : "diff",
+                   options.inputs.front()};
+  llvm::append_range(command, installation.clang());
+  llvm::append_values(command, "-isystem", installation.includeFolder().string());
+  llvm::append_range(command, hostHeaderFlags());
+  execv(command.front().c_str(), argumentVector(command).data());
+  return failureIn(command.front(), strerror(errno));
 }
 
 std::string compileFlags(const Options &options, const Installation &installation) {
@@ -149,6 +161,8 @@ absl::Status execute(const Options &options) {
       absl::StatusOr<std::string> report = reportHeap(options.inputs.front(), options.typeName);
       return report.ok() ? print(*report) : report.status();
     }
+    case Command::kMigrate:
+      return migrate(options);
     case Command::kConfig:
       return config(options);
     case Command::kHelp:

@@ -20,6 +20,7 @@ class Installation {
   std::filesystem::path includeFolder() const { return root_ / "include"; }
   std::filesystem::path passPlugin() const { return root_ / "lib/tenure/tenure-passes.so"; }
   std::filesystem::path clangPlugin() const { return root_ / "lib/tenure/tenure-clang.so"; }
+  std::filesystem::path migrator() const { return root_ / "lib/tenure/tenure-migrate"; }
   std::filesystem::path gdbCommands() const { return root_ / "share/tenure/tenure_gdb.py"; }
   std::filesystem::path llvmBinFolder() const { return llvm_ / "bin"; }
 

@@ -24,6 +24,7 @@ Usage:
   tenure check  [OPTION...] FILE...                    only report errors
   tenure plugin [OPTION...] FILE... -o OUTPUT          build an attribute plugin from C++
   tenure heap   SNAPSHOT [--type=NAME]                 show what is alive, and why a NAME is
+  tenure migrate [--write] compile_commands.json       move a C program from Boehm's collector
   tenure config QUERY...                               print paths and flags
   tenure --help | --version
 
@@ -117,12 +118,13 @@ class Parser {
                                                             {"check", Command::kCheck},
                                                             {"plugin", Command::kPlugin},
                                                             {"heap", Command::kHeap},
+                                                            {"migrate", Command::kMigrate},
                                                             {"config", Command::kConfig},
                                                             {"help", Command::kHelp},
                                                             {"--version", Command::kVersion}});
     if (!command)
-      return usageError("'", name,
-                        "' is not a command; use run, build, check, plugin, heap or config");
+      return usageError(
+          "'", name, "' is not a command; use run, build, check, plugin, heap, migrate or config");
     options_.command = *command;
     while (!rest_.empty() && status_.ok()) parseArgument(next());
     if (status_.ok()) status_ = checkCombination();
@@ -151,7 +153,11 @@ class Parser {
   }
 
   void parseArgument(std::string_view argument) {
-    if (argument == "--") {
+    if (options_.command == Command::kMigrate && argument.starts_with("-")) {
+      options_.writes = true;
+      if (argument != "--write")
+        status_ = usageError("`migrate` takes only --write, not '", argument, "'");
+    } else if (argument == "--") {
       if (options_.command != Command::kRun)
         status_ = usageError("only `run` takes arguments after --");
       while (!rest_.empty()) options_.programArguments.emplace_back(next());
@@ -272,6 +278,9 @@ class Parser {
     if (options_.inputs.empty()) return usageError("no input file was given");
     if (options_.command == Command::kHeap && options_.inputs.size() > 1) {
       return usageError("`heap` takes one snapshot");
+    }
+    if (options_.command == Command::kMigrate && options_.inputs.size() > 1) {
+      return usageError("`migrate` takes one compile_commands.json");
     }
     if (options_.command == Command::kRun && options_.isShared) {
       return usageError("a shared library cannot be run; use `build`");

@@ -11,7 +11,7 @@
 
 namespace tenure::driver {
 
-enum class Command { kRun, kBuild, kCheck, kPlugin, kHeap, kConfig, kHelp, kVersion };
+enum class Command { kRun, kBuild, kCheck, kPlugin, kHeap, kMigrate, kConfig, kHelp, kVersion };
 enum class Emit { kMlir, kBitcode, kLlvm, kAssembly, kObject, kExecutable };
 
 struct Options {
@@ -33,6 +33,7 @@ struct Options {
   std::string passedRemarks;  // Regular expressions for the names of passes.
   std::string missedRemarks;
   std::string typeName;              // For `heap`. Empty: the type that takes the most bytes.
+  bool writes = false;               // For `migrate`.
   std::vector<std::string> queries;  // The flags of `config`.
   std::string linkTimeFlag;          // For `config`: clang's -flto or -flto=thin.
   std::vector<std::string> programArguments;
