@@ -63,10 +63,23 @@ const Shape *Flows::evaluate(const CallExpr &call) {
     }
     graph_.addBeside(std::move(used), *code);
   }
+  if (callee && !callee->isDefined()) checkDefinition(*callee, *code);
   const Shape *result = code->signature.front();
   return callee && result && mayWrapAllocator(*callee)
              ? allocations.add(call, cast, result, shapeOf)
              : result;
+}
+
+// A function with a reference in its signature is called as managed code.
+void Flows::checkDefinition(const FunctionDecl &callee, const Shape &code) {
+  program_.afterSolving.emplace_back([&code, &program = program_, symbol = shapes_.symbolOf(callee),
+                                      place = sources_.placeOf(callee.getLocation())] {
+    auto isReference = [&](const Shape *part) { return program.graph.isReference(part); };
+    if (program.symbols[symbol].isDefined || llvm::none_of(code.signature, isReference)) return;
+    program.leave(place, "'" + symbol +
+                             "' now takes or gives a reference, and no listed file defines it; "
+                             "list its file, or mark it TENURE_NATIVE");
+  });
 }
 
 const Shape *Flows::callLibrary(const CallExpr &call, StringRef name) {
@@ -75,6 +88,10 @@ const Shape *Flows::callLibrary(const CallExpr &call, StringRef name) {
   if (name == "strtok" && operands.size() == 2) return callTokenizer(call);
   if (llvm::is_contained({"free", "GC_free", "GC_debug_free"}, name) && operands.size() == 1)
     callFree(call);
+  if (name.starts_with("GC_") && name.contains("register_finalizer") && operands.size() == 5) {
+    callFinalizer(call);
+    return nullptr;
+  }
   if (name == "qsort" && operands.size() == 4) callSort(call);
   for (const Expr *operand : operands) {
     if (const Shape *shape = valueOf(operand); shape && shape->isCode) graph_.forbid(shape);
@@ -136,6 +153,33 @@ void Flows::callSort(const CallExpr &call) {
     if (!graph.isReference(array) || !graph.isTrue(graph.holdsReferences(array->region))) return;
     whole.file->replace(whole, {"TENURE_SORT(", parts[0], ", ", parts[1], ", ", parts[2], ")"});
   });
+}
+
+// One that asks for the earlier finalizer, or removes it, is left to the user.
+void Flows::callFinalizer(const CallExpr &call) {
+  auto isNull = [&](unsigned index) {
+    return call.getArg(index)->isNullPointerConstant(context_, Expr::NPC_ValueDependentIsNull) !=
+           Expr::NPCK_NotNull;
+  };
+  convert(*call.getArg(1), valueOf(call.getArg(1)), shapes_.finalizer());
+  Written whole = sources_.find(call.getSourceRange());
+  auto part = [&](unsigned index) -> Span {
+    return sources_.find(call.getArg(index)->getSourceRange(), whole);
+  };
+  if (isNull(1) || !isNull(3) || !isNull(4) || !part(0) || !part(1) || !part(2)) return;
+  whole.file->replace(whole, {"tenure_add_finalizer(", part(0), ", ", part(1), ", ", part(2), ")"});
+  program_.afterSolving.emplace_back(
+      [whole, context = valueOf(call.getArg(2)), &program = program_] {
+        if (program.graph.isReference(context)) {
+          program.leave(whole,
+                        "a finalizer's context does not keep its object alive; pass a handle from "
+                        "tenure_new_handle");
+        } else if (!std::exchange(program.hasFinalizers, true)) {
+          program.leave(whole,
+                        "finalizers do not run by themselves; call tenure_run_finalizers now and "
+                        "then, or tenure_start_finalizer_thread once");
+        }
+      });
 }
 
 void Flows::callFree(const CallExpr &call) {

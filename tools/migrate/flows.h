@@ -47,6 +47,8 @@ class Flows {
   const Shape *callLibrary(const clang::CallExpr &call, llvm::StringRef name);
   const Shape *callTokenizer(const clang::CallExpr &call);
   void callSort(const clang::CallExpr &call);
+  void callFinalizer(const clang::CallExpr &call);
+  void checkDefinition(const clang::FunctionDecl &callee, const Shape &code);
   void callFree(const clang::CallExpr &call);
   void passVariably(const Shape *shape, clang::QualType type, bool isRead);
   void addCast(const clang::Expr &operand, std::string cast, std::function<bool()> isNeeded);

@@ -31,7 +31,7 @@ void Graph::equate(Fact first, Fact second) {
 }
 
 void Graph::forbid(const Shape *shape) {
-  if (!shape) return;
+  if (!shape || named_.contains(shape)) return;
   forbid(shape->isReference);
   forbid(shape->target);
   for (const Shape *part : shape->signature) forbid(part);
@@ -100,6 +100,7 @@ void Graph::link(const Shape *first, const Shape *second) {
 void Graph::identify(const Shape *first, const Shape *second) {
   if (!first || !second || first == second) return;
   link(first, second);
+  if (named_.contains(first) || named_.contains(second)) return;
   if (first->isReference && second->isReference && first->isReference != second->isReference) {
     facts_[first->isReference].twins.push_back(second->isReference);
     facts_[second->isReference].twins.push_back(first->isReference);

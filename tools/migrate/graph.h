@@ -6,6 +6,7 @@
 #include <deque>
 #include <vector>
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringMap.h"
 
@@ -43,6 +44,8 @@ class Graph {
   // The type cannot change, as in a system header.
   void forbid(Fact fact) { facts_[fact].isForbidden = true; }
   void forbid(const Shape *shape);
+  // It is a typedef's, which one use does not forbid for all the others.
+  void name(const Shape *shape) { named_.insert(shape); }
 
   // Gives the shape a region of its own, which has its target and its signature.
   const Shape *add(Shape shape);
@@ -94,6 +97,7 @@ class Graph {
   std::vector<FactState> facts_;
   std::vector<RegionState> regions_;
   std::deque<Shape> shapes_;
+  llvm::DenseSet<const Shape *> named_;
   llvm::StringMap<Fact> names_;
   Fact truth_;
 };

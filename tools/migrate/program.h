@@ -47,6 +47,7 @@ struct Program {
   std::vector<Task> tasks;
   std::string boehmsHeaders;  // The text of gc.h.
   bool allocates = false;
+  bool hasFinalizers = false;
 };
 
 }  // namespace tenure::migrate

@@ -83,9 +83,11 @@ const Shape *Shapes::of(TypeLoc written) {
   }
   if (auto name = written.getAs<TypedefTypeLoc>()) {
     const TypedefNameDecl *decl = name.getTypePtr()->getDecl();
+    if (decl->getName() == "GC_finalization_proc") return finalizer();
     if (!sources_.fileOf(decl->getLocation())) return fresh(written.getType(), false);
     if (auto known = known_.find(decl); known != known_.end()) return known->second;
     const Shape *shape = of(decl->getTypeSourceInfo()->getTypeLoc());
+    graph_.name(shape);
     return known_[decl] = shape;
   }
   if (auto typeOf = written.getAs<TypeOfExprTypeLoc>())
@@ -112,6 +114,13 @@ const Shape *Shapes::fresh(QualType type, bool mayChange) {
   const Shape *inner = fresh(target, mayChange);
   if (target->isFunctionType()) return inner;
   return graph_.add(pointerTo(target, inner, mayChange ? graph_.newFact() : 0));
+}
+
+const Shape *Shapes::finalizer() {
+  const Shape *object = fresh(context_.VoidPtrTy, true);
+  graph_.assume(object->isReference);
+  return graph_.add(
+      {.signature = {nullptr, object, fresh(context_.VoidPtrTy, false)}, .isCode = true});
 }
 
 bool Shapes::isForeign(const ValueDecl &decl) {

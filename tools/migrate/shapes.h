@@ -25,6 +25,9 @@ class Shapes {
   // For a type that is written nowhere. Only one that `mayChange` can be a reference.
   const Shape *fresh(clang::QualType type, bool mayChange);
 
+  // That of a TenureFinalizer.
+  const Shape *finalizer();
+
   // A pointer to a `target`, whose own shape is `inner`.
   Shape pointerTo(clang::QualType target, const Shape *inner, Fact isReference);
 

@@ -2,6 +2,7 @@
 
 #include "clang/Basic/LangOptions.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringSwitch.h"
 
 namespace tenure::migrate {
 namespace {
@@ -51,6 +52,18 @@ bool isSetUp(StringRef name) {
        "GC_set_handle_fork", "GC_register_displacement", "GC_REGISTER_DISPLACEMENT",
        "GC_END_STUBBORN_CHANGE", "GC_start_incremental_collection"},
       name);
+}
+
+std::optional<StringRef> newNameOf(StringRef name) {
+  return llvm::StringSwitch<std::optional<StringRef>>(name)
+      .Case("GC_gcollect", "tenure_collect")
+      .Case("GC_invoke_finalizers", "tenure_run_finalizers")
+      .Case("GC_finalization_proc", "TenureFinalizer *")
+      .Case("GC_reachable_here", "TENURE_KEEP_ALIVE")
+      .Case("GC_word", "uintptr_t")
+      .Case("GC_uintptr_t", "uintptr_t")
+      .Case("GC_CALLBACK", "")
+      .Default(std::nullopt);
 }
 
 struct Directive {
@@ -107,11 +120,13 @@ StringRef adviceFor(StringRef name) {
       {"hide_pointer", "use tenure_new_weak"},
       {"oom", "use tenure_on_out_of_memory"},
       {"thread", "remove it, since any thread may run managed code"},
-      {"able", "remove it, and pin what must not move"},
+      {"disable", "remove it, and pin what must not move"},
+      {"enable", "remove it"},
+      {"lock", "use a mutex of your own"},
+      {"dirty", "use a plain assignment"},
       {"_get_", "use tenure_get_statistics"},
       {"alloc", "use TENURE_NEW or TENURE_NEW_WORDS, or remove it if it is no longer used"},
       {"free", "remove it"},
-      {"gc_word", "use uintptr_t"},
   };
   for (auto [part, advice] : kAdvice) {
     if (StringRef(lower).contains(part)) return advice;
@@ -126,10 +141,10 @@ void editSimpleCalls(SourceFile &file) {
   for (size_t first = 0; first + 2 < tokens.size(); ++first) {
     const RawToken &name = tokens[first];
     StringRef before = first == 0 ? ";" : tokens[first - 1].text;
-    if (tokens[first + 1].text != "(" || llvm::is_contained({"define", "void"}, before)) continue;
-    if (name.text == "GC_gcollect")
-      file.replace({&file, name.offset, name.end()}, {"tenure_collect"});
-    if (!isSetUp(name.text)) continue;
+    if (llvm::is_contained({"define", "defined", "ifdef", "ifndef", "undef"}, before)) continue;
+    if (std::optional<StringRef> renamed = newNameOf(name.text))
+      file.replace({&file, name.offset, name.end()}, {renamed->str()});
+    if (tokens[first + 1].text != "(" || before == "void" || !isSetUp(name.text)) continue;
     size_t last = first + 1;
     for (int depth = 1; depth != 0 && ++last < tokens.size();)
       depth += (tokens[last].text == "(") - (tokens[last].text == ")");
@@ -148,15 +163,21 @@ void editIncludes(FileState &state, bool needsMark) {
   bool needsHeader = needsMark || file.isEdited();
   std::vector<RawToken> tokens = tokensOf(file.text);
   std::vector<Directive> directives = directivesOf(file, tokens);
-  for (const Directive &each : directives) {
-    if (state.boehmIncludes.contains(each.line.begin)) file.replace(each.line, {""});
-  }
-  // Boehm's header has brought in <stddef.h>, as Tenure's does.
   if (!needsHeader && state.boehmIncludes.empty()) return;
   unsigned place = placeOfInclude(directives, tokens);
-  std::string newline = file.newline().str(), text = "#include <tenure.h>" + newline;
+  int depth = 0;
+  for (const Directive &each : directives) {
+    if (each.line.end <= place) depth = each.depth;
+  }
+  std::string newline = file.newline().str(), include = "#include <tenure.h>" + newline;
+  for (const Directive &each : directives) {
+    if (!state.boehmIncludes.contains(each.line.begin)) continue;
+    bool servesAll = each.line.end <= place && each.depth <= depth;
+    file.replace(each.line, {servesAll ? std::exchange(include, "") : ""});
+  }
+  std::string text = include + (needsMark ? newline + "TENURE_GC_FILE;" + newline : "");
+  if (text.empty()) return;
   if (place == file.text.size() && !StringRef(file.text).ends_with("\n")) text = newline + text;
-  if (needsMark) text += newline + "TENURE_GC_FILE;" + newline;
   file.replace({&file, place, place}, {text});
 }
 
@@ -167,7 +188,7 @@ std::vector<Leftover> findLeftovers(StringRef text, StringRef boehmsNames) {
     // The macros that configure Boehm's header do no harm.
     if (!token.text.starts_with("GC_") ||
         llvm::is_contained({"define", "defined", "ifdef", "ifndef", "undef"}, before.text) ||
-        !(boehmsNames.contains((token.text + "(").str()) || token.text == "GC_word")) {
+        !boehmsNames.contains((token.text + "(").str())) {
       continue;
     }
     leftovers.push_back(

@@ -7,7 +7,7 @@
 
 namespace tenure::migrate {
 
-// Drops the calls that set Boehm's collector up, and renames those that Tenure has too.
+// Drops the calls that set Boehm's collector up, and renames what Tenure has too.
 void editSimpleCalls(SourceFile &file);
 
 // Replaces Boehm's header by Tenure's, and marks the file's functions. This comes last.
