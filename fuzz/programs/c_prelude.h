@@ -78,6 +78,11 @@ static void trace(void *holder, TenureVisitor *visitor) {
   for (Int i = 0; i < traced_count; ++i) tenure_visit(visitor, &traced[i]);
 }
 
+void *memchr(const void *, int, Int);
+static unsigned char outside[9];
+__attribute__((noinline)) static Int peek(const unsigned char *byte, Int n) { tenure_collect(); return *byte + n; }
+static Int borrow(__attribute__((noescape)) unsigned char *byte, Int n) { tenure_collect(); return *byte += n; }
+
 TENURE_GC_FILE;
 static TENURE_STATIC Object fixed = {.n = 7};
 static Any global_slots[3] = {&fixed};
@@ -118,6 +123,15 @@ static void put(Node to, Cursor cursor) { to->loose = cursor; }
 static void put_through(TENURE_REF(Cursor) to, Cursor *from) { *to = *from; }
 static void put_bytes(TENURE_REF(void) to, const void *from) { __builtin_memcpy(to, from, sizeof(Cursor)); }
 static Span span(Cursor cursor) { return (Span){node(0)->n, cursor}; }
+
+static Any last_of(int count, ...) {
+  __builtin_va_list more;
+  __builtin_va_start(more, count);
+  Any last = 0;
+  while (count-- > 0) { node(0); last = __builtin_va_arg(more, Any); }
+  __builtin_va_end(more);
+  return last;
+}
 
 static Int add(Node env, Int n) { return node(n)->n + env->n; }
 static Int multiply(Node env, Int n) { return env->n * n; }

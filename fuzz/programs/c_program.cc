@@ -130,6 +130,12 @@ class CWriter : CodeWriter {
     if (type == "Any") return makeAny();
     if (type == "Record") return makeRecord();
     if (type == "Slot") return absl::Substitute("(Slot)&$0", slot(true));
+    if (type == "Cursor" && choices.oneIn(4)) {
+      return absl::Substitute(
+          choices.word({"(Cursor)($1 & 1 ? outside + $1 % 9 : $0)", "(Cursor)memchr($0, *$0, 1)",
+                        "(Cursor)((unsigned char *)$0 + (node(0), 0))"}),
+          get("Cursor"), get("Int"));
+    }
     if (choices.oneIn(3)) {
       if (type != "Node") return absl::Substitute("($0 ?: $1)", field(type), get(type));
       return absl::Substitute("($0 && !TENURE_IS_IMMEDIATE($0) ? $0 : &fixed)", get("Any"));
@@ -169,7 +175,10 @@ class CWriter : CodeWriter {
 
   Expression makeAny() {
     if (!values_.empty() && choices.oneIn(4)) return absl::Substitute("unpack($0)", makeValue());
-    switch (choices.below(7)) {
+    switch (choices.below(8)) {
+      case 7:
+        return absl::Substitute("last_of($0, $1, $2)", choices.between(1, 2), get("Any"),
+                                make("Node"));
       case 0:
         return "(Any)0";
       case 1:
@@ -343,7 +352,10 @@ class CWriter : CodeWriter {
 
   // Each is a block of its own, which stores nothing between the two returns of a setjmp.
   void idiom() {
-    switch (choices.below(9)) {
+    switch (choices.below(10)) {
+      case 9:
+        return line("fuzz_print($0($1, node($2)->n));", choices.word({"peek", "borrow"}),
+                    get("Cursor"), get("Int"));
       case 0:
         return line("{ $0 c = make_$0($1, $2); fuzz_print(c.code(c.env, $2)); }",
                     choices.word({"EnvFirst", "CodeFirst"}), get("Node"), get("Int"));

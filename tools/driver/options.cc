@@ -93,8 +93,8 @@ absl::Status usageError(const Parts &...parts) {
 // Those that choose a dialect of C or a processor. Others could undo what managed code relies on.
 bool isForClang(llvm::StringRef flag) {
   if (flag.consume_front("-fno-") || flag.consume_front("-f")) {
-    return llvm::is_contained({"builtin", "exceptions", "rtti", "signed-char", "strict-aliasing",
-                               "unsigned-char", "wrapv"},
+    return llvm::is_contained({"builtin", "common", "exceptions", "rtti", "signed-char",
+                               "strict-aliasing", "unsigned-char", "wrapv"},
                               flag);
   }
   return flag.starts_with("-std=") || flag.starts_with("-march=") || flag == "-pthread" ||
