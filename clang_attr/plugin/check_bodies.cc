@@ -290,15 +290,10 @@ class Checker : public DynamicRecursiveASTVisitor {
            "a pin would expose the references that this points to; pin a member that holds none");
   }
 
-  void checkVariadic(const CallExpr &call) {
-    QualType type =
-        call.getDirectCallee() ? call.getDirectCallee()->getType() : call.getCallee()->getType();
-    if (type->isPointerType()) type = type->getPointeeType();
-    const auto *prototype = type->getAs<FunctionProtoType>();
-    if (!prototype || !prototype->isVariadic()) return;
-    unsigned named = prototype->getNumParams() + isa<CXXOperatorCallExpr>(call);
-    for (unsigned index = named; index < call.getNumArgs(); ++index)
+  void checkVariadic(CallExpr &call) {
+    for (unsigned index = firstVariableArgument(call); index < call.getNumArgs(); ++index)
       checkVariableArgument(*call.getArg(index));
+    conversions_.convertVariableArguments(call);
   }
 
   void checkAtomic(const Expr &access, QualType type, bool isTyped) {
@@ -312,12 +307,14 @@ class Checker : public DynamicRecursiveASTVisitor {
   }
 
   void checkVariableArgument(const Expr &argument) {
-    if (isManagedReference(argument.getType()) || !types_.holdsReferences(argument.getType()))
+    QualType type = argument.getType();
+    std::optional<WordType> word = wordTypeOf(type);
+    if (isManagedReference(type) || !types_.holdsReferences(type) || (word && !word->isBoxed))
       return;
     report(context_, argument.getExprLoc(),
-           "%0 holds references, so it cannot be passed through '...'; pass its members, or a "
-           "pointer to it")
-        << argument.getType() << argument.getSourceRange();
+           "%0 holds references, so it cannot be passed through '...'; pass "
+           "%select{its members|it unboxed}1, or a pointer to it")
+        << type << word.has_value() << argument.getSourceRange();
   }
 
   const FunctionDecl *function_;  // Null outside one.

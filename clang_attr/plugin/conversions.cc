@@ -5,6 +5,7 @@
 #include "clang/Lex/Lexer.h"
 #include "clang_attr/declarations.h"
 #include "clang_attr/plugin/origins.h"
+#include "clang_attr/plugin/word_types.h"
 #include "collector/managed_names.h"
 
 namespace tenure {
@@ -23,20 +24,6 @@ const FunctionProtoType *prototypeOf(const CallExpr &call) {
   return type.isNull() ? nullptr : type->getAs<FunctionProtoType>();
 }
 
-bool isManagedCall(const CallExpr &call, ManagedTypes &types) {
-  if (const FunctionDecl *callee = call.getDirectCallee()) {
-    if (callee->getBuiltinID() != 0 || libraryFunctionOf(callee).kind != LibraryFunction::kUnknown)
-      return false;
-    for (const IrAttribute &each : attributesOf(*callee)) {
-      if (each.isCollector || each.key == kNativeAttribute) return each.isCollector;
-    }
-  }
-  const FunctionProtoType *prototype = prototypeOf(call);
-  auto holds = [&](QualType type) { return types.holdsReferences(type); };
-  return prototype &&
-         (holds(prototype->getReturnType()) || llvm::any_of(prototype->param_types(), holds));
-}
-
 // Whether `user` passes on the address that `raw` is, or that it has as an lvalue.
 bool derivesFrom(const Expr &user, const Expr &raw) {
   if (const auto *cast = dyn_cast<CastExpr>(&user)) {
@@ -53,6 +40,13 @@ bool derivesFrom(const Expr &user, const Expr &raw) {
   if (const auto *choice = dyn_cast<ConditionalOperator>(&user)) return choice->getCond() != &raw;
   if (const auto *member = dyn_cast<MemberExpr>(&user))
     return isa<FieldDecl>(member->getMemberDecl());
+  // clang makes these for an argument that is a transparent union.
+  if (const RecordDecl *record = user.getType()->getAsRecordDecl();
+      record && record->hasAttr<TransparentUnionAttr>()) {
+    const auto *list = dyn_cast<InitListExpr>(&user);
+    const auto *literal = dyn_cast<CompoundLiteralExpr>(&user);
+    if (list || literal) return (list ? list->getLBraceLoc() : literal->getLParenLoc()).isInvalid();
+  }
   return isa<ParenExpr, FullExpr, ArraySubscriptExpr, BinaryConditionalOperator,
              GenericSelectionExpr>(user);
 }
@@ -65,6 +59,19 @@ bool usesUp(const Stmt &user, const Expr &raw, const Stmt *grandparent) {
     return !isa_and_present<StmtExpr>(grandparent) || block->body_back() != &raw;
   return isa<CastExpr, UnaryOperator, ConditionalOperator, AtomicExpr>(user) ||
          !isa<Expr, DeclStmt, ReturnStmt, CoreturnStmt, AsmStmt>(user);
+}
+
+// A std::string copies the text that it is made from.
+bool copiesText(const Stmt &user) {
+  const auto *made = dyn_cast<CXXConstructExpr>(&user);
+  const CXXRecordDecl *type = made ? made->getConstructor()->getParent() : nullptr;
+  return type && type->isInStdNamespace() && type->getName() == "basic_string";
+}
+
+bool showsReferences(const FunctionDecl &function) {
+  return isManagedReference(function.getReturnType()) ||
+         llvm::any_of(function.parameters(),
+                      [](const ParmVarDecl *each) { return isManagedReference(each->getType()); });
 }
 
 const Decl *holderOf(const Stmt *user, const Expr &value) {
@@ -88,11 +95,33 @@ LibraryFunction libraryFunctionOf(const FunctionDecl *function) {
        !function->getASTContext().getSourceManager().isInSystemHeader(definition->getLocation()))) {
     return {};
   }
+  // clang's own copy of a builtin, for arguments in another address space, is written nowhere.
+  if (function->getTypeSourceInfo() && showsReferences(*function)) return {};
   if (const auto *label = function->getAttr<AsmLabelAttr>())
     return libraryFunctionNamed(label->getLabel());
   // The C++ library has other functions of these names.
   bool isCs = function->isExternC() || function->getBuiltinID() != 0 || function->isImplicit();
   return isCs ? libraryFunctionNamed(nameOf(function)) : LibraryFunction();
+}
+
+bool isManagedCall(const CallExpr &call, ManagedTypes &types) {
+  if (const FunctionDecl *callee = call.getDirectCallee()) {
+    if (callee->getBuiltinID() != 0 || libraryFunctionOf(callee).kind != LibraryFunction::kUnknown)
+      return false;
+    for (const IrAttribute &each : attributesOf(*callee)) {
+      if (each.isCollector || each.key == kNativeAttribute) return each.isCollector;
+    }
+  }
+  const FunctionProtoType *prototype = prototypeOf(call);
+  auto holds = [&](QualType type) { return types.holdsReferences(type); };
+  return prototype &&
+         (holds(prototype->getReturnType()) || llvm::any_of(prototype->param_types(), holds));
+}
+
+unsigned firstVariableArgument(const CallExpr &call) {
+  const FunctionProtoType *prototype = prototypeOf(call);
+  if (!prototype || !prototype->isVariadic()) return call.getNumArgs();
+  return prototype->getNumParams() + isa<CXXOperatorCallExpr>(call);
 }
 
 const Stmt *ConversionChecker::parentOf(const Stmt &statement) {
@@ -105,7 +134,7 @@ bool ConversionChecker::isPlain(QualType type) {
   return !types_.holdsReferences(type) && !types_.holdsWords(type);
 }
 
-bool ConversionChecker::check(const CastExpr &cast) {
+bool ConversionChecker::check(CastExpr &cast) {
   if (settled_.contains(&cast)) return true;
   const Expr &operand = *cast.getSubExpr();
   bool isPointerCast = cast.isPRValue() && operand.isPRValue() && cast.getType()->isPointerType() &&
@@ -113,6 +142,9 @@ bool ConversionChecker::check(const CastExpr &cast) {
   if (!isPointerCast && !(cast.isGLValue() && operand.isGLValue())) return false;
   QualType from = targetOf(operand), to = targetOf(cast);
   if (isInManagedMemory(from) == isInManagedMemory(to)) return false;
+  // For an arm of `?:`, clang takes the two address spaces for one.
+  if (isPointerCast && llvm::is_contained({CK_BitCast, CK_NoOp}, cast.getCastKind()))
+    cast.setCastKind(CK_AddressSpaceConversion);
   if (isInManagedMemory(to)) return !checkToReference(cast, from, to);
   // The cast may be to `void *`, after one that has dropped the type.
   const Expr *typed = operand.IgnoreParenImpCasts();
@@ -155,7 +187,7 @@ bool ConversionChecker::checkToRaw(const Expr &raw, QualType pointee) {
   const auto *call = dyn_cast_or_null<CallExpr>(user);
   if (call && call->getCallee() != value && (value->isPRValue() || call->getBuiltinCallee()))
     return checkArgument(*call, *value, pointee);
-  if (user && !call && usesUp(*user, *value, parentOf(*user))) return true;
+  if (user && !call && (usesUp(*user, *value, parentOf(*user)) || copiesText(*user))) return true;
   if (settled_.insert(user ? user : value).second) refuseKeeping(raw, *value, user);
   return false;
 }
@@ -213,12 +245,14 @@ bool ConversionChecker::checkArgument(const CallExpr &call, const Expr &argument
                                       QualType pointee) {
   const FunctionDecl *callee = call.getDirectCallee();
   LibraryFunction facts = libraryFunctionOf(callee);
-  // The other check of the call reports these.
-  if (facts.kind == LibraryFunction::kKeeps || facts.kind == LibraryFunction::kFrees) return false;
-  if (facts.isBulk || call.getBuiltinCallee() != 0) return true;
   auto index = static_cast<unsigned>(llvm::find(call.arguments(), &argument) - call.arg_begin());
-  const FunctionProtoType *prototype = prototypeOf(call);
-  if (prototype && index >= prototype->getNumParams()) return true;
+  // The other check of the call reports these.
+  if ((facts.kind == LibraryFunction::kKeeps && index >= facts.firstKept) ||
+      facts.kind == LibraryFunction::kFrees) {
+    return false;
+  }
+  if (facts.isBulk || call.getBuiltinCallee() != 0 || index >= firstVariableArgument(call))
+    return true;
   if (isManagedCall(call, types_)) {
     report(context_, argument.getExprLoc(),
            "a reference is passed to managed code as a raw pointer; make the parameter a "
@@ -244,12 +278,12 @@ void ConversionChecker::check(const CallExpr &call) {
   const FunctionDecl *callee = call.getDirectCallee();
   LibraryFunction facts = libraryFunctionOf(callee);
   if (facts.kind == LibraryFunction::kUnknown) return;
-  auto arguments = call.arguments();
+  auto arguments = llvm::drop_begin(call.arguments(), std::min(facts.firstKept, call.getNumArgs()));
   auto reference = llvm::find_if(arguments, [](const Expr *each) { return mayBeObject(*each); });
   bool hasReference = reference != arguments.end();
   if (facts.cursor && *facts.cursor < call.getNumArgs()) {
     const Expr &cursor = *call.getArg(*facts.cursor);
-    checkCursor(call, cursor, hasReference);
+    checkCursor(call, cursor, mayBeObject(*call.getArg(0)));
     if (isReferenceCursor(cursor) && facts.kind == LibraryFunction::kReturnsArgument)
       checkToRaw(call, call.getType()->getPointeeType());
   }
@@ -273,6 +307,30 @@ void ConversionChecker::check(const CallExpr &call) {
              call.getType()->isPointerType() && !isManagedReference(call.getType()) &&
              mayGiveObject(call)) {
     checkToRaw(call, call.getType()->getPointeeType());
+  }
+}
+
+// The callee may read a reference to plain data as a raw pointer, and keep it. An ambiguous word
+// becomes a reference, so that it is pinned.
+void ConversionChecker::convertVariableArguments(CallExpr &call) {
+  if (call.getBuiltinCallee() != 0) return;
+  for (unsigned index = firstVariableArgument(call); index < call.getNumArgs(); ++index) {
+    Expr *argument = call.getArg(index);
+    auto convert = [&](QualType target, CastKind kind) {
+      auto *cast = ImplicitCastExpr::Create(context_, context_.getPointerType(target), kind,
+                                            argument, nullptr, VK_PRValue, {});
+      settled_.insert(cast);
+      call.setArg(index, cast);
+    };
+    QualType type = argument->getType();
+    if (type->isPointerType() && isManagedReference(type) && isPlain(type->getPointeeType())) {
+      convert(context_.VoidTy, CK_AddressSpaceConversion);
+    } else if (std::optional<WordType> word = wordTypeOf(argument->IgnoreImpCasts()->getType());
+               word && !word->isBoxed && type->isIntegerType()) {
+      convert(context_.getAddrSpaceQualType(context_.VoidTy,
+                                            getLangASFromTargetAS(kReferenceAddressSpace)),
+              CK_IntegralToPointer);
+    }
   }
 }
 

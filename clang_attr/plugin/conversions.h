@@ -18,6 +18,12 @@ namespace tenure {
 // Nothing is known of null, or of a function that the program defines.
 LibraryFunction libraryFunctionOf(const clang::FunctionDecl *function);
 
+// Whether its declaration shows that the callee is managed. If not, it may still be.
+bool isManagedCall(const clang::CallExpr &call, ManagedTypes &types);
+
+// The index of the call's first variable argument, or the number of its arguments.
+unsigned firstVariableArgument(const clang::CallExpr &call);
+
 class ConversionChecker {
  public:
   explicit ConversionChecker(ManagedTypes &types) : types_(types), context_(types.context()) {}
@@ -28,8 +34,11 @@ class ConversionChecker {
   }
 
   // Returns whether the cast has been refused, or is one that needs no other check.
-  bool check(const clang::CastExpr &cast);
+  bool check(clang::CastExpr &cast);
   void check(const clang::CallExpr &call);
+
+  // Gives each variable argument the type by which the passes know how to hold its object.
+  void convertVariableArguments(clang::CallExpr &call);
 
  private:
   const clang::Stmt *parentOf(const clang::Stmt &statement);

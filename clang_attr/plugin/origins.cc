@@ -81,6 +81,8 @@ bool mayBeObject(const Expr &pointer) {
   return pointer.getType()->isPointerType() && llvm::any_of(originsOf(pointer), isObject);
 }
 
+bool mayLieInObject(const Expr &lvalue) { return llvm::any_of(originsOf(lvalue), isObject); }
+
 bool mayGiveObject(const CallExpr &call) {
   LibraryFunction facts = libraryFunctionOf(call.getDirectCallee());
   if (facts.kind != LibraryFunction::kReturnsArgument) return false;

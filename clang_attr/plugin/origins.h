@@ -10,6 +10,9 @@ namespace tenure {
 // Whether a pointer is a reference, or is computed from one.
 bool mayBeObject(const clang::Expr &pointer);
 
+// The same of an lvalue's address.
+bool mayLieInObject(const clang::Expr &lvalue);
+
 // Whether it calls a function like strchr, with an argument that is an object.
 bool mayGiveObject(const clang::CallExpr &call);
 

@@ -2,7 +2,8 @@
 // own while the comparator collects, so this sorts their indices, and moves them only afterwards.
 //
 // A wrapper or a function pointer hides the array's type from the compiler. So the runtime stands
-// in for qsort and qsort_r, and passes on only the arrays in which no word points into the heap.
+// in for qsort and qsort_r, and passes on only the arrays outside the heap in which no word points
+// into it.
 
 #include <algorithm>
 #include <cstdlib>
@@ -49,7 +50,8 @@ bool mayCollectMeanwhile() {
 bool mayLoseReferences(const Array &array) {
   Word start = addressOf(array.elements);
   if ((start | array.size) % kWordSize != 0 || !mayCollectMeanwhile()) return false;
-  if (&isInHeap == nullptr) return true;
+  // The slots of an object need not hold plain addresses.
+  if (&isInHeap == nullptr || isInHeap(start)) return true;
   Word addressMask = ~tagging().tag_mask;
   for (size_t offset = 0; offset < array.count * array.size; offset += kWordSize) {
     if (isInHeap(loadWord(start + offset) & addressMask)) return true;

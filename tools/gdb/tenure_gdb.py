@@ -180,7 +180,8 @@ def pinning_frames(held: Object) -> Iterator[str]:
             start = start_of_function(frame.pc() - (frame.level() != 0))
             address, pins = functions[min(bisect.bisect(functions, (start,)), len(functions) - 1)]
             if frame.type() == gdb.NORMAL_FRAME and start_of_function(address - 1) == start:
-                base = int(frame.read_register("rbp"))
+                is_arm = frame.architecture().name() == "aarch64"
+                base = int(frame.read_register("x29" if is_arm else "rbp"))
                 if any(held.encloses(words(base + pin * WORD, 1)[0]) for pin in pins):
                     yield f"pinned by {frame.name()}, in frame {frame.level()} of thread {thread.num}"
             frame = frame.older()
@@ -210,13 +211,17 @@ def place_of(found: Object) -> str:
 
 
 def object_of(expression: str) -> Object:
+    if not expression:
+        raise gdb.GdbError("give a reference, or an expression that has one as its value")
     value = gdb.parse_and_eval(expression)
     if value.is_optimized_out:
         raise gdb.GdbError(f"{expression} has been optimized out")
     address = int(value) & ADDRESS_BITS
     found = Object.around(address)
     if not found:
-        raise gdb.GdbError(f"{address:#x} is in no object")
+        start, size = variable("tenure_heap", 2)
+        place = "outside the heap, and " if size and not 0 <= address - start < size else ""
+        raise gdb.GdbError(f"{address:#x} is {place}in no object")
     return found
 
 

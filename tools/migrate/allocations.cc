@@ -97,15 +97,20 @@ struct Site {
          {")"}});
   }
 
-  void rewrite(bool hasReferences) const {
-    bool isTyped = typed.kind != Typed::kUnknown && !(typed.isNumber && hasReferences);
+  // Returns whether the memory has become words.
+  bool rewrite(bool hasReferences, bool isTypeWrong) const {
     Replacement fallback = size.empty() ? Replacement() : bySize(true);
-    if (isTyped) {
+    auto fitted = [](bool fits, const Replacement &made) {
+      return fits ? made : concatenate({{"(TenureRef)"}, made});
+    };
+    if (typed.kind != Typed::kUnknown && !isTypeWrong) {
       Span replaced = withCast ? withCast : call;
-      replaced.file->replace(replaced, byType(), fallback);
-    } else if (!size.empty()) {
-      call.file->replace(call, bySize(hasReferences), fallback);
+      replaced.file->replace(replaced, fitted(takesElements, byType()), fallback);
+      return false;
     }
+    if (size.empty()) return false;
+    call.file->replace(call, fitted(hasReferences || takesBytes, bySize(hasReferences)), fallback);
+    return hasReferences;
   }
 
   Written call;
@@ -114,7 +119,17 @@ struct Site {
   Replacement size;
   Typed typed;
   bool resizesItsOwnType = false;
+  // Whether the result goes where a reference of that type needs no cast.
+  bool takesElements = true, takesBytes = true;
 };
+
+std::string whyWords(const Typed &typed) {
+  return std::string("these objects are ambiguous words, which is slower, since ") +
+         (typed.kind == Typed::kUnknown
+              ? "the size shows no type; if this function is an allocator that does more than "
+                "allocate, call TENURE_NEW in its place"
+              : "their memory may hold references where their type has none");
+}
 
 }  // namespace
 
@@ -191,6 +206,9 @@ Typed Allocations::typeOf(ArrayRef<const Expr *> factors, const Written &call, c
   program_.graph.addBeside(shapes_.pointerTo(typed.element, element, 0), made);
   typed.isNumber =
       !record && !(element && element->isReference) && !shapes_.carriesAddresses(typed.element);
+  typed.record = shapes_.recordOf(typed.element);
+  if (typed.record) program_.overlays.addAllocation(*typed.record);
+  if (record) typed.hidesReferences = shapes_.hidesReferences(*record);
   typed.pointer = element && element->isReference ? element : nullptr;
   return typed;
 }
@@ -242,6 +260,9 @@ const Shape *Allocations::add(const CallExpr &call, const CastExpr *cast, const 
     site.size = factors.size() == 1 ? Replacement{first}
                                     : Replacement{"(size_t)(", first, ") * (", second, ")"};
   site.typed = typeOf(factors, site.call, *made, shapeOf);
+  // GC_NEW has the size in its own body.
+  if (site.size.empty() && site.typed.kind == Typed::kOne)
+    site.size = concatenate({{"sizeof("}, site.typed.type, {")"}});
   if (site.typed.kind != Typed::kUnknown) {
     auto isOfElements = [&](const Expr *pointer) {
       QualType target = pointer->getType()->getPointeeType();
@@ -260,6 +281,13 @@ const Shape *Allocations::add(const CallExpr &call, const CastExpr *cast, const 
       site.typed.kind = Typed::kUnknown;
   }
 
+  if (cast && !written && !old && !site.call.isInMacro) {
+    QualType used = cast->getType()->getPointeeType();
+    site.takesBytes = used->isVoidType() || used->isCharType();
+    site.takesElements = used->isVoidType() || site.typed.kind == Typed::kUnknown ||
+                         context_.hasSameUnqualifiedType(used, site.typed.element);
+  }
+
   auto allocator = std::make_shared<Allocator>(direct);
   Fact holds = graph.holdsReferences(made->region);
   program_.beforeSolving.emplace_back([=, symbol = shapes_.symbolOf(callee), &program = program_] {
@@ -270,11 +298,22 @@ const Shape *Allocations::add(const CallExpr &call, const CastExpr *cast, const 
                         : program.graph.equate(made->isReference, holds);
   });
   bool isTypedByCast = cast && cast->getType()->getPointeeType()->isRecordType();
-  program_.afterSolving.emplace_back([=, &graph] {
+  program_.afterSolving.emplace_back([=, isInWrapper = isInWrapper_, &graph, &program = program_] {
     if (allocator->kind == Allocator::kNone || !site.call || (old && !site.old)) return;
     if (graph.isReference(made)) {
-      site.rewrite(graph.isTrue(holds) &&
-                   (!allocator->isAtomic || isTypedByCast || site.typed.pointer));
+      const Typed &typed = site.typed;
+      bool isOverlaid =
+          !allocator->isAtomic &&
+          (graph.isTrue(typed.hidesReferences) ||
+           (typed.record && program.overlays.isOverlaid(*typed.record, made->region)));
+      // A wrapper has lost its callers, but may get new ones.
+      bool hasReferences =
+          isOverlaid || (isInWrapper && !allocator->isAtomic) ||
+          (graph.isTrue(holds) && (!allocator->isAtomic || isTypedByCast || typed.pointer));
+      if (site.rewrite(hasReferences, isOverlaid || (typed.isNumber && hasReferences)) &&
+          !isInWrapper) {
+        program.notes.emplace_back(site.call.file, site.call.begin, whyWords(typed));
+      }
     } else if (graph.isReference(oldShape)) {
       site.old.file->wrap(site.old, "TENURE_RAW(", ")");
     }

@@ -25,8 +25,13 @@ class Allocations {
  public:
   using ShapeOf = llvm::function_ref<const Shape *(const clang::Expr &)>;
 
-  Allocations(Program &program, Sources &sources, Shapes &shapes, clang::ASTContext &context)
-      : program_(program), sources_(sources), shapes_(shapes), context_(context) {}
+  Allocations(Program &program, Sources &sources, Shapes &shapes, clang::ASTContext &context,
+              bool isInWrapper)
+      : program_(program),
+        sources_(sources),
+        shapes_(shapes),
+        context_(context),
+        isInWrapper_(isInWrapper) {}
 
   // Returns the shape of the call. `cast` converts that, or is null. `result` is that of a function
   // of the program's own, which may turn out to be a wrapper.
@@ -41,6 +46,8 @@ class Allocations {
     clang::QualType element;         // Only while its unit is parsed.
     bool isNumber = false;           // A pointer may be stored over such a type.
     const Shape *pointer = nullptr;  // That of the elements, if they are pointers.
+    const Overlays::Record *record = nullptr;
+    Fact hidesReferences = 0;
   };
 
  private:
@@ -52,6 +59,7 @@ class Allocations {
   Sources &sources_;
   Shapes &shapes_;
   clang::ASTContext &context_;
+  bool isInWrapper_;
 };
 
 }  // namespace tenure::migrate

@@ -35,7 +35,7 @@ const Shape *Flows::evaluate(const CallExpr &call) {
   const FunctionDecl *callee = call.getDirectCallee();
   SmallVector<const Shape *> arguments;
   for (const Expr *argument : call.arguments()) arguments.push_back(valueOf(argument));
-  Allocations allocations(program_, sources_, shapes_, context_);
+  Allocations allocations(program_, sources_, shapes_, context_, isInWrapper_);
   const CastExpr *cast = castsOfCalls_.lookup(&call);
   auto shapeOf = [&](const Expr &each) { return valueOf(&each); };
   if (callee && isAllocator(*callee) &&
@@ -108,6 +108,16 @@ const Shape *Flows::callLibrary(const CallExpr &call, StringRef name) {
     given = cursor->target;
     addCast(*operands[*facts.cursor], "(char **)",
             [given, &graph = graph_] { return graph.isReference(given); });
+  }
+  if (facts.kind == LibraryFunction::kUnknown && call.getType()->isPointerType() &&
+      call.getType()->getPointeeType()->isArithmeticType()) {
+    // The result may be one of the buffers that it is given, and all that keeps that alive.
+    const Shape *result = shapes_.fresh(call.getType(), true);
+    for (const Expr *operand : operands) {
+      if (valueOf(operand) && context_.hasSameType(operand->getType(), call.getType()))
+        graph_.imply(valueOf(operand)->isReference, result->isReference);
+    }
+    return result;
   }
   bool isIdentity = llvm::is_contained({"__builtin_assume_aligned", "__builtin_expect"}, name);
   if (!given || !call.getType()->isPointerType() ||

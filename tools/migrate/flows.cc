@@ -17,8 +17,9 @@ void Flows::define(const FunctionDecl &function) {
   const Shape *shape = shapes_.of(function);
   Symbol &symbol = program_.symbols[shapes_.symbolOf(function)];
   symbol.isDefined = true;
-  if (const FunctionDecl *wrapped = findWrappedAllocator(function))
-    symbol.wrapped = shapes_.symbolOf(*wrapped);
+  const FunctionDecl *wrapped = findWrappedAllocator(function);
+  if (wrapped) symbol.wrapped = shapes_.symbolOf(*wrapped);
+  isInWrapper_ = wrapped != nullptr;
   if (function.isMain()) graph_.forbid(shape);
   function_ = &function;
   handlesReferences_ = sources_.fileOf(function.getLocation())->handlesReferences;
@@ -116,6 +117,10 @@ const Shape *Flows::evaluate(const CastExpr &cast) {
   if (cast.getCastKind() == CK_BitCast)
     shapes_.overlay(operand->getType()->getPointeeType(), cast.getType()->getPointeeType());
   const Shape *from = valueOf(operand);
+  if (from && cast.getCastKind() == CK_BitCast) {
+    if (const Overlays::Record *record = shapes_.recordOf(cast.getType()->getPointeeType()))
+      program_.overlays.addView(*record, from->region);
+  }
   if (!written) return cast.getType().getAtomicUnqualifiedType()->isPointerType() ? from : nullptr;
   const Shape *to = shapes_.of(written->getTypeInfoAsWritten()->getTypeLoc());
   if (cast.getCastKind() == CK_IntegralToPointer) recover(*operand, to);
@@ -139,6 +144,10 @@ const Shape *Flows::evaluate(const BinaryOperator &binary) {
   }
   const Shape *right = valueOf(binary.getRHS());
   if (binary.isCommaOp()) return right;
+  if (llvm::is_contained({BO_AddAssign, BO_OrAssign}, binary.getOpcode()) &&
+      binary.getType()->isIntegerType()) {
+    keepNumber(*binary.getRHS(), binary.getLHS()->getType());
+  }
   if (!binary.isLogicalOp()) graph_.share(left, right);
   return !binary.getType()->isPointerType() ? nullptr : left ? left : right;
 }
@@ -188,6 +197,8 @@ const Shape *Flows::addressOf(const Expr *lvalue) {
   if (place.container && !isa<MemberExpr>(lvalue->IgnoreParens())) return place.container;
   const Shape *address = graph_.add(shapes_.pointerTo(
       lvalue->getType(), place.contents, place.container ? place.container->isReference : 0));
+  if (const auto *member = dyn_cast<MemberExpr>(lvalue->IgnoreParens()))
+    shapes_.takeAddress(*cast<FieldDecl>(member->getMemberDecl()), *address);
   if (!place.container || roots_.contains(place.container)) roots_.insert(address);
   return address;
 }

@@ -59,6 +59,7 @@ class Flows {
   clang::ASTContext &context_;
   Shapes shapes_;
   const clang::FunctionDecl *function_ = nullptr;
+  bool isInWrapper_ = false;
   Fact handlesReferences_ = 0;  // Of the file that has that function.
   llvm::DenseMap<const clang::Expr *, const Shape *> values_;
   llvm::DenseSet<const Shape *> roots_;  // The addresses of variables and literals.

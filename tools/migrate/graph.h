@@ -55,6 +55,9 @@ class Graph {
   // Whether any pointer has seen references in that memory.
   Fact holdsReferences(Region region) { return regions_[find(region)].holdsReferences; }
 
+  // The one that stands for all that share its memory, so far.
+  Region find(Region region);
+
   // The two may point to the same memory, so they must agree on what is there.
   void share(const Shape *first, const Shape *second);
   // And they have the same type.
@@ -91,7 +94,6 @@ class Graph {
   };
 
   Region newRegion();
-  Region find(Region region);
   void unite(Region first, Region second);
 
   std::vector<FactState> facts_;

@@ -66,19 +66,22 @@ llvm::Error migrate(bool writes, const std::string &database,
   std::vector<std::string> lenient = clang;
   llvm::append_values(lenient, "-Wno-error=implicit-function-declaration",
                       "-Wno-error=incompatible-function-pointer-types");
+  llvm::Error failures = llvm::Error::success();
   for (const Command &command : *commands) {
-    if (!parse(command, lenient, createReader(program))) {
-      return llvm::createStringError(
-          displayName(command.file) +
-          ": error: clang cannot compile this file as it is, so nothing has been changed");
-    }
+    if (parse(command, lenient, createReader(program))) continue;
+    failures = joinErrors(
+        std::move(failures),
+        llvm::createStringError(
+            displayName(command.file) +
+            ": error: clang cannot compile this file as it is, so nothing has been changed"));
   }
+  if (failures) return failures;
   decide(program);
   if (!program.allocates) {
     return llvm::createStringError(
         database +
         ": error: no file here calls Boehm's allocators; list every file of the program, with the "
-        "flags that turn that collector on");
+        "flags that turn that collector on, and wrap an allocator that is used through a pointer");
   }
 
   std::vector<std::string> tasks = listTasks(program, *commands, clang);
@@ -91,6 +94,7 @@ llvm::Error migrate(bool writes, const std::string &database,
     if (!writes) llvm::outs() << diffOf(*file, displayName(file->path));
   }
   llvm::outs().flush();
+  for (const std::string &note : listNotes(program)) llvm::errs() << note << "\n";
   for (const std::string &task : tasks) llvm::errs() << task << "\n";
   llvm::errs() << "tenure: files " << (writes ? "changed: " : "to change: ") << edited.size()
                << "; places left to you: " << tasks.size() << "\n";

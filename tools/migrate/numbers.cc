@@ -19,11 +19,11 @@ bool keepsAddress(const BinaryOperator &binary, const ASTContext &context) {
   return llvm::is_contained({BO_Add, BO_Or, BO_Sub}, binary.getOpcode());
 }
 
-bool setsLowBit(const Expr &number, const ASTContext &context) {
+bool maySetLowBit(const Expr &number, const ASTContext &context) {
   const auto *binary = dyn_cast<BinaryOperator>(number.IgnoreParenCasts());
   Expr::EvalResult tag;
-  return binary && binary->getOpcode() == BO_Or && binary->getRHS()->EvaluateAsInt(tag, context) &&
-         tag.Val.getInt()[0];
+  return binary && binary->getOpcode() == BO_Or &&
+         (!binary->getRHS()->EvaluateAsInt(tag, context) || tag.Val.getInt()[0]);
 }
 
 }  // namespace
@@ -72,7 +72,7 @@ void Flows::recover(const Expr &number, const Shape *to) {
     return graph_.imply(graph_.named("numbers"), to->isReference);
   }
   graph_.link(address, to);
-  if (!setsLowBit(number, context_)) return;
+  if (!maySetLowBit(number, context_)) return;
   program_.afterSolving.emplace_back([address, place = sources_.placeOf(number.getExprLoc()),
                                       &program = program_] {
     if (!program.graph.isReference(address)) return;

@@ -10,6 +10,7 @@
 #include <set>
 
 #include "tools/migrate/graph.h"
+#include "tools/migrate/overlays.h"
 #include "tools/migrate/source_file.h"
 
 namespace tenure::migrate {
@@ -44,7 +45,8 @@ struct Program {
   std::map<std::string, Symbol> symbols;
   Graph graph;
   std::vector<std::function<void()>> beforeSolving, afterSolving;
-  std::vector<Task> tasks;
+  std::vector<Task> tasks, notes;
+  Overlays overlays{graph};
   std::string boehmsHeaders;  // The text of gc.h.
   bool allocates = false;
   bool hasFinalizers = false;

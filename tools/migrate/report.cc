@@ -36,11 +36,32 @@ struct Errors : DiagnosticConsumer {
   Tasks &tasks;
 };
 
+std::vector<std::string> linesOf(const Tasks &tasks, StringRef level) {
+  std::vector<std::string> lines;
+  for (const auto &[place, text] : tasks) {
+    lines.push_back(displayName(place.first) + ":" + std::to_string(place.second) + ": " +
+                    level.str() + ": " + text);
+  }
+  return lines;
+}
+
 }  // namespace
 
 std::string displayName(const std::string &path) {
   std::error_code ignored;
   return std::filesystem::proximate(path, ignored);
+}
+
+std::vector<std::string> listNotes(const Program &program) {
+  std::map<const SourceFile *, std::string> results;
+  Tasks notes;
+  for (const auto &[file, offset, text] : program.notes) {
+    auto [result, isNew] = results.try_emplace(file);
+    if (isNew) result->second = file->result();
+    StringRef before = StringRef(result->second).take_front(file->offsetInResult(offset));
+    notes.try_emplace({file->path, before.count('\n') + 1}, text);
+  }
+  return linesOf(notes, "note");
 }
 
 std::vector<std::string> listTasks(Program &program, ArrayRef<Command> commands,
@@ -63,12 +84,7 @@ std::vector<std::string> listTasks(Program &program, ArrayRef<Command> commands,
   Errors errors(tasks);
   for (const Command &command : commands)
     parse(command, checking, std::make_unique<SyntaxOnlyAction>(), &errors, results);
-
-  std::vector<std::string> lines;
-  for (const auto &[place, text] : tasks)
-    lines.push_back(displayName(place.first) + ":" + std::to_string(place.second) +
-                    ": warning: " + text);
-  return lines;
+  return linesOf(tasks, "warning");
 }
 
 }  // namespace tenure::migrate

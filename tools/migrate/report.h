@@ -14,6 +14,9 @@ namespace tenure::migrate {
 std::vector<std::string> listTasks(Program &program, llvm::ArrayRef<Command> commands,
                                    const std::vector<std::string> &clang);
 
+// A line for each place that is right, but could be faster.
+std::vector<std::string> listNotes(const Program &program);
+
 // From the working folder.
 std::string displayName(const std::string &path);
 

@@ -193,11 +193,42 @@ void Shapes::findPointers(const RecordDecl &record, uint64_t offset, Pointers &p
   }
 }
 
+const RecordDecl *Shapes::definitionOf(QualType type) {
+  const RecordDecl *record = type.isNull() ? nullptr : type->getAsRecordDecl();
+  return record && sources_.fileOf(record->getLocation()) ? record->getDefinition() : nullptr;
+}
+
+const Overlays::Record *Shapes::recordOf(QualType type) {
+  const RecordDecl *definition = definitionOf(type);
+  if (!definition) return nullptr;
+  Overlays::Record &record = program_.overlays.named(nameOf(*definition));
+  if (record.size != 0) return &record;
+  record.size = context_.getTypeSize(type);
+  Pointers pointers;
+  findPointers(*definition, 0, pointers);
+  for (const auto &[offset, pointer] : pointers) record.pointers.emplace(offset, pointer.second);
+  return &record;
+}
+
+Fact Shapes::hidesReferences(const RecordDecl &record) {
+  return graph_.named(nameOf(record) + " hides");
+}
+
+void Shapes::takeAddress(const FieldDecl &member, const Shape &address) {
+  QualType type = member.getType();
+  if (!context_.getBaseElementType(type)->isArithmeticType() || carriesAddresses(type) ||
+      member.getParent()->isUnion() ||
+      (!type->isIncompleteArrayType() && context_.getTypeSize(type) < 64)) {
+    return;
+  }
+  Symbol &symbol = program_.symbols["&" + symbolOf(member)];
+  symbol.isDefined = true;
+  graph_.share(std::exchange(symbol.shape, &address), &address);
+  graph_.imply(graph_.holdsReferences(address.region), address.isReference,
+               hidesReferences(*member.getParent()));
+}
+
 void Shapes::overlay(QualType first, QualType second) {
-  auto definitionOf = [&](QualType type) {
-    const RecordDecl *record = type.isNull() ? nullptr : type->getAsRecordDecl();
-    return record && sources_.fileOf(record->getLocation()) ? record->getDefinition() : nullptr;
-  };
   const RecordDecl *left = definitionOf(first), *right = definitionOf(second);
   if (!left || !right || (left == right && !left->isUnion()) ||
       !overlaid_.insert({left, right}).second)
@@ -218,8 +249,12 @@ void Shapes::overlay(QualType first, QualType second) {
 
 void Shapes::define(const RecordDecl &record) {
   Fact holds = graph_.named(nameOf(record) + " holds");
-  for (const FieldDecl *field : record.fields())
+  graph_.imply(hidesReferences(record), holds);
+  for (const FieldDecl *field : record.fields()) {
     graph_.imply(holdsReferences(field->getType(), of(*field)), holds);
+    if (const RecordDecl *inner = context_.getBaseElementType(field->getType())->getAsRecordDecl())
+      graph_.imply(hidesReferences(*inner), hidesReferences(record));
+  }
   if (!record.isUnion()) return;
   QualType type = context_.getTypeDeclType(static_cast<const TypeDecl *>(&record));
   overlay(type, type);

@@ -45,11 +45,20 @@ class Shapes {
   void overlay(clang::QualType first, clang::QualType second);
   void define(const clang::RecordDecl &record);
 
+  // Null unless the type is a complete struct or union of the program's own.
+  const Overlays::Record *recordOf(clang::QualType type);
+
+  // Whether references are stored over a member that is declared as numbers.
+  Fact hidesReferences(const clang::RecordDecl &record);
+  // `address` is that of the member.
+  void takeAddress(const clang::FieldDecl &member, const Shape &address);
+
  private:
   const Shape *make(const clang::ValueDecl &decl);
   const Shape *ofParameter(const clang::ParmVarDecl &parameter);
   const Shape *pointerAt(clang::SourceLocation token, clang::TypeLoc target);
   std::string nameOf(const clang::RecordDecl &record);
+  const clang::RecordDecl *definitionOf(clang::QualType type);
 
   using Pointers = std::multimap<uint64_t, std::pair<clang::QualType, const Shape *>>;
   void findPointers(const clang::RecordDecl &record, uint64_t offset, Pointers &pointers);

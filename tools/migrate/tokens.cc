@@ -144,7 +144,8 @@ void editSimpleCalls(SourceFile &file) {
     if (llvm::is_contained({"define", "defined", "ifdef", "ifndef", "undef"}, before)) continue;
     if (std::optional<StringRef> renamed = newNameOf(name.text))
       file.replace({&file, name.offset, name.end()}, {renamed->str()});
-    if (tokens[first + 1].text != "(" || before == "void" || !isSetUp(name.text)) continue;
+    bool isPrototype = llvm::is_contained({"void", "int", "GC_CALL"}, before);
+    if (tokens[first + 1].text != "(" || isPrototype || !isSetUp(name.text)) continue;
     size_t last = first + 1;
     for (int depth = 1; depth != 0 && ++last < tokens.size();)
       depth += (tokens[last].text == "(") - (tokens[last].text == ")");

@@ -28,6 +28,10 @@ class Wrapper {
       return isResult(exit->getRetValue()) || allocates(exit->getRetValue(), nullptr);
     if (const auto *test = dyn_cast<IfStmt>(statement))
       return !test->getElse() && isFailure(test->getCond());
+    if (isa<CompoundStmt>(statement))
+      return llvm::all_of(statement->children(), [&](const Stmt *each) { return accepts(each); });
+    if (const auto *once = dyn_cast<DoStmt>(statement))
+      return isZero(once->getCond()) && accepts(once->getBody());
     const auto *expression = dyn_cast<Expr>(statement);
     return isa<NullStmt>(statement) ||
            (expression &&
@@ -75,13 +79,20 @@ class Wrapper {
     condition = condition->IgnoreParenCasts();
     if (const auto *negation = dyn_cast<UnaryOperator>(condition);
         negation && negation->getOpcode() == UO_LNot)
-      return isResult(negation->getSubExpr()) || isAssignment(negation->getSubExpr());
+      return isSuccess(negation->getSubExpr());
     const auto *binary = dyn_cast<BinaryOperator>(condition);
     if (binary && binary->getOpcode() == BO_LAnd) return isFailure(binary->getLHS());
     if (!binary || binary->getOpcode() != BO_EQ) return false;
     const Expr *left = binary->getLHS(), *right = binary->getRHS();
     if (isZero(left)) std::swap(left, right);
     return isZero(right) && (isResult(left) || isAssignment(left));
+  }
+
+  bool isSuccess(const Expr *condition) {
+    const auto *binary = dyn_cast<BinaryOperator>(condition->IgnoreParenCasts());
+    if (binary && binary->getOpcode() == BO_NE && isZero(binary->getRHS()))
+      condition = binary->getLHS();
+    return isResult(condition) || isAssignment(condition);
   }
 
   static bool isZero(const Expr *expression) {
@@ -95,8 +106,12 @@ class Wrapper {
            call->getNumArgs() == 3 && isResult(call->getArg(0)) && isZero(call->getArg(1));
   }
 
-  bool isAssertion(const Expr &expression) const {
+  bool isAssertion(const Expr &expression) {
     const ASTContext &context = function_.getASTContext();
+    if (const auto *choice = dyn_cast<ConditionalOperator>(expression.IgnoreParenCasts());
+        choice && !choice->getTrueExpr()->HasSideEffects(context) && isSuccess(choice->getCond())) {
+      return true;
+    }
     return expression.getBeginLoc().isMacroID() &&
            Lexer::getImmediateMacroName(expression.getBeginLoc(), context.getSourceManager(),
                                         context.getLangOpts()) == "assert";
@@ -119,9 +134,7 @@ bool mayWrapAllocator(const FunctionDecl &function) {
 const FunctionDecl *findWrappedAllocator(const FunctionDecl &function) {
   if (!mayWrapAllocator(function)) return nullptr;
   Wrapper wrapper(function);
-  bool isPure = llvm::all_of(function.getBody()->children(),
-                             [&](const Stmt *statement) { return wrapper.accepts(statement); });
-  return isPure ? wrapper.wrapped : nullptr;
+  return wrapper.accepts(function.getBody()) ? wrapper.wrapped : nullptr;
 }
 
 }  // namespace tenure::migrate

@@ -2,11 +2,14 @@
 // it in a register. All that is computed from it is computed from the reference instead. The
 // address is taken at the last moment, and pinned if it goes to a call that may collect.
 //
-// A reference among a call's variable arguments is pinned too, since a va_list is no root.
+// A reference among a call's variable arguments is pinned too, since a va_list is no root. The
+// plugin has made those raw that the callee could read as raw pointers.
 
 #include "transforms/c/conversions.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "transforms/analysis/addresses.h"
 #include "transforms/c/annotations.h"
@@ -37,6 +40,18 @@ bool isReferenceSlot(const Value &address) {
   return variable && isReference(variable->getAllocatedType());
 }
 
+// The C library's headers define some functions, such as atoi, for inlining.
+void markLeafThroughout(CallBase &call) {
+  markLeaf(call);
+  Function *callee = call.getCalledFunction();
+  if (!callee) return;
+  for (Instruction &instruction : instructions(*callee)) {
+    auto *inner = dyn_cast<CallBase>(&instruction);
+    if (inner && !isa<IntrinsicInst>(inner) && !inner->hasFnAttr(kLeafAttribute))
+      markLeafThroughout(*inner);
+  }
+}
+
 class Lowering {
  public:
   Lowering(Function &function, Reporter &reporter) : function_(function), reporter_(reporter) {}
@@ -57,6 +72,9 @@ class Lowering {
     } else if (call && !isa<IntrinsicInst>(call) && !call->isInlineAsm() &&
                !call->isMustTailCall()) {
       lend(*call);
+    } else if (auto *store = dyn_cast<StoreInst>(&instruction);
+               store && references_.contains(store->getValueOperand()) && forward(*store)) {
+      return;
     } else if (any_of(instruction.operand_values(),
                       [&](Value *operand) { return references_.contains(operand); })) {
       rebuild(instruction);
@@ -66,6 +84,23 @@ class Lowering {
   void replace(Instruction &raw, Value *reference) {
     references_[&raw] = reference;
     replaced_.emplace_back(&raw);
+  }
+
+  // An argument that is a transparent union, as those of the socket functions are, goes through a
+  // temporary.
+  bool forward(StoreInst &store) {
+    auto *temporary = dyn_cast<AllocaInst>(store.getPointerOperand()->stripPointerCasts());
+    if (!temporary || !temporary->getAllocatedType()->isStructTy()) return false;
+    for (User *member : temporary->users()) {
+      auto *load = isa<GetElementPtrInst>(member) && member->hasOneUse()
+                       ? dyn_cast<LoadInst>(member->user_back())
+                       : nullptr;
+      if (!load) continue;
+      replace(*load, references_.lookup(store.getValueOperand()));
+      store.eraseFromParent();
+      return true;
+    }
+    return false;
   }
 
   void convert(Instruction &cast) {
@@ -149,12 +184,13 @@ class Lowering {
                           (any_of(lent, isReturned) || any_of(passed, isReturned) ||
                            (hasCursor && isReferenceSlot(*call.getArgOperand(*facts.cursor))));
     // The cursor may be a reference, which no collection must see while native code has it.
-    if (facts.isLeaf && (hasCursor || givesReference || !lent.empty())) markLeaf(call);
+    if (facts.isLeaf && (hasCursor || givesReference || !lent.empty())) markLeafThroughout(call);
     if (lent.empty() && !givesReference) return;
 
     BasicBlock::iterator after = pointAfter(call);
     if (givesReference) replaced_.emplace_back(references_[&call] = toReference(&call, after));
-    if (facts.isLeaf) {
+    // The verifier takes a leaf's raw result for one of the addresses that it was given.
+    if (facts.isLeaf && (givesReference || !call.getType()->isPointerTy() || call.use_empty())) {
       for (auto [argument, reference] : lent) takeAddress(*argument, reference);
       return;
     }
@@ -168,9 +204,10 @@ class Lowering {
   }
 
   static bool mayKeep(const CallBase &call, const Use &argument) {
+    bool isNamed = argument.getOperandNo() < call.getFunctionType()->getNumParams();
     return !call.doesNotCapture(argument.getOperandNo()) && !call.hasFnAttr(kNativeAttribute) &&
-           !call.hasFnAttr(kBorrowsAttribute) && !call.onlyReadsMemory() &&
-           classify(call) != CallKind::kManaged;
+           (isNamed || !call.hasFnAttr(kBorrowsAttribute)) &&
+           !(isReference(argument->getType()) && classify(call) == CallKind::kManaged);
   }
 
   Value *pin(CallBase &call, Value *reference, BasicBlock::iterator after, bool mayBeKept) {

@@ -39,11 +39,11 @@ StringMap<LibraryFunction> makeTable() {
   add({.kind = kReturnsArgument}, "fgets fgetws getcwd mkdtemp strptime");
   add({.kind = kReturnsArgument, .returned = 1},
       "asctime_r bsearch ctime_r gmtime_r localtime_r realpath strerror_r");
-  add({.kind = kReturnsArgument, .returned = 2}, "inet_ntop");
+  add({.kind = kReturnsArgument, .returned = 2}, "gcvt inet_ntop");
   add({.kind = kReturnsArgument, .isLeaf = true},
       "basename dirname index memccpy memchr memmem memrchr rawmemchr rindex stpcpy stpncpy "
       "strcasestr strcat strchr strchrnul strcpy strncat strncpy strpbrk strrchr strstr wcscat "
-      "wcschr "
+      "wcschr wcschrnul wcpcpy wcpncpy "
       "wcscpy wcsncat wcsncpy wcspbrk wcsrchr wcsstr wmemchr wmemset xpg_basename");
   add({.kind = kReturnsArgument, .isLeaf = true, .isBulk = true},
       "bcopy bzero memcpy memmove mempcpy memset wmemcpy wmemmove wmempcpy");
@@ -54,9 +54,10 @@ StringMap<LibraryFunction> makeTable() {
   add({.kind = kReturnsArgument, .isLeaf = true, .cursor = 2}, "strtok_r wcstok");
   add({.kind = kKeeps},
       "aio_read aio_write cxa_atexit fmemopen fopencookie initstate makecontext on_exit "
-      "open_memstream openlog pthread_attr_setstack pthread_create pthread_exit "
+      "open_memstream openlog pthread_attr_setstack pthread_exit "
       "pthread_setspecific "
-      "putenv setbuf setbuffer setstate setvbuf sigaltstack strtok thrd_create tsearch tss_set");
+      "putenv setbuf setbuffer setstate setvbuf sigaltstack strtok tsearch tss_set");
+  add({.kind = kKeeps, .firstKept = 2}, "pthread_create thrd_create");
   add({.kind = kFrees}, "free munmap realloc reallocarray");
   return table;
 }

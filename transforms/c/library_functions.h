@@ -20,6 +20,7 @@ struct LibraryFunction {
   bool isLeaf = false;             // It neither blocks nor calls back.
   bool isBulk = false;             // It is a copy or a fill, which the passes replace by their own.
   unsigned returned = 0;           // The argument that its result points into.
+  unsigned firstKept = 0;          // It only borrows the arguments before this one.
   std::optional<unsigned> cursor;  // A `char **` that it leaves pointing into an argument.
 };
 

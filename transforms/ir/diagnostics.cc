@@ -10,6 +10,7 @@
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "transforms/ir/non_integral.h"
 #include "transforms/ir/packed.h"
 
 namespace tenure {
@@ -160,6 +161,7 @@ void Reporter::finish() {
     new UnreachableInst(module_.getContext(),
                         BasicBlock::Create(module_.getContext(), "", &function));
   }
+  restoreDataLayout(module_);
   module_.setModuleFlag(Module::Error, kLoweredFlag, TENURE_ABI_VERSION);
 }
 

@@ -40,16 +40,26 @@ QualType FlowWalker::passedType(const Expr &expression) const {
 Facts FlowWalker::pass(const FunctionDecl &callee, ArrayRef<const Expr *> arguments) {
   need(callee);
   for (auto [index, argument] : llvm::enumerate(arguments)) {
-    QualType type = passedType(*argument);
-    Facts parameter;
-    if (slots_.isSlot(type)) {
-      parameter = callee.isVariadic() && index >= callee.getNumParams()
-                      ? slots_.variableArguments()
-                      : slots_.parameter(callee, static_cast<int>(index));
+    if (callee.isVariadic() && index >= callee.getNumParams()) {
+      passVariably(*argument);
+      continue;
     }
-    assign({type, parameter}, argument);
+    QualType type = passedType(*argument);
+    assign(
+        {type, slots_.isSlot(type) ? slots_.parameter(callee, static_cast<int>(index)) : Facts()},
+        argument);
   }
   return slots_.parameter(callee, FlowSlots::kResult);
+}
+
+// Without the conversion that ConversionChecker has added.
+void FlowWalker::passVariably(const Expr &converted) {
+  const auto *cast = dyn_cast<ImplicitCastExpr>(&converted);
+  bool isAdded = cast && llvm::is_contained({CK_AddressSpaceConversion, CK_IntegralToPointer},
+                                            cast->getCastKind());
+  const Expr *argument = isAdded ? cast->getSubExpr() : &converted;
+  QualType type = passedType(*argument);
+  assign({type, slots_.isSlot(type) ? slots_.variableArguments() : Facts()}, argument);
 }
 
 Facts FlowWalker::evaluate(const CallExpr &call) {
@@ -69,10 +79,9 @@ Facts FlowWalker::evaluate(const CallExpr &call) {
     unsigned count = prototype ? prototype->getNumParams() : arguments.size();
     for (auto [index, argument] : llvm::enumerate(arguments)) {
       QualType type = passedType(*argument);
-      assign({type, index >= count && slots_.isSlot(type)
-                        ? slots_.variableArguments()
-                        : slots_.indirect(type, static_cast<int>(index), count)},
-             argument);
+      index >= count
+          ? passVariably(*argument)
+          : assign({type, slots_.indirect(type, static_cast<int>(index), count)}, argument);
     }
     return slots_.indirect(passedType(call), FlowSlots::kResult, count);
   }
@@ -92,10 +101,15 @@ void FlowWalker::noteLoans(const CallExpr &call) {
   StringRef name = nameOf(callee);
   bool lendsAll =
       (callee && isNative(*callee)) || name.contains("_pin") || name == "tenure_fixed_address";
-  if (llvm::any_of(call.arguments(), [&](const Expr *argument) {
-        return (lendsAll || !isManagedReference(argument->getType())) && mayBeObject(*argument);
-      })) {
-    graph_.add(offsets_.source(call.getExprLoc()).interior, slots_.loans());
+  unsigned named = firstVariableArgument(call);
+  for (auto [index, argument] : llvm::enumerate(call.arguments())) {
+    if ((isManagedReference(argument->getType()) && !lendsAll) || !mayBeObject(*argument)) continue;
+    // The code of a function that this file defines shows whether it reads raw pointers.
+    bool isSeen = index >= named && !lendsAll &&
+                  (isManagedCall(call, types_) ||
+                   (callee && (callee->isDefined() || callee->hasAttr<FormatAttr>())));
+    graph_.add(offsets_.source(call.getExprLoc()).interior,
+               isSeen ? slots_.variableLoans() : slots_.loans());
   }
 }
 

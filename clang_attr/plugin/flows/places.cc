@@ -5,6 +5,7 @@
 // pointer only if one was stored, and then the program has the trait already.
 
 #include "clang_attr/plugin/flows/walker.h"
+#include "clang_attr/plugin/origins.h"
 
 namespace tenure {
 
@@ -67,8 +68,11 @@ Lvalue FlowWalker::targetOf(const Expr *pointer) {
   const auto *address = dyn_cast<UnaryOperator>(pointer);
   QualType type = pointer->getType()->getPointeeType();
   if (address && address->getOpcode() == UO_AddrOf) return placeOf(address->getSubExpr());
-  if (!decay || decay->getCastKind() != CK_ArrayToPointerDecay)
-    return at(type.isNull() ? context_.VoidTy : type, valueOf(pointer));
+  if (!decay || decay->getCastKind() != CK_ArrayToPointerDecay) {
+    Lvalue place = at(type.isNull() ? context_.VoidTy : type, valueOf(pointer));
+    place.isBehindRawCast = !place.isInHeap() && mayBeObject(*pointer);
+    return place;
+  }
   Lvalue element = placeOf(decay->getSubExpr());
   element.type = type;
   return element;
@@ -92,6 +96,7 @@ Lvalue FlowWalker::placeOf(const MemberExpr &member) {
   place.isInUnion = whole.isInUnion || field->getParent()->isUnion();
   if (!place.type->isReferenceType()) place.type = member.getType();
   place.address = whole.address;
+  place.isBehindRawCast = whole.isBehindRawCast;
   if (whole.isInHeap() && !whole.address.isHarmless) {
     if (context_.getFieldOffset(field) != 0) place.address = offsets_.source(member.getExprLoc());
     graph_.add(place.address.interior, slots_.embedded(place.type));
@@ -157,7 +162,9 @@ Lvalue FlowWalker::placeOf(const Expr *expression) {
       conversion && conversion->getCastKind() == CK_NoOp) {
     return placeOf(conversion->getSubExpr());
   }
-  return at(type, evaluate(*expression));
+  Lvalue place = at(type, evaluate(*expression));
+  place.isBehindRawCast = isa<CastExpr>(expression) && mayLieInObject(*expression);
+  return place;
 }
 
 // These give the place that is written, and its new value.

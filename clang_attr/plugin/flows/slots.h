@@ -83,6 +83,9 @@ class FlowSlots {
   // What is passed through `...`, to any function.
   Facts variableArguments() { return named("..."); }
 
+  // Whether managed code is given an object that way, which it may read as a raw pointer.
+  Node variableLoans() { return graph_.shared("... loans"); }
+
   // Whether a struct of this type may lie inside a larger object.
   Node embedded(clang::QualType type);
 

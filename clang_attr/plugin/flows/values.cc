@@ -117,6 +117,8 @@ Facts FlowWalker::evaluate(const Expr &expression) {
   if (isa<UnaryExprOrTypeTraitExpr>(expression)) return {};
   if (isa<VAArgExpr>(expression) && slots_.isSlot(expression.getType()))
     return slots_.variableArguments();
+  if (isa<VAArgExpr>(expression) && expression.getType()->isPointerType())
+    graph_.add(slots_.variableLoans(), slots_.loans());
   return construct(expression);
 }
 
@@ -207,8 +209,11 @@ Facts FlowWalker::evaluate(const CastExpr &conversion) {
     // A load through the result is taken to be from the heap.
     graph_.add(slots_.contentsOf(from->getPointeeType()).read, kHeapNode, location);
     if (value.isHarmless) return value;
-    FlowGraph::Node lent =
-        from->isVoidPointerType() && !target->isCharType() ? slots_.rawPointers() : slots_.loans();
+    FlowGraph::Node lent = slots_.loans();
+    if (from->isVoidPointerType() && !target->isCharType()) {
+      bool isPlain = !target->isVoidType() && !types_.holdsReferences(target);
+      lent = graph_.join(slots_.rawPointers(), isPlain ? lent : FlowGraph::Node{kNoNode});
+    }
     value = mayBeObject(*inner) ? offsets_.source(location)
                                 : Facts{graph_.join(lent, slots_.numbers())};
   } else if (!from->isPointerType()) {

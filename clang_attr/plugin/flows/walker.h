@@ -18,8 +18,9 @@ struct Lvalue {
   Facts address = {};
   bool isMarked = false;
   bool isInUnion = false;
+  bool isBehindRawCast = false;  // Of a reference.
 
-  bool isInHeap() const { return isInManagedMemory(type); }
+  bool isInHeap() const { return isBehindRawCast || isInManagedMemory(type); }
 };
 
 class FlowWalker {
@@ -82,6 +83,7 @@ class FlowWalker {
   Facts callRuntime(llvm::StringRef name, const Facts &arguments, clang::SourceLocation location);
   void copy(const clang::Expr &to, const clang::Expr &from, clang::SourceLocation location);
   Facts exchange(const clang::Expr &operation, llvm::ArrayRef<const clang::Expr *> operands);
+  void passVariably(const clang::Expr &converted);
   static const clang::Expr *withoutPointerCasts(const clang::Expr *argument);
 
   ManagedTypes &types_;

@@ -44,6 +44,10 @@ Object CheckedHeap::allocate(const WorldLock &lock, const TenureLayout &layout, 
 void CheckedHeap::collect(const WorldLock &lock) {
   PauseTimer timer(statistics_);
   FrozenRoots frozen(lock);
+  if (Object object = space_.findOverrun()) {
+    reportFault("buffer overflow: the program has written past the end of a %s of %zu bytes",
+                object.layout().name, object.cell().end() - object.address());
+  }
   roots_.gather(frozen, space_.range());
   space_.beginCollection();
   if (hasAmbiguousSlots()) findAmbiguousTargets();

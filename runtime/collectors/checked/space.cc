@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include "runtime/base/assertions.h"
+#include "runtime/base/words.h"
 #include "runtime/platform/memory.h"
 
 namespace tenure {
@@ -12,9 +13,13 @@ Object findIn(std::span<const Object> objects, Word address) {
   return after != objects.begin() && after[-1].encloses(address) ? after[-1] : Object();
 }
 
+// It follows each object. No byte of it is zero or ASCII.
+constexpr Word kGuard = 0xf1e2d3c4b5a69788;
+
 Range pagesOf(Object object) {
   Range cell = object.cell();
-  return Range::between(alignDown(cell.start, pageSize()), alignUp(cell.end(), pageSize()));
+  return Range::between(alignDown(cell.start, pageSize()),
+                        alignUp(cell.end() + sizeof kGuard, pageSize()));
 }
 
 }  // namespace
@@ -36,6 +41,8 @@ void CheckedSpace::init(Settings &settings) {
 }
 
 Word CheckedSpace::take(size_t size) {
+  used_ += size;
+  size += sizeof kGuard;
   // Once addresses have come round, pinned objects may be in the way.
   for (Range *pages = std::ranges::upper_bound(residentPages_, cursor_, {}, &Range::end);
        pages != residentPages_.end() && pages->start < cursor_ + size; ++pages) {
@@ -47,7 +54,6 @@ Word CheckedSpace::take(size_t size) {
     allowAccess(Range::between(accessible_, end));
     accessible_ = end;
   }
-  used_ += size;
   return std::exchange(cursor_, cursor_ + size);
 }
 
@@ -55,6 +61,7 @@ void CheckedSpace::add(Object object) {
   Table &table = collecting_ ? next_ : current_;
   size_t size = table.size.load(std::memory_order_relaxed);
   TENURE_ASSERT(size == 0 || table.objects[size - 1] < object);
+  storeWord(object.cell().end(), kGuard);
   table.objects[size] = object;
   table.size.store(size + 1, std::memory_order_release);
 }
@@ -62,6 +69,17 @@ void CheckedSpace::add(Object object) {
 Object CheckedSpace::find(Word address) const {
   if (Object object = findIn(current_.all(), address)) return object;
   return findIn({residents_.begin(), residents_.size()}, address);
+}
+
+Object CheckedSpace::findOverrun() const {
+  // An overrun may reach the next object's header, so these go in order of address.
+  for (std::span<const Object> objects :
+       {current_.all(), {residents_.begin(), residents_.size()}}) {
+    auto found = std::ranges::find_if(
+        objects, [](Object each) { return loadWord(each.cell().end()) != kGuard; });
+    if (found != objects.end()) return *found;
+  }
+  return {};
 }
 
 void CheckedSpace::beginCollection() {

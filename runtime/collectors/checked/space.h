@@ -37,6 +37,9 @@ class CheckedSpace {
   // collection it finds the objects from before.
   Object find(Word address) const;
 
+  // An object past whose end the program has written, if any.
+  Object findOverrun() const;
+
   // Visits the objects that `find` knows.
   template <typename Visit>
   void forEachObject(Visit &&visit) const {
