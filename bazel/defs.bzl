@@ -11,6 +11,9 @@ _RUNTIME = Label("//runtime")
 # The attributes of a cc_library that say what its sources, and its dependents, may include.
 _INTERFACE = ["defines", "include_prefix", "includes", "strip_include_prefix", "textual_hdrs"]
 
+def _by_platform(aarch64, otherwise):
+    return select({Label("//bazel:is_aarch64"): aarch64, "//conditions:default": otherwise})
+
 def tenure_library(name, srcs = [], hdrs = [], deps = [], copts = [], local_defines = [], **kwargs):
     """Managed code, which is a cc_library to all that depends on it.
 
@@ -33,7 +36,9 @@ def tenure_library(name, srcs = [], hdrs = [], deps = [], copts = [], local_defi
     managed_objects(
         name = name + ".objects",
         srcs = srcs,
-        copts = copts,
+        copts = _by_platform(["--target=aarch64-linux-gnu"], []) + copts,
+        driver = _by_platform(Label("//:tenure"), Label("//:tenure_for_host")),
+        libstdcxx = _by_platform(None, Label("@tenure_sdk//:libstdcxx")),
         features = kwargs.get("features"),
         local_defines = local_defines,
         deps = [name + ".headers"] + kwargs.get("implementation_deps", []),

@@ -2,11 +2,13 @@
 
 load("@tenure_sdk//:facts.bzl", "LLVM_PREFIX", "PINNED_PREFIX")
 load("//bazel/llvm:labels.bzl", "LLVM_LABELS")
+load(":prefix.bzl", "PrefixInfo")
 
 InstallationInfo = provider(
     "An installed tree.",
     fields = {
-        "files": "Each path in the tree, with its file. The link to LLVM is not among them.",
+        "files": "Each path in the tree, with its file. The links to folders are not among them.",
+        "prefixes": "The path of each link but that to LLVM, with the folder that it leads to.",
     },
 )
 
@@ -34,14 +36,17 @@ def _installation_impl(ctx):
             arguments = [source.path, files[path].path],
             mnemonic = "Install",
         )
-    llvm = ctx.actions.declare_symlink(folder + "lib/tenure/llvm")
-    ctx.actions.symlink(output = llvm, target_path = LLVM_PREFIX)
+    prefixes = {path: target[PrefixInfo].path for target, path in ctx.attr.prefixes.items()}
+    links = []
+    for path, target in (prefixes | {"lib/tenure/llvm": LLVM_PREFIX}).items():
+        links.append(ctx.actions.declare_symlink(folder + path))
+        ctx.actions.symlink(output = links[-1], target_path = target)
 
     program = ctx.actions.declare_file(ctx.label.name)
     ctx.actions.symlink(output = program, target_file = files[ctx.attr.program], is_executable = True)
     return [
-        DefaultInfo(executable = program, runfiles = ctx.runfiles(files.values() + [llvm])),
-        InstallationInfo(files = files),
+        DefaultInfo(executable = program, runfiles = ctx.runfiles(files.values() + links)),
+        InstallationInfo(files = files, prefixes = prefixes),
     ]
 
 installation = rule(
@@ -49,6 +54,7 @@ installation = rule(
     doc = "Lays files out as the release archive has them. Running it runs one of them.",
     attrs = {
         "contents": attr.label_keyed_string_dict(allow_files = True, doc = "Each file, with its path."),
+        "prefixes": attr.label_keyed_string_dict(doc = "Each folder of packages, with the path of a link to it."),
         "program": attr.string(doc = "The path of the one to run."),
     },
     cfg = _own_llvm,
@@ -70,7 +76,7 @@ def _release_archive_impl(ctx):
     files = ctx.attr.installation[InstallationInfo].files
     args = ctx.actions.args()
     args.add_all(["-B", ctx.file._script, ctx.outputs.out, LLVM_PREFIX, PINNED_PREFIX])
-    for path, file in files.items():
+    for path, file in (files | ctx.attr.installation[InstallationInfo].prefixes).items():
         args.add_all([path, file])
     ctx.actions.run(
         executable = ctx.file._python,

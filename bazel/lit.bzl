@@ -2,7 +2,7 @@
 
 _ALWAYS = ["@tenure_sdk//:bin/" + tool for tool in ["lit", "FileCheck", "not", "split-file"]]
 
-def lit_suite(name, srcs, tools = [], data = [], size = "small"):
+def lit_suite(name, srcs, tools = [], data = [], size = "small", tags = []):
     """One test for each file of `srcs`, and a suite of them all.
 
     Args:
@@ -11,6 +11,7 @@ def lit_suite(name, srcs, tools = [], data = [], size = "small"):
       tools: Programs, which go on the PATH, and other files. `%{BASENAME}` is the path of each.
       data: Further files that the tests read, relative to `%S`.
       size: As for any test.
+      tags: Likewise.
     """
     tools = tools + [Label(tool) for tool in _ALWAYS]
     config = Label("//bazel:lit.cfg.py")
@@ -20,6 +21,7 @@ def lit_suite(name, srcs, tools = [], data = [], size = "small"):
         native.sh_test(
             name = src + ".test",
             size = size,
+            tags = tags,
             srcs = [Label("//bazel:run_lit.sh")],
             args = ["$(rootpath %s)" % file for file in [config, src] + tools],
             data = [config, src] + tools + [file for file in data if file != src],

@@ -16,3 +16,5 @@ suite.substitutions += [("%{" + name + "}", str(path)) for name, path in tools.i
 # lit itself is pinned, whatever TENURE_LLVM says.
 if tools["FileCheck"].resolve().is_relative_to(tools["lit"].resolve().parents[1]):
     suite.available_features.add("pinned")
+if os.uname().machine == "x86_64":
+    suite.available_features.add("x86-host")

@@ -9,14 +9,18 @@ _HOST_OPTIONS = ["conlyopt", "copt", "cxxopt", "features", "linkopt"]
 
 def _as_tool_impl(settings, _attr):
     options = {_OPTION + name: settings[_OPTION + "host_" + name] for name in _HOST_OPTIONS}
-    return options | {_OPTION + "collect_code_coverage": False, "//runtime:collector": "tenure"}
+    return options | {
+        _OPTION + "collect_code_coverage": False,
+        _OPTION + "platforms": [settings[_OPTION + "host_platform"]],
+        "//runtime:collector": "tenure",
+    }
 
 # The driver must not get a program's own flags: a plugin with a sanitizer would not load into clang.
 # "exec" would see to that, but would compile Tenure's libraries a second time where there are none.
 _as_tool = transition(
     implementation = _as_tool_impl,
-    inputs = [_OPTION + "host_" + name for name in _HOST_OPTIONS],
-    outputs = [_OPTION + name for name in _HOST_OPTIONS + ["collect_code_coverage"]] + ["//runtime:collector"],
+    inputs = [_OPTION + "host_" + name for name in _HOST_OPTIONS + ["platform"]],
+    outputs = [_OPTION + name for name in _HOST_OPTIONS + ["collect_code_coverage", "platforms"]] + ["//runtime:collector"],
 )
 
 _BitcodeInfo = provider("The libraries that a target's dependents may inline from.", fields = ["files"])
@@ -35,7 +39,7 @@ _gather_bitcode = aspect(_gather_bitcode_impl, attr_aspects = ["deps"])
 
 def _compile(ctx, arguments, inputs, output, verb):
     ctx.actions.run(
-        executable = ctx.attr._driver[0][DefaultInfo].files_to_run,
+        executable = ctx.attr.driver[0][DefaultInfo].files_to_run,
         arguments = arguments + ["-o", output.path],
         inputs = inputs,
         outputs = [output],
@@ -82,7 +86,7 @@ def _managed_objects_impl(ctx):
         DefaultInfo(files = depset(objects)),
         OutputGroupInfo(bitcode = bitcode),
         _BitcodeInfo(files = libraries),
-        ctx.attr._libstdcxx[CcInfo] if has_cxx else CcInfo(),
+        ctx.attr.libstdcxx[CcInfo] if has_cxx and ctx.attr.libstdcxx else CcInfo(),
     ]
 
 managed_objects = rule(
@@ -90,10 +94,10 @@ managed_objects = rule(
     attrs = {
         "copts": attr.string_list(),
         "deps": attr.label_list(aspects = [_gather_bitcode]),
+        "driver": attr.label(cfg = _as_tool),
+        "libstdcxx": attr.label(),
         "local_defines": attr.string_list(),
         "srcs": attr.label_list(allow_files = ["." + each for each in _SOURCES + _HEADERS]),
         "_collector": attr.label(default = "//runtime:collector"),
-        "_driver": attr.label(default = "//:tenure", cfg = _as_tool),
-        "_libstdcxx": attr.label(default = "@tenure_sdk//:libstdcxx"),
     },
 )

@@ -1,4 +1,5 @@
 load("@bazel_tools//tools/cpp:unix_cc_toolchain_config.bzl", "cc_toolchain_config")
+load("@platforms//host:constraints.bzl", "HOST_CONSTRAINTS")
 load("@rules_cc//cc:defs.bzl", "cc_import", "cc_library", "cc_toolchain")
 load(
     ":facts.bzl",
@@ -6,11 +7,13 @@ load(
     "BUILTIN_INCLUDES",
     "CLANG_FLAGS",
     "COMPILER",
+    "HOST_IS_ARM",
     "LIBCLANG",
     "LIBLLVM",
     "LIBMLIR",
     "LIBSTDCXX",
     "LLVM_PREFIX",
+    "LLVM_TOOLS",
     "LLVM_VERSION",
     "PINNED_PREFIX",
 )
@@ -119,7 +122,7 @@ cc_toolchain_config(
         "-fno-omit-frame-pointer",
     ],
     compiler = "clang",
-    cpu = "k8",
+    cpu = "aarch64" if HOST_IS_ARM else "k8",
     # A precompiled header names its sources by the second.
     cxx_builtin_include_directories = BUILTIN_INCLUDES + ["/proc/self/cwd"],
     cxx_flags = ["-std=c++20"],
@@ -144,18 +147,7 @@ cc_toolchain_config(
     supports_start_end_lib = True,
     target_libc = "local",
     target_system_name = "local",
-    tool_paths = {role: LLVM_PREFIX + "/bin/" + tool for role, tool in {
-        "ar": "llvm-ar",
-        "cpp": "clang-cpp",
-        "dwp": "llvm-dwp",
-        "gcov": "llvm-profdata",
-        "ld": "ld.lld",
-        "llvm-cov": "llvm-cov",
-        "nm": "llvm-nm",
-        "objcopy": "llvm-objcopy",
-        "objdump": "llvm-objdump",
-        "strip": "llvm-strip",
-    }.items()} | {"gcc": COMPILER},
+    tool_paths = LLVM_TOOLS | {"gcc": COMPILER},
     toolchain_identifier = "tenure-clang-" + LLVM_VERSION,
 )
 
@@ -175,6 +167,7 @@ cc_toolchain(
 
 toolchain(
     name = "toolchain",
+    target_compatible_with = HOST_CONSTRAINTS,
     toolchain = ":clang_toolchain",
     toolchain_type = "@bazel_tools//tools/cpp:toolchain_type",
 )

@@ -4,12 +4,31 @@ By default everything comes from the conda-forge packages in `locks/`. With `TEN
 clang, LLVM and MLIR come from that prefix and libc and libstdc++ from the host; abseil, googletest,
 Boehm's collector, lit and Python are still the pinned ones. `TENURE_CC=PATH` is another clang to
 compile Tenure with, again on the host's libc and libstdc++.
+
+`TENURE_PACKAGES=PREFIX` takes the place of all the pinned packages. On an Arm machine, which has
+none, it defaults to `TENURE_LLVM`.
 """
 
 _LLVM_TOOLS = ["FileCheck", "clang", "ld.lld", "llc", "llvm-as", "llvm-cov", "llvm-dwarfdump", "llvm-profdata", "llvm-readelf", "llvm-symbolizer", "mlir-tblgen", "mlir-translate", "not", "opt", "split-file"]
 _LLVM_HEADERS = ["clang", "clang-c", "llvm", "llvm-c", "mlir", "mlir-c"]
+_TOOL_ROLES = {
+    "ar": "llvm-ar",
+    "cpp": "clang-cpp",
+    "dwp": "llvm-dwp",
+    "gcov": "llvm-profdata",
+    "ld": "ld.lld",
+    "llvm-cov": "llvm-cov",
+    "nm": "llvm-nm",
+    "objcopy": "llvm-objcopy",
+    "objdump": "llvm-objdump",
+    "strip": "llvm-strip",
+}
 _OLDEST_LLVM = 21
 _NEWEST_LLVM = 22
+
+_PREFIX_TARGET = """load(%r, "prefix")
+prefix(name = "prefix", path = %r, visibility = ["//visibility:public"])
+"""
 
 def _run(ctx, argv, quiet = True):
     result = ctx.execute(argv, timeout = 3600, quiet = quiet)
@@ -52,7 +71,14 @@ def _abseil_libraries(ctx, pinned):
     ])
 
 def _sdk_impl(ctx):
-    pinned = _install(ctx)
+    is_arm = ctx.os.arch == "aarch64"
+    given = ctx.getenv("TENURE_PACKAGES") or (ctx.getenv("TENURE_LLVM") if is_arm else None)
+    if is_arm and not given:
+        fail("No toolchain is pinned for AArch64. Set TENURE_LLVM, as docs/aarch64.md says.")
+    pinned = given.rstrip("/") if given else _install(ctx)
+    for file in ["bin/lit", "bin/python3", "include/absl", "include/gc", "include/gtest", "lib/libgc.so.1"]:
+        if not ctx.path(pinned + "/" + file).exists:
+            fail("%s has no %s. Set TENURE_PACKAGES to a prefix with abseil, googletest, Boehm's collector, lit and Python." % (pinned, file))
     llvm = (ctx.getenv("TENURE_LLVM") or pinned).rstrip("/")
 
     version = _run(ctx, [_llvm_file(ctx, llvm, ["bin/llvm-config"]), "--version"]).stdout.strip()
@@ -77,8 +103,9 @@ def _sdk_impl(ctx):
     # The packaged clang.cfg would put the headers of every package on every include path.
     flags = ["--no-default-config"]
     compiler = ctx.getenv("TENURE_CC")
-    if llvm == pinned and not compiler:
-        flags.append("--sysroot=%s/x86_64-conda-linux-gnu/sysroot" % pinned)
+    sysroot = "%s/%s-conda-linux-gnu/sysroot" % (llvm, "aarch64" if is_arm else "x86_64")
+    if llvm == pinned and ctx.path(sysroot).exists and not compiler:
+        flags.append("--sysroot=" + sysroot)
 
     clang = llvm + "/bin/clang"
     if compiler and not (compiler.startswith("/") and ctx.path(compiler).exists):
@@ -87,6 +114,7 @@ def _sdk_impl(ctx):
         "ABSEIL_LIBRARIES": _abseil_libraries(ctx, pinned),
         "BUILTIN_INCLUDES": _builtin_include_directories(ctx, compiler or clang, flags),
         "COMPILER": compiler or clang,
+        "HOST_IS_ARM": is_arm,
         "LIBCLANG": _llvm_file(ctx, llvm, ["lib/libclang-cpp.so.%s.%s" % (major, minor), "lib/libclang-cpp.so"]),
         "CLANG_FLAGS": flags,
         "CLANG_RESOURCES": _run(ctx, [clang, "-print-resource-dir"]).stdout.strip(),
@@ -94,6 +122,7 @@ def _sdk_impl(ctx):
         "LIBMLIR": _llvm_file(ctx, llvm, ["lib/libMLIR.so.%s.%s" % (major, minor), "lib/libMLIR.so"]),
         "LIBSTDCXX": [_run(ctx, [clang, "-print-file-name=libstdc++.a"]).stdout.strip()] if llvm == pinned else [],
         "LLVM_PREFIX": llvm,
+        "LLVM_TOOLS": {role: llvm + "/bin/" + tool for role, tool in _TOOL_ROLES.items()},
         "LLVM_VERSION": version,
         "PINNED_PREFIX": pinned,
     }
@@ -110,11 +139,32 @@ tenure_sdk = repository_rule(
     },
 )
 
+def _aarch64_impl(ctx):
+    prefix = _install(ctx)
+    (gcc,) = ctx.path(prefix + "/lib/gcc/aarch64-conda-linux-gnu").readdir()
+    ctx.file("facts.bzl", "GCC_FOLDER = %r\nPREFIX = %r\n" % (str(gcc), prefix))
+    ctx.template("BUILD.bazel", ctx.attr._build, {"%{prefix.bzl}": str(Label("//bazel:prefix.bzl"))})
+
+_aarch64 = repository_rule(
+    _aarch64_impl,
+    attrs = {
+        "lock": attr.label(default = Label("//bazel:locks/aarch64.lock")),
+        "_build": attr.label(default = Label("//bazel:aarch64.BUILD")),
+        "_installer": attr.label(default = Label("//bazel:install_packages.sh")),
+    },
+)
+
+# buildifier: disable=unnamed-macro
+def tenure_cross_packages():
+    """Defines @tenure_aarch64, with a sysroot and a C++ toolchain, and @tenure_qemu."""
+    _aarch64(name = "tenure_aarch64")
+    pinned_programs(name = "tenure_qemu", lock = Label("//bazel:locks/qemu.lock"), programs = ["qemu-execve-aarch64"])
+
 def _programs_impl(ctx):
     prefix = _install(ctx)
     for program in ctx.attr.programs:
         ctx.symlink(prefix + "/bin/" + program, program)
-    ctx.file("BUILD.bazel", "exports_files(%r)\n" % ctx.attr.programs)
+    ctx.file("BUILD.bazel", _PREFIX_TARGET % (str(Label("//bazel:prefix.bzl")), prefix) + "exports_files(%r)\n" % ctx.attr.programs)
 
 pinned_programs = repository_rule(
     _programs_impl,

@@ -1,6 +1,6 @@
 """What a WORKSPACE calls. docs/bazel.md is the guide."""
 
-load(":sdk.bzl", "tenure_sdk")
+load(":sdk.bzl", "tenure_cross_packages", "tenure_sdk")
 
 _STUBS = ["bazel_skylib", "remote_coverage_tools", "rules_cc", "rules_python", "rules_shell"]
 
@@ -19,14 +19,15 @@ def tenure_setup(toolchain = False, offline = False):
     """Defines @tenure_sdk, which installs the pinned packages once a build needs one of them.
 
     Args:
-      toolchain: Whether to register the pinned clang as a C++ toolchain.
+      toolchain: Whether to register the pinned clang as a C++ toolchain, for the host and for AArch64.
       offline: Whether to define stand-ins for the repositories that Bazel would download for its
         built-in rules. Those that the workspace has defined already are left alone.
     """
     if not native.existing_rule("tenure_sdk"):
         tenure_sdk(name = "tenure_sdk")
+        tenure_cross_packages()
     if toolchain:
-        native.register_toolchains("@tenure_sdk//:toolchain")
+        native.register_toolchains("@tenure_sdk//:toolchain", str(Label("//bazel:aarch64_toolchain")))
     for name in _STUBS if offline else []:
         if not native.existing_rule(name):
             _stub_repository(name = name)

@@ -7,6 +7,7 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/CodeGen/AsmPrinter.h"
+#include "llvm/CodeGen/AsmPrinterHandler.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/CodeGen/StackMaps.h"
 #include "llvm/IR/Module.h"
@@ -27,13 +28,16 @@ constexpr int64_t kWord = kWordSize;
 // Writes the record of one function.
 class FunctionWriter {
  public:
-  FunctionWriter(AsmPrinter &printer, const MCSymbol &function, uint64_t frameSize)
+  FunctionWriter(AsmPrinter &printer, const MCSymbol &function, const FrameRegisters &registers)
       : out_(*printer.OutStreamer),
         context_(printer.OutContext),
         function_(function),
-        frameSize_(frameSize) {}
+        registers_(registers) {}
 
   void write(ArrayRef<CallSite> records, unsigned sectionId) {
+    if (!registers_.problem.empty())
+      return context_.reportError(
+          {}, "'" + function_.getName() + "' cannot have a stack table: " + registers_.problem);
     MCSymbol *here = beginAttachedTable(out_, TENURE_FRAMES_SECTION, function_, sectionId);
     // Not the function's symbol, which the linker or the loader may give to another definition.
     const MCExpr *previous = labelOf(records.front());
@@ -64,10 +68,11 @@ class FunctionWriter {
 
   // In words.
   int64_t frameOffsetOf(const Location &location) {
-    std::optional<int64_t> offset =
-        offsetFromFramePointer(location.Reg, location.Offset, frameSize_);
+    auto base = registers_.distances.find(location.Reg);
     bool isInMemory = location.Type == Location::Direct || location.Type == Location::Indirect;
-    if (isInMemory && offset && *offset % kWord == 0) return *offset / kWord;
+    if (isInMemory && base != registers_.distances.end() &&
+        (base->second + location.Offset) % kWord == 0)
+      return (base->second + location.Offset) / kWord;
     context_.reportError({}, "a reference in '" + function_.getName() +
                                  "' is in a register, or not at a fixed offset in the frame");
     return 0;
@@ -111,10 +116,25 @@ class FunctionWriter {
   MCStreamer &out_;
   MCContext &context_;
   const MCSymbol &function_;
-  uint64_t frameSize_;
+  const FrameRegisters &registers_;
 };
 
 }  // namespace
+
+// A function's frame is known only while its code is written.
+void StackTablePrinter::beginAssembly(Module &, GCModuleInfo &, AsmPrinter &printer) {
+  struct Watcher : AsmPrinterHandler {
+    Watcher(AsmPrinter &printer, Frames &frames) : printer(printer), frames(frames) {}
+    void beginFunction(const MachineFunction *function) override {
+      frames[printer.CurrentFnSym] = frameRegistersOf(*function);
+    }
+    void endFunction(const MachineFunction *) override {}
+    void endModule() override {}
+    AsmPrinter &printer;
+    Frames &frames;
+  };
+  printer.addAsmPrinterHandler(std::make_unique<Watcher>(printer, frames_));
+}
 
 // LLVM hands over the records of every function. Those of native ones go back, for its own section.
 bool StackTablePrinter::emitStackMaps(StackMaps &maps, AsmPrinter &printer) {
@@ -130,7 +150,7 @@ bool StackTablePrinter::emitStackMaps(StackMaps &maps, AsmPrinter &printer) {
     ArrayRef<CallSite> own = records.take_front(info.RecordCount);
     records = records.drop_front(info.RecordCount);
     if (managed.contains(function)) {
-      FunctionWriter(printer, *function, info.StackSize).write(own, sectionId++);
+      FunctionWriter(printer, *function, frames_[function]).write(own, sectionId++);
     } else {
       append_range(maps.getCSInfos(), own);
     }

@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "llvm/CodeGen/GCMetadataPrinter.h"
+#include "transforms/target/target.h"
 
 namespace tenure {
 
@@ -23,7 +24,12 @@ inline constexpr uint64_t kAreasStackMapId = 0x7465'6e75'7265;
 // realigns its stack.
 class StackTablePrinter : public llvm::GCMetadataPrinter {
  public:
+  void beginAssembly(llvm::Module &, llvm::GCModuleInfo &, llvm::AsmPrinter &printer) override;
   bool emitStackMaps(llvm::StackMaps &maps, llvm::AsmPrinter &printer) override;
+
+ private:
+  using Frames = llvm::DenseMap<const llvm::MCSymbol *, FrameRegisters>;
+  Frames frames_;
 };
 
 }  // namespace tenure

@@ -37,7 +37,7 @@ struct LoweringOptions {
 void buildLowerToLlvmPipeline(mlir::OpPassManager &passes, const LoweringOptions &options = {});
 
 // Runs those passes, unless the module has only the LLVM dialect already. Either way, a module that
-// names no target gets x86-64 Linux.
+// names no target gets the host's.
 mlir::LogicalResult lowerToLlvm(mlir::ModuleOp module, const LoweringOptions &options = {});
 
 // Registers the dialect's passes, and the conversions of upstream's that go with them. Call it

@@ -1,7 +1,7 @@
 // The sizes and alignments of the dialect's types, which are those of what they lower to.
 //
-// Members take their preferred alignment. On x86-64 that is the ABI's, whereas MLIR's default ABI
-// alignment, for a module with no data layout, puts an i64 on any multiple of four.
+// Members take their preferred alignment, up to their size. That is the ABI's, whereas MLIR's
+// default ABI alignment, for a module with no data layout, puts an i64 on any multiple of four.
 
 #include <algorithm>
 
@@ -48,7 +48,10 @@ Extent memberExtent(Type type, const DataLayout &layout) {
     return {size, size};
   }
   uint64_t alignment = layout.getTypePreferredAlignment(type);
-  if (type.isIntOrIndexOrFloat()) alignment = std::min(alignment, kMaxScalarAlignment);
+  if (type.isIntOrIndexOrFloat()) {
+    uint64_t size = llvm::PowerOf2Ceil(std::max<uint64_t>(layout.getTypeSize(type), 1));
+    alignment = std::min({alignment, size, kMaxScalarAlignment});
+  }
   return {llvm::alignTo(layout.getTypeSize(type), alignment), alignment};
 }
 

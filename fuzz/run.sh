@@ -11,6 +11,12 @@ if ! [[ ${2:-} =~ ^[1-9][0-9]*$ ]] || ! grep -qxF -e "$1" <<<"$names"; then
   exit 2
 fi
 
+if [[ ${TENURE_FUZZ_TARGET:-} ]]; then
+  ./bazelw build //:tenure //fuzz:aarch64/run-{plain,tenure,tenure-checked}
+  emulator=$(bazel-bin/tenure config "--target=$TENURE_FUZZ_TARGET" --emulator)
+  export TENURE_FUZZ_RUNNER
+  TENURE_FUZZ_RUNNER="$emulator $(realpath bazel-bin/fuzz/aarch64)/run-"
+fi
 build_fuzzers "$1"
 start=$(date -Iseconds)
 if ! ASAN_SYMBOLIZER_PATH=$(llvm_tools)/llvm-symbolizer \

@@ -182,14 +182,14 @@ class Compiler {
 Error enableManagedCode(LLJIT &jit, const JitOptions &options) {
   auto *linker = dyn_cast<ObjectLinkingLayer>(&jit.getObjLinkingLayer());
   if (!linker || !isSupportedTarget(jit.getTargetTriple())) {
-    return createStringError("managed code needs a JIT for " + kTargetName +
+    return createStringError("managed code needs a JIT for " + hostPlatform().name +
                              " that links with an ObjectLinkingLayer");
   }
   Expected<JITTargetMachineBuilder> host = JITTargetMachineBuilder::detectHost();
   if (!host) return host.takeError();
   // Only the optimizer sees this. With the small model, it would make tables of 32-bit distances to
   // data that is then put elsewhere.
-  host->setRelocationModel(Reloc::PIC_).setCodeModel(CodeModel::Medium);
+  host->setRelocationModel(Reloc::PIC_).setCodeModel(farDataCodeModel(jit.getTargetTriple()));
   host->setCodeGenOptLevel(options.optimizationLevel);
   auto registrar = std::make_shared<Registrar>();
   linker->addPlugin(registrar);

@@ -121,6 +121,10 @@ struct CheckedMemory {
     return word;
   }
 
+  static void orderStores(Place place = Place::current()) {
+    if (safeguards.has("fence", place)) rl::atomic_thread_fence(rl::mo_release, infoOf(place));
+  }
+
   static void fenceAllThreads(Place place = Place::current()) {
     if (safeguards.has("fence", place)) rl::systemwide_fence(infoOf(place));
   }

@@ -14,13 +14,14 @@ def license_folder(record: Path) -> Path:
     return source / "info/licenses"
 
 
-def licenses_of(files: Iterable[Path], prefix: Path) -> dict[Path, bytes]:
-    """An index of the packages in `prefix` that hold one of `files`, and their license texts."""
-    prefix = prefix.resolve()
+def licenses_of(files: Iterable[Path], prefixes: list[Path]) -> dict[Path, bytes]:
+    """An index of the packages in `prefixes` that hold one of `files`, and their license texts."""
     taken = {file.resolve() for file in files}
     index = ["Files in lib/tenure come from these conda-forge packages.", ""]
     texts = {}
-    for record in sorted(prefix.glob("conda-meta/*.json")):
+    records = [record for each in prefixes for record in each.resolve().glob("conda-meta/*.json")]
+    for record in sorted(records, key=lambda each: each.name):
+        prefix = record.parents[1]
         package = json.loads(record.read_bytes())
         if taken.isdisjoint(prefix / name for name in package["files"]):
             continue
@@ -34,7 +35,7 @@ def licenses_of(files: Iterable[Path], prefix: Path) -> dict[Path, bytes]:
                 texts[Path(package["name"], text.name)] = (prefix / text).read_bytes()
         # That is an exception to the GPL, whose own text comes with the linker.
         if "GCC-exception" in package["license"]:
-            (linker,) = prefix.glob("conda-meta/ld_impl_*.json")
+            (linker,) = prefixes[0].glob("conda-meta/ld_impl_*.json")
             gpl = license_folder(linker) / "COPYING3"
             texts[Path(package["name"], gpl.name)] = gpl.read_bytes()
     return texts | {Path("README"): "\n".join([*index, ""]).encode()}

@@ -6,6 +6,8 @@ Beside the given files it holds, under lib/tenure/llvm, the LLVM tools that the 
 names, the libraries of those and of Tenure's own programs, and what compiling and linking
 need of the pinned libc and libstdc++. Of LLVM's C++ headers it holds only those
 that an attribute plugin needs.
+
+A FILE that is a folder holds the pinned packages of another platform's sysroot, or of its emulator.
 """
 
 import gzip
@@ -23,26 +25,29 @@ TOP = Path("tenure")
 LLVM = Path("lib/tenure/llvm")
 LLVM_TOOLS = ["clang", "ld.lld", "llc", "llvm-addr2line", "llvm-ar", "llvm-ranlib", "opt"]
 MLIR_SUPPORT = ["async_runtime", "c_runner_utils", "float16_utils", "runner_utils"]
-SYSROOT = Path("x86_64-conda-linux-gnu/sysroot")
-COMPILE_AND_LINK_INPUTS = [
+SYSROOT = Path(f"{os.uname().machine}-conda-linux-gnu/sysroot")
+LLVM_INPUTS = [
     "include/llvm-c/**/*",
     "include/llvm/Config/*",
     "include/mlir-c/**/*",
     "lib/clang/*/include/**/*",
+]
+SYSROOT_INPUTS = [
     "lib/gcc/*/*/include/c++/**/*",
-    f"{SYSROOT}/usr/include/**/*",
+    "*/sysroot/usr/include/**/*",
     # Not the shared one, for which a program would load the host's.
     "lib/gcc/*/*/libstdc++.a",
     "lib/gcc/*/*/crt*.o",
     "lib/gcc/*/*/libgcc*",
-    f"{SYSROOT}/usr/lib64/*crt*.o",
-    f"{SYSROOT}/usr/lib64/lib*_nonshared.a",
-    f"{SYSROOT}/usr/lib64/lib*.so",
-    f"{SYSROOT}/lib64/*.so.*",
+    "*/sysroot/usr/lib64/*crt*.o",
+    "*/sysroot/usr/lib64/lib*_nonshared.a",
+    "*/sysroot/usr/lib64/lib*.so",
+    "*/sysroot/lib64/*.so.*",
+    "*/sysroot/lib/ld-linux-aarch64.so.1",
 ]
 ATTRIBUTE_HEADERS = Path("lib/tenure/attribute/include")
 STRING_HEADERS = ["SmallVectorExtras.h", "StringExtras.h", "StringSet.h", "StringSwitch.h"]
-NOT_BORROWED = re.compile(r"(ld-linux-x86-64|libc|libdl|libm|libpthread|librt|libtenure-.*)\.so")
+NOT_BORROWED = re.compile(r"(ld-linux-.*|libc|libdl|libm|libpthread|librt|libtenure-.*)\.so")
 
 
 def is_linked(file: Path) -> bool:
@@ -76,6 +81,19 @@ def plugin_headers(own: dict[Path, Path], llvm: Path) -> set[Path]:
     return {file for file in included if file.is_relative_to(folder)} | set(extras)
 
 
+def matching(prefix: Path, patterns: list[str]) -> list[Path]:
+    return [file for pattern in patterns for file in prefix.glob(pattern) if file.is_file()]
+
+
+def parts_of(prefix: Path) -> dict[Path, Path]:
+    """What the driver needs of another platform's packages, by its path among them."""
+    parts = {file.relative_to(prefix): file for file in matching(prefix, SYSROOT_INPUTS)}
+    for emulator in prefix.glob("bin/qemu-*"):
+        parts[emulator.relative_to(prefix)] = emulator
+        parts |= {Path("lib", name): path for name, path in libraries_of(emulator).items()}
+    return parts
+
+
 def relocate(contents: bytes, path: Path, prefixes: list[Path]) -> bytes:
     """Points the toolchain's absolute library path at the archive's own folder."""
     built = ":".join(dict.fromkeys(f"{prefix}/lib" for prefix in prefixes))
@@ -95,6 +113,7 @@ def add(archive: tarfile.TarFile, path: Path, contents: bytes) -> None:
 def main() -> None:
     output, llvm, pinned, *pairs = map(Path, sys.argv[1:])
     own = dict(zip(pairs[::2], pairs[1::2], strict=True))
+    prefixes = {path: own.pop(path) for path in list(own) if own[path].is_dir()}
     borrowed = {LLVM / "bin" / tool: llvm / "bin" / tool for tool in LLVM_TOOLS}
     borrowed |= {
         LLVM / "lib" / file.name: file
@@ -103,10 +122,11 @@ def main() -> None:
     }
     for file in [*filter(is_linked, own.values()), *borrowed.values()]:
         borrowed |= {LLVM / "lib" / name: path for name, path in libraries_of(file).items()}
-    for pattern in COMPILE_AND_LINK_INPUTS:
-        found = filter(Path.is_file, llvm.glob(pattern))
-        borrowed |= {LLVM / file.relative_to(llvm): file for file in found}
+    for file in matching(llvm, LLVM_INPUTS + SYSROOT_INPUTS):
+        borrowed[LLVM / file.relative_to(llvm)] = file
     borrowed |= {LLVM / file.relative_to(llvm): file for file in plugin_headers(own, llvm)}
+    for folder, prefix in prefixes.items():
+        borrowed |= {folder / path: file for path, file in parts_of(prefix).items()}
 
     # The archive is mostly LLVM, and every test run makes it: speed matters more than size.
     with (
@@ -120,7 +140,9 @@ def main() -> None:
             add(archive, path, contents)
         for path, file in sorted(borrowed.items()):
             add(archive, path, file.read_bytes())
-        licenses = licenses_of([pinned / "lib/libgc.so.1", *borrowed.values()], pinned)
+        licenses = licenses_of(
+            [pinned / "lib/libgc.so.1", *borrowed.values()], [pinned, *prefixes.values()]
+        )
         for path, text in sorted(licenses.items()):
             add(archive, "share/licenses" / path, text)
         # clang reads this by itself, so it needs no flag to find its libc.

@@ -16,13 +16,13 @@ using namespace llvm;
 std::unique_ptr<TargetMachine> createTarget(int optimizationLevel, Triple triple) {
   static std::mutex registries;
   std::scoped_lock lock(registries);
-  LLVMInitializeX86TargetInfo();
-  LLVMInitializeX86Target();
-  LLVMInitializeX86TargetMC();
-  LLVMInitializeX86AsmPrinter();
-  LLVMInitializeX86AsmParser();
-  if (isSupportedTarget(triple) || !isPortableTarget(triple)) triple = Triple(kTargetTriple);
-  if (!triple.isX86()) {
+  if (isSupportedTarget(triple) || !isPortableTarget(triple))
+    triple = Triple(platformOf(triple).triple);
+  if (findPlatform(triple) == &hostPlatform()) {
+    InitializeNativeTarget();
+    InitializeNativeTargetAsmPrinter();
+    InitializeNativeTargetAsmParser();
+  } else {
     InitializeAllTargetInfos();
     InitializeAllTargets();
     InitializeAllTargetMCs();

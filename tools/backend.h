@@ -9,7 +9,7 @@
 
 namespace tenure {
 
-// For x86-64 Linux, unless `triple` is one that only a conservative collector serves. It is null if
+// For the host, unless `triple` is another that some collector serves. It is null if
 // this LLVM was built without that processor.
 std::unique_ptr<llvm::TargetMachine> createTarget(int optimizationLevel, llvm::Triple triple = {});
 

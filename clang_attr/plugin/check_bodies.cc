@@ -4,6 +4,7 @@
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/Builtins.h"
+#include "clang/Basic/SourceManager.h"
 #include "clang_attr/declarations.h"
 #include "clang_attr/plugin/allocators.h"
 #include "clang_attr/plugin/checks.h"

@@ -15,6 +15,7 @@
 #include "clang_attr/plugin/implicit_conversions.h"
 #include "clang_attr/plugin/interior_flows.h"
 #include "clang_attr/plugin/struct_claims.h"
+#include "clang_attr/plugin/struct_passing.h"
 #include "clang_attr/plugin/type_names.h"
 #include "collector/managed_names.h"
 #include "llvm/ADT/StringSet.h"
@@ -90,6 +91,7 @@ class Consumer : public DeclarationConsumer {
     }
     std::optional<WrittenAttribute> collector = collectorOf(function);
     if (collector) noteCollector(*collector);
+    if (isManaged()) checkPassing(function, types_);
     if (!isManaged() || !function.doesThisDeclarationHaveABody() || !function.getBody()) return;
     SourceLocation use = checkBody(function, types_, usersLineFor(function), refusedLines_);
     if (SourceLocation torn = use.isValid() ? findTornVariant(function) : SourceLocation();
@@ -189,8 +191,10 @@ class Consumer : public DeclarationConsumer {
 
   // clang may have emitted a variable from before the file was managed, with a type of its own.
   void catchUp() {
-    for (const RecordDecl *record : std::exchange(uncheckedRecords_, {}))
+    for (RecordDecl *record : std::exchange(uncheckedRecords_, {})) {
       checkRecord(*record, types_);
+      choosePassing(*record, types_);
+    }
     for (const VarDecl *variable : std::exchange(earlyVariables_, {})) {
       if (!variable->hasInit() || !types_.holdsUnionOfReferences(variable->getType())) continue;
       report(context_, variable->getLocation(),
@@ -317,7 +321,7 @@ class Consumer : public DeclarationConsumer {
   SourceLocation firstManaged_;
   SourceLocation markInHeader_;  // Until a note has mentioned it.
   llvm::DenseSet<SourceLocation> refusedLines_;
-  std::vector<const RecordDecl *> uncheckedRecords_;
+  std::vector<RecordDecl *> uncheckedRecords_;
   std::vector<const VarDecl *> earlyVariables_;
   std::vector<const ValueDecl *> symbols_;
 };

@@ -210,9 +210,10 @@ void setDefaultTarget(ModuleOp module) {
   StringRef triple = LLVM::LLVMDialect::getTargetTripleAttrName();
   auto named = module->getAttrOfType<StringAttr>(triple);
   if (named && !isSupportedTarget(llvm::Triple(named.getValue()))) return;
-  if (!named) module->setAttr(triple, StringAttr::get(module.getContext(), kTargetTriple));
+  const Platform &platform = platformOf(llvm::Triple(named ? named.getValue() : ""));
+  if (!named) module->setAttr(triple, StringAttr::get(module.getContext(), platform.triple));
   if (!module->hasAttr(layout) && !module.getDataLayoutSpec()) {
-    module->setAttr(layout, StringAttr::get(module.getContext(), kTargetDataLayout));
+    module->setAttr(layout, StringAttr::get(module.getContext(), platform.dataLayout));
   }
 }
 

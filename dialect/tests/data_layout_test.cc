@@ -35,7 +35,7 @@ TEST_P(DataLayoutTest, AgreesWithLlvm) {
   llvm::Type *lowered =
       mlir::LLVM::TypeToLLVMIRTranslator(llvmContext)
           .translateType(module->lookupSymbol<mlir::LLVM::GlobalOp>("g").getType());
-  llvm::DataLayout target(kTargetDataLayout);
+  llvm::DataLayout target(hostPlatform().dataLayout);
   EXPECT_EQ(size, target.getTypeAllocSize(lowered));
   EXPECT_EQ(alignment, target.getABITypeAlign(lowered).value());
 }

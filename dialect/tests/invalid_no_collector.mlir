@@ -99,7 +99,7 @@ module attributes {llvm.target_triple = "i686-unknown-linux-gnu"} {
 
 // -----
 
-module attributes {llvm.target_triple = "aarch64-unknown-linux-gnu"} {
+module attributes {llvm.target_triple = "riscv64-unknown-linux-gnu"} {
   func.func @unknown_sizes() {
     // expected-error @+1 {{give the module an llvm.data_layout}}
     %block = gc.allocmem i64

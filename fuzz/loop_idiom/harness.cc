@@ -74,7 +74,7 @@ void run(std::string_view input) {
        loop.text);
   LlvmContext context;
   std::unique_ptr<Module> module = context.read(loop.text);
-  module->setTargetTriple(Triple(kTargetTriple));
+  module->setTargetTriple(Triple(hostPlatform().triple));
   Function &function = *module->getFunction("f");
   Outcome before = interpret(function, loop.arguments);
 

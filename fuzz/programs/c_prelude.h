@@ -139,7 +139,11 @@ __attribute__((noinline)) static EnvFirst make_EnvFirst(Node env, Int n) { retur
 __attribute__((noinline)) static CodeFirst make_CodeFirst(Node env, Int n) { return (CodeFirst){n & 1 ? add : multiply, env}; }
 
 __attribute__((noinline)) static Int finish(Record r, int depth) { tenure_collect(); return hash_record(r, depth); }
+#ifdef __aarch64__
+__attribute__((noinline)) static Int pass_on(Record r, int depth) { return finish(r, depth); }
+#else
 __attribute__((noinline)) static Int pass_on(Record r, int depth) { __attribute__((musttail)) return finish(r, depth); }
+#endif
 
 static void leave(long *to) { node(0); longjmp(to, 1); }
 static void leave_pinned(Cursor cursor, long *to) { TENURE_PIN(raw, cursor); node(0); ++*raw; leave(to); }

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "absl/strings/str_split.h"
 #include "fuzz/support/harness.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -62,7 +63,12 @@ std::string execute(const std::vector<std::string> &objects, const std::string &
   if (heap != "plain") link.emplace_back("--wrap=longjmp");
   Result result = run(link, {}, folder / "link.log");
   if (result.failure.empty()) {
-    result = run({toolNamed("run-" + heap), folder / "program.so"}, settings, folder / "run.log");
+    std::vector<std::string> command = {toolNamed("run-")};
+    if (const char *emulated = getenv("TENURE_FUZZ_RUNNER"))
+      command = absl::StrSplit(emulated, ' ');
+    command.back() += heap;
+    command.push_back(folder / "program.so");
+    result = run(command, settings, folder / "run.log");
   }
   fs::remove_all(folder);
   if (result.failure.empty()) return result.output;

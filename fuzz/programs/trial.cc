@@ -70,10 +70,10 @@ std::unique_ptr<llvm::Module> toLlvm(const Program &program, Language language, 
       language == Language::kDialect ? lower(program.text, build, context)
       : language == Language::kC
           ? context.read(compileC(program.text, build))
-          : context.read(absl::StrCat("target datalayout = \"", kTargetDataLayout.str(), "\"\n",
-                                      program.text));
-  module->setTargetTriple(llvm::Triple(kTargetTriple));
-  module->setDataLayout(kTargetDataLayout);
+          : context.read(absl::StrCat("target datalayout = \"", fuzzedPlatform().dataLayout.str(),
+                                      "\"\n", program.text));
+  module->setTargetTriple(llvm::Triple(fuzzedPlatform().triple));
+  module->setDataLayout(fuzzedPlatform().dataLayout);
   return module;
 }
 
@@ -89,7 +89,8 @@ std::string toObject(llvm::Module &module, llvm::TargetMachine &target, LlvmCont
 
 std::string expectedOutput(const Program &program, Language language) {
   LlvmContext context;
-  std::unique_ptr<llvm::TargetMachine> target = createTarget(0);
+  std::unique_ptr<llvm::TargetMachine> target =
+      createTarget(0, llvm::Triple(fuzzedPlatform().triple));
   std::unique_ptr<llvm::Module> module = toLlvm(program, language, {"plain"}, context);
   runPipeline(*module, *target, "globaldce,coro-early,cgscc(coro-split),coro-cleanup");
   removeCollector(*module);
@@ -101,7 +102,8 @@ std::string expectedOutput(const Program &program, Language language) {
 std::vector<std::string> compile(const Program &program, Language language, const Build &build,
                                  const Rewrite &rewrite) {
   LlvmContext context;
-  std::unique_ptr<llvm::TargetMachine> target = createTarget(build.level);
+  std::unique_ptr<llvm::TargetMachine> target =
+      createTarget(build.level, llvm::Triple(fuzzedPlatform().triple));
   Modules modules;
   modules.push_back(toLlvm(program, language, build, context));
   lowerClangAnnotations(*modules.front());

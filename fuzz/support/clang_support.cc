@@ -19,7 +19,7 @@ Compiled runClang(const std::string &source, bool isCxx, const std::vector<std::
   TextDiagnosticPrinter printer(stream, compiler.getDiagnosticOpts());
   compiler.setVerboseOutputStream(stream);
   createDiagnostics(compiler, printer);
-  std::vector<const char *> arguments = {"-triple", kTargetTriple.data(),
+  std::vector<const char *> arguments = {"-triple", fuzzedPlatform().triple.data(),
                                          isCxx ? "-std=c++23" : "-std=gnu23", file};
   for (const std::string &flag : flags) arguments.push_back(flag.c_str());
   CompilerInvocation::CreateFromArgs(compiler.getInvocation(), arguments,

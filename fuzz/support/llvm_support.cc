@@ -65,4 +65,12 @@ std::string quoted(llvm::StringRef bytes) {
   return '"' + text + '"';
 }
 
+const Platform &fuzzedPlatform() {
+  const char *name = getenv("TENURE_FUZZ_TARGET");
+  const Platform *found =
+      name ? findPlatform(llvm::Triple(llvm::Triple::normalize(name))) : &hostPlatform();
+  require(found != nullptr, "TENURE_FUZZ_TARGET names no platform");
+  return *found;
+}
+
 }  // namespace tenure::fuzz

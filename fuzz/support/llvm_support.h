@@ -8,6 +8,7 @@
 
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
+#include "transforms/target/target.h"
 
 namespace tenure::fuzz {
 
@@ -28,6 +29,9 @@ void requireValid(llvm::Module &module);
 
 // As a string in LLVM IR or in MLIR.
 std::string quoted(llvm::StringRef bytes);
+
+// The one that TENURE_FUZZ_TARGET names, or the host.
+const Platform &fuzzedPlatform();
 
 }  // namespace tenure::fuzz
 

@@ -4,6 +4,7 @@
 
 #include "runtime/inspect/reports.h"
 #include "runtime/platform/no_unwinding.h"
+#include "runtime/platform/publication.h"
 #include "runtime/platform/symbolizer.h"
 #include "runtime/references/finalizers.h"
 #include "runtime/references/tables.h"
@@ -110,7 +111,10 @@ Object allocate(const void *frame, const TenureLayout &layout, uint64_t count,
   do {
     Object object =
         size == SIZE_MAX ? Object() : tryToAllocate(frame, layout, count, size, placement);
-    if (object) return object;
+    if (!object) continue;
+    // Even a thread that gets the reference through a race must see the header and the zeroes.
+    Publication::precedePlainStore();
+    return object;
   } while (finalizers.wait(frame) || askHandler(frame, size));
   reportFullHeap(frame, checkedCellSize(layout, count));
 }

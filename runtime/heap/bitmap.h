@@ -9,6 +9,7 @@
 
 #include "runtime/heap/side_table.h"
 #include "runtime/platform/memory.h"
+#include "runtime/platform/publication.h"
 
 namespace tenure {
 
@@ -26,6 +27,14 @@ class Bitmap {
   bool test(Word address) const { return groupOf(address) & bitOf(address); }
   void set(Word address) const { groupOf(address) |= bitOf(address); }
   void reset(Word address) const { groupOf(address) &= ~bitOf(address); }
+
+  // Of a set that one thread adds to, while others call testPublished or findAtOrBefore.
+  void publish(Word address) const {
+    Publication::store(groupOf(address), groupOf(address) | bitOf(address));
+  }
+  bool testPublished(Word address) const {
+    return Publication::load(groupOf(address)) & bitOf(address);
+  }
 
   // These three take whole groups. The second also returns their memory to the system.
   void clearGroups(Range range) const {
@@ -73,11 +82,11 @@ class Bitmap {
   // The highest set word in [floor, address], or 0.
   Word findAtOrBefore(Word address, Word floor) const {
     Word group = alignDown(address, kGroupSize);
-    Word bits = groupOf(address) & (2 * bitOf(address) - 1);
+    Word bits = Publication::load(groupOf(address)) & (2 * bitOf(address) - 1);
     while (bits == 0) {
       if (group <= floor) return 0;
       group -= kGroupSize;
-      bits = groupOf(group);
+      bits = Publication::load(groupOf(group));
     }
     Word found = group + (std::bit_width(bits) - 1) * kWordSize;
     return found >= floor ? found : 0;

@@ -22,7 +22,7 @@ bool Extent::tryToCommit(Word end) {
   reservation_->usesHugePages()
       ? preferHugePages(Range::between(std::max(part.start, range_.start + kHugePageSize), end))
       : avoidHugePages(part);
-  committed_.store(end - range_.start, std::memory_order_release);
+  Publication::store(committed_, end - range_.start);
   return true;
 }
 
@@ -35,7 +35,7 @@ void Extent::commit(Word end) {
 void Extent::shrink(Word end) {
   Word before = std::min(committed().end(), range_.end() - pageSize());
   if (end >= before) return;
-  committed_.store(end - range_.start, std::memory_order_release);
+  Publication::store(committed_, end - range_.start);
   uncommit(reservation_->space_, Range::between(end, before));
 }
 

@@ -9,6 +9,7 @@
 #include <atomic>
 
 #include "runtime/platform/memory.h"
+#include "runtime/platform/publication.h"
 
 namespace tenure {
 
@@ -20,8 +21,8 @@ class Extent {
   const Range &range() const { return range_; }
   Reservation &reservation() const { return *reservation_; }
 
-  // Any thread may call these two.
-  Range committed() const { return {range_.start, committed_.load(std::memory_order_acquire)}; }
+  // Any thread may call these two. The side tables are there for all that they cover.
+  Range committed() const { return {range_.start, Publication::load(committed_)}; }
   bool isCommitted(Word address) const { return committed().contains(address); }
 
   // Commits at least that far, with the entry of `end` in each table. The first returns false if

@@ -25,11 +25,18 @@ constinit Original<void(JumpBuffer *, int)> plainJump("siglongjmp"), checkedJump
 }  // namespace
 
 Word stackPointerOf([[maybe_unused]] const JumpBuffer *buffer) {
-#if TENURE_READS_CONTEXTS
+#if defined(__x86_64__)
   // glibc keeps it in the seventh word, mixed with the thread's pointer guard.
   Word guard;
   asm("mov %%fs:0x30, %0" : "=r"(guard));
   return std::rotr(static_cast<Word>(buffer->__jmpbuf[6]), 17) ^ guard;
+#elif defined(__aarch64__)
+  // Here it is the fourteenth, and a buffer with a known stack pointer shows the guard.
+  jmp_buf own;
+  Word known;
+  _setjmp(own);
+  asm volatile("mov %0, sp" : "=r"(known));
+  return buffer->__jmpbuf[13] ^ own->__jmpbuf[13] ^ known;
 #else
   return ~Word{0};
 #endif

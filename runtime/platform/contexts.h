@@ -8,7 +8,7 @@
 #include "runtime/base/address.h"
 
 // Whether the registers can be read on this processor. If not, only Boehm's collector runs here.
-#ifdef __x86_64__
+#if defined(__x86_64__) || defined(__aarch64__)
 #define TENURE_READS_CONTEXTS 1
 #else
 #define TENURE_READS_CONTEXTS 0
@@ -33,8 +33,13 @@ enum class Jump {
 void findOriginalJumps();
 
 #if TENURE_READS_CONTEXTS
+#ifdef __x86_64__
 inline Word stackPointerOf(const ucontext_t &context) { return context.uc_mcontext.gregs[REG_RSP]; }
 inline Word instructionOf(const ucontext_t &context) { return context.uc_mcontext.gregs[REG_RIP]; }
+#else
+inline Word stackPointerOf(const ucontext_t &context) { return context.uc_mcontext.sp; }
+inline Word instructionOf(const ucontext_t &context) { return context.uc_mcontext.pc; }
+#endif
 
 // The stack that makecontext has given it, if any.
 inline Range newStackOf(const ucontext_t &context) {

@@ -1,33 +1,34 @@
 #include "runtime/platform/fence.h"
 
 #include <linux/membarrier.h>
-#include <sys/mman.h>
+#include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include <atomic>
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 
 #include "runtime/base/fatal.h"
-#include "runtime/platform/memory.h"
 
 namespace tenure {
 namespace {
 
 bool membarrier(int command) { return syscall(SYS_membarrier, command, 0) == 0; }
 
-// Write-protecting a dirty page interrupts each processor that runs a thread of the process. The
-// page is locked, since one that has been swapped out is in no processor's TLB.
-bool fenceByProtection() {
-  static char *page = nullptr;
-  if (!page) {
-    page = reserveArray<char>(1);
-    if (mlock(page, 1) != 0) return false;
+// To run on a processor, this thread must displace the one that was there, and Linux has a full
+// barrier in every switch of threads. A processor that it may not use is in no thread's cpuset,
+// unless the program has put its threads in different ones.
+bool fenceByVisiting() {
+  cpu_set_t before, one;
+  if (sched_getaffinity(0, sizeof before, &before) != 0) return false;
+  for (long processor = 0, count = std::min<long>(sysconf(_SC_NPROCESSORS_CONF), CPU_SETSIZE);
+       processor < count; ++processor) {
+    CPU_ZERO(&one);
+    CPU_SET(processor, &one);
+    if (sched_setaffinity(0, sizeof one, &one) != 0 && errno != EINVAL) return false;
   }
-  if (mprotect(page, 1, PROT_READ | PROT_WRITE) != 0) return false;
-  std::atomic_ref(*page).fetch_add(1);
-  return mprotect(page, 1, PROT_NONE) == 0;
+  return sched_setaffinity(0, sizeof before, &before) == 0;
 }
 
 }  // namespace
@@ -38,10 +39,10 @@ void fenceAllThreads() {
       membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED)) {
     return;
   }
-  if (fenceByProtection()) return;
+  if (fenceByVisiting()) return;
   fatal(
-      "cannot stop the other threads: %s; allow the system call membarrier, or else mlock and "
-      "mprotect",
+      "cannot stop the other threads: %s; allow the system call membarrier, or else "
+      "sched_setaffinity",
       strerror(errno));
 }
 

@@ -24,6 +24,28 @@ struct SharedMemory {
     return std::atomic_ref(word);
   }
 
+  template <typename T>
+  static std::atomic_ref<T> atomic(const T &word) {
+    return std::atomic_ref(const_cast<T &>(word));
+  }
+  template <typename T>
+  static std::atomic<T> &atomic(std::atomic<T> &word) {
+    return word;
+  }
+  template <typename T>
+  static std::atomic<T> &atomic(const std::atomic<T> &word) {
+    return const_cast<std::atomic<T> &>(word);
+  }
+
+  // Other threads see the stores before this no later than those after it.
+  static void orderStores() {
+#ifdef __x86_64__
+    std::atomic_signal_fence(std::memory_order_release);
+#else
+    std::atomic_thread_fence(std::memory_order_release);
+#endif
+  }
+
   static void fenceAllThreads() { tenure::fenceAllThreads(); }
 };
 

@@ -2,6 +2,7 @@
 // since the last one, or that still name a young object.
 
 #include "runtime/base/assertions.h"
+#include "runtime/platform/publication.h"
 #include "runtime/references/purge.h"
 #include "runtime/references/tables.h"
 #include "runtime/references/trace_functions.h"
@@ -126,7 +127,7 @@ size_t traceSomeHandles(Tracer &tracer) {
   size_t count = 1;
   auto trace = [&](const TenureHandle &handle) {
     if (handle.kind != TenureHandle::kStrong) return;
-    tracer.keep(__atomic_load_n(&handle.value, __ATOMIC_ACQUIRE), {"a handle"});
+    tracer.keep(Publication::load(handle.value), {"a handle"});
     ++count;
   };
   if (untracedChunks != 0) {
@@ -164,9 +165,9 @@ TenureRef tenure_get_handle(const TenureHandle *handle) {
   // Native code runs on while a purge ends, unless it has the lock.
   if (handle->kind == TenureHandle::kWeak && isPurging()) {
     ApiLock lock;
-    return wordsAt(unlessPurged(__atomic_load_n(&handle->value, __ATOMIC_ACQUIRE)));
+    return wordsAt(unlessPurged(Publication::load(handle->value)));
   }
-  return wordsAt(__atomic_load_n(&handle->value, __ATOMIC_ACQUIRE));
+  return wordsAt(Publication::load(handle->value));
 }
 
 void tenure_set_handle(TenureHandle *handle, TenureRef value) {
@@ -176,7 +177,7 @@ void tenure_set_handle(TenureHandle *handle, TenureRef value) {
     ApiLock lock;
     makeYoung(*handle);
   }
-  __atomic_store_n(&handle->value, addressOf(value), __ATOMIC_RELEASE);
+  Publication::store(handle->value, addressOf(value));  // With the object's fields.
 }
 
 void tenure_free_handle(TenureHandle *handle) {

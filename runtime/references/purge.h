@@ -9,17 +9,19 @@
 #include <atomic>
 
 #include "runtime/heap/tracer.h"
+#include "runtime/platform/publication.h"
 
 namespace tenure {
 
-// The collector's test, while a purge is under way. It changes only while the world is stopped.
+// The collector's test, while a purge is under way. It changes only while the world is stopped. A
+// native thread that finds it null must see the cleared handles.
 extern constinit std::atomic<IsDead *> purgeTest;
 
-inline bool isPurging() { return purgeTest.load(std::memory_order_relaxed) != nullptr; }
+inline bool isPurging() { return Publication::load(purgeTest) != nullptr; }
 
 // What a weak read of `value` gives.
 inline Word unlessPurged(Word value) {
-  IsDead *isDead = purgeTest.load(std::memory_order_relaxed);
+  IsDead *isDead = Publication::load(purgeTest);
   return isDead && isDead(value) ? 0 : value;
 }
 

@@ -49,7 +49,7 @@ void purgeTables(size_t entries) {
   TENURE_ASSERT(tableMutex.isHeld());
   for (size_t done = 0; done < entries && isPurging();) {
     size_t taken = purgeWeakHandles() + purgeWeakReferences() + purgeHashes();
-    if (taken == 0) purgeTest.store(nullptr, std::memory_order_relaxed);
+    if (taken == 0) Publication::store(purgeTest, nullptr);
     done += taken;
   }
 }

@@ -6,6 +6,7 @@
 
 #include "runtime/base/assertions.h"
 #include "runtime/platform/loader.h"
+#include "runtime/platform/publication.h"
 #include "runtime/roots/interior_flows.h"
 #include "runtime/threads/jumps.h"
 #include "runtime/threads/signal_actions.h"
@@ -26,7 +27,7 @@ const Vector<const TenureImage *> &images() {
   return allImages;
 }
 size_t imageRemovals() { return removals; }
-bool hasStarted() { return isStarted.load(std::memory_order_relaxed); }
+bool hasStarted() { return Publication::load(isStarted); }
 const char *collectorName() { return programCollector; }
 
 }  // namespace tenure
@@ -74,7 +75,7 @@ void tenure_register_image(const TenureImage *image) {
     MutexLock listLock(blockMutex);
     allImages.push(image);
   }
-  isStarted.store(true, std::memory_order_relaxed);
+  Publication::store(isStarted, true);  // With the heap's bounds.
   stopProtocol.announceImage(lock, *image);
 }
 

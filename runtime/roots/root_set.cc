@@ -185,7 +185,7 @@ void RootSet::addStack(Word exitFrame, const TenureEntry *entry) {
     if (!entry) reportLostFrames();
     FramePlace place = placeUnder(exit);
     for (; place.frame != entry->frame; ++work_) {
-      Word returnAddress = *place.returnSlot;
+      Word returnAddress = withoutSignature(*place.returnSlot);
       if (const CallSite *site = frozen_->findSite(returnAddress)) {
         noteOrigin("a frame of", wordsAt(returnAddress - 1));
         place = addFrame(place, *site);

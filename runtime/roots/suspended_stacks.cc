@@ -61,7 +61,7 @@ StackState SuspendedStackReader::read(const TenureStack &stack) {
     Word returnSlot = addressOf(returnSlotOf(exit));
     for (Word callee = exit, frame = at(exit); callee < frame && frame < end;
          callee = std::exchange(frame, at(frame))) {
-      const CallSite *site = sites_.find(at(returnSlot));
+      const CallSite *site = sites_.find(withoutSignature(at(returnSlot)));
       returnSlot =
           site ? pinFrame(Range::between(callee, frame), *site) : addressOf(returnSlotOf(frame));
     }

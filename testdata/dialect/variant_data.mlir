@@ -1,7 +1,7 @@
 // Plain data of each kind comes out of a variant as it went in, from code and from initial values.
 
 !Data = !gc.variant<Data {
-  Narrow(i1, i24, i8, f32, i16), Wide(i8, i128, f80), Lanes(vector<3xi16>, !gc.array<2 x i8>),
+  Narrow(i1, i24, i8, f32, i16), Wide(i8, i128, f128), Lanes(vector<3xi16>, !gc.array<2 x i8>),
   Addresses(i8, !gc.ptr<i64>, (i64) -> (), index)}>
 !All = !gc.array<4 x !Data>
 
@@ -53,7 +53,7 @@ func.func private @show(%data: !Data) attributes {no_inline} {
   %w0 = arith.extsi %w#0 : i8 to i64
   %high = arith.trunci %shifted : i128 to i64
   %low = arith.trunci %w#1 : i128 to i64
-  %w2 = arith.fptosi %w#2 : f80 to i64
+  %w2 = arith.fptosi %w#2 : f128 to i64
   cf.br ^four(%w0, %high, %low, %w2 : i64, i64, i64, i64)
 ^four(%a: i64, %b: i64, %c: i64, %d: i64):
   call @print(%a) : (i64) -> ()

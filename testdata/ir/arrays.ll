@@ -87,9 +87,13 @@ done:
   call void @print(i64 %total)
   ret void
 }
-; IR cannot define a function whose name starts with "llvm.".
-module asm ".globl llvm.gcx.copy"
-module asm "llvm.gcx.copy: jmp gcx_copy"
+
+; IR can define a function whose name starts with "llvm." only by the name of its symbol.
+@llvm.used = appending global [1 x ptr] [ptr @"\01llvm.gcx.copy"], section "llvm.metadata"
+define void @"\01llvm.gcx.copy"(ptr addrspace(1) %to, ptr addrspace(1) %from, i64 %size) "gc-leaf-function" gc "tenure" {
+  call void @gcx_copy(ptr addrspace(1) %to, ptr addrspace(1) %from, i64 %size)
+  ret void
+}
 
 define void @gcx_copy(ptr addrspace(1) %to, ptr addrspace(1) %from, i64 %size) "gc-leaf-function" gc "tenure" {
   call void @llvm.memmove.p1.p1.i64(ptr addrspace(1) %to, ptr addrspace(1) %from, i64 %size, i1 false)

@@ -8,6 +8,7 @@ declare void @print(i64)
 declare void @show(ptr addrspace(1))
 declare ptr addrspace(1) @tenure.alloc(ptr, i64)
 declare i32 @printf(ptr, ...)
+declare i32 @vprintf(ptr, ptr)
 declare void @qsort(ptr, i64, i64, ptr)
 declare i32 @snprintf(ptr addrspace(1), i64, ptr, ...) "tenure-native"
 declare ptr @bsearch(ptr, ptr addrspace(1), i64, i64, ptr) "tenure-native"
@@ -37,17 +38,13 @@ define internal i32 @compare(ptr %left, ptr %right) gc "tenure" {
 
 ; Prints %cell plus its first two variable arguments, an integer and a double.
 define void @variadic(ptr addrspace(1) %cell, ...) noinline gc "tenure" {
-  %list = alloca [3 x i64]
+  %list = alloca [4 x i64]
   call void @llvm.va_start.p0(ptr %list)
   call void @safepoint()
-  %integer = va_arg ptr %list, i64
-  %real = va_arg ptr %list, double
+  call i32 @vprintf(ptr @real, ptr %list)
   call void @llvm.va_end.p0(ptr %list)
-  %rounded = fptosi double %real to i64
   %own = load i64, ptr addrspace(1) %cell
-  %part = add i64 %own, %integer
-  %sum = add i64 %part, %rounded
-  call void @print(i64 %sum)
+  call void @print(i64 %own)
   ret void
 }
 
@@ -68,7 +65,7 @@ define i32 @main() gc "tenure" {
   %wide = sext i32 %length to i64
   call void @print(i64 %wide)
   call void asm sideeffect "nop", ""()
-  call void (ptr addrspace(1), ...) @variadic(ptr addrspace(1) %kept, i64 10, double 100.0)
+  call void (ptr addrspace(1), ...) @variadic(ptr addrspace(1) %kept, i32 10, double 100.0)
   call void @call_blindly(ptr @safepoint)
   %one = call i64 @leaf(ptr addrspace(1) %kept)
   call void @print(i64 %one)

@@ -100,10 +100,10 @@ absl::Status Agreement::addObject(MemoryBufferRef object) {
   return elf ? add(object.getBufferIdentifier().str(), claimsOfObject(*elf)) : absl::OkStatus();
 }
 
-std::string Agreement::recordForLibrary() const {
+std::string Agreement::recordForLibrary(const std::string &triple) const {
   LLVMContext context;
   Module module("claims", context);
-  std::unique_ptr<TargetMachine> target = createTarget(0, Triple());
+  std::unique_ptr<TargetMachine> target = createTarget(0, Triple(triple));
   module.setTargetTriple(target->getTargetTriple());
   module.setDataLayout(target->createDataLayout());
   module.appendModuleInlineAsm((".section " + kLibrarySection + ",\"\",@progbits").str());

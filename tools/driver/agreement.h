@@ -22,7 +22,7 @@ class Agreement {
   absl::Status addObject(llvm::MemoryBufferRef object);
 
   // An object that keeps the claims in a shared library. It takes no memory at run time.
-  std::string recordForLibrary() const;
+  std::string recordForLibrary(const std::string &triple) const;
 
   // Compares the claims with such records in `inputs`, for the symbols that `linked` and a library
   // take from each other.

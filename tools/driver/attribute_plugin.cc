@@ -53,7 +53,7 @@ absl::Status buildAttributePlugin(const Options &options) {
     llvm::append_range(read, prerequisitesOf(compiled->rule));
     objects.push_back({path, std::move(compiled->product)});
   }
-  absl::StatusOr<Linked> linked = link(objects, linkFlags(options, installation));
+  absl::StatusOr<Linked> linked = link(objects, linkFlags(options, installation), options);
   if (!linked.ok()) return linked.status();
   llvm::append_range(read, linked->inputs);
   if (absl::Status status = checkOverwrites({options.output}, read); !status.ok()) return status;

@@ -31,17 +31,18 @@ absl::StatusOr<Finished> compileWithClang(Words command, const std::string &path
 }
 
 Words hostHeaderFlags() {
-  return {"-idirafter",   "/usr/local/include", "-idirafter",
-          "/usr/include", "-idirafter",         "/usr/include/" + kMultiarchFolder.str()};
+  return {"-idirafter", "/usr/local/include",
+          "-idirafter", "/usr/include",
+          "-idirafter", "/usr/include/" + hostPlatform().multiarchFolder.str()};
 }
 
 absl::StatusOr<CompiledSource> compileToIr(const Input &source, const Options &options) {
-  Installation installation;
-  bool isForHost = options.target.empty() || isSupportedTarget(llvm::Triple(options.target));
-  if (!isForHost) {
+  Installation installation(options.target);
+  bool hasHeaders = options.target.empty() || isSupportedTarget(llvm::Triple(options.target));
+  if (!hasHeaders) {
     if (auto target = chooseTarget(source.path, "", options); !target.ok()) return target.status();
   }
-  std::vector<std::string> command = installation.clang(isForHost ? "" : options.target);
+  std::vector<std::string> command = installation.clang(hasHeaders ? "" : options.target);
   llvm::append_values(command, "-fplugin=" + installation.clangPlugin().string(), "-I",
                       installation.includeFolder().string(), options.isShared ? "-fPIC" : "-fPIE",
                       "-emit-llvm", "-Xclang", "-disable-llvm-passes",
@@ -54,7 +55,8 @@ absl::StatusOr<CompiledSource> compileToIr(const Input &source, const Options &o
     if (!flag.starts_with("-std=") || flag.contains("++") == isCxx) command.emplace_back(flag);
   }
   // libstdc++ would find features of the host's libc among them.
-  if (!isCxx && isForHost) llvm::append_range(command, hostHeaderFlags());
+  if (!isCxx && hasHeaders && !installation.isCross())
+    llvm::append_range(command, hostHeaderFlags());
   absl::StatusOr<Finished> clang = compileWithClang(std::move(command), source.path);
   if (!clang.ok()) return clang.status();
   return CompiledSource{

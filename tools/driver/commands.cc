@@ -78,6 +78,14 @@ absl::Status run(const Options &options) {
   Words arguments = {llvm::sys::path::stem(options.inputs.front()).str()};
   llvm::append_range(arguments, options.programArguments);
   setenv("TENURE_ADDR2LINE", (Installation().llvmBinFolder() / "llvm-addr2line").c_str(), 0);
+  if (Installation installation(options.target); installation.isCross()) {
+    Words command = installation.emulator();
+    llvm::append_values(command, "-0", arguments.front(),
+                        "/proc/self/fd/" + std::to_string(dup(program->get())));
+    llvm::append_range(command, options.programArguments);
+    execv(command.front().c_str(), argumentVector(command).data());
+    return failureIn(command.front(), strerror(errno));
+  }
   fexecve(program->get(), argumentVector(arguments).data(), environ);
   return failureIn("tenure", "cannot run the program: ", strerror(errno),
                    "; set TMPDIR to a folder that allows execution");
@@ -126,13 +134,18 @@ std::string linkTimeFlags(const Options &options, const Installation &installati
 }
 
 absl::Status config(const Options &options) {
-  Installation installation;
+  Installation installation(options.target);
   std::string answers;
   for (const std::string &query : options.queries) {
     if (query == "--clang-plugin") answers += installation.clangPlugin();
     if (query == "--gdb-commands") answers += installation.gdbCommands();
     if (query == "--llvm-bindir") answers += installation.llvmBinFolder();
     if (query == "--pass-plugin") answers += installation.passPlugin();
+    if (query == "--emulator" && installation.isCross())
+      answers += absl::StrJoin(installation.emulator(), " ");
+    if (query == "--cflags" || query == "--libs") {
+      for (const std::string &flag : installation.crossFlags()) answers += flag + " ";
+    }
     if (query == "--cflags") answers += compileFlags(options, installation);
     if (query == "--libs") {
       absl::StrAppend(&answers, absl::StrJoin(runtimeFlags(defaultRuntime(options), options), " "),

@@ -1,6 +1,8 @@
 // Where the driver's files are. The release archive and the Bazel build have the same tree:
 //
 //   bin/tenure   include/   lib/libtenure*.a   lib/tenure/*.so   lib/tenure/{attribute,llvm}/
+//
+// For another platform, lib/tenure/MULTIARCH/ has the runtimes, the folder sdk/ and the emulator.
 
 #ifndef TENURE_TOOLS_DRIVER_INSTALLATION_H_
 #define TENURE_TOOLS_DRIVER_INSTALLATION_H_
@@ -10,12 +12,23 @@
 #include <string>
 #include <vector>
 
+#include "transforms/target/target.h"
+
 namespace tenure::driver {
 
 class Installation {
  public:
-  // The one that the running program is part of.
-  Installation();
+  // The one that the running program is part of, as it serves `target`. The default is the host.
+  explicit Installation(const std::string &target = "");
+
+  const Platform &platform() const { return platform_; }
+  bool isCross() const { return &platform_ != &hostPlatform(); }
+
+  // The start of a command that runs a program for another platform.
+  std::vector<std::string> emulator() const;
+
+  // Those that point clang at that platform's files.
+  std::vector<std::string> crossFlags() const;
 
   std::filesystem::path includeFolder() const { return root_ / "include"; }
   std::filesystem::path passPlugin() const { return root_ / "lib/tenure/tenure-passes.so"; }
@@ -36,7 +49,7 @@ class Installation {
 
   // `runtime` is that of a Description.
   std::filesystem::path runtimeLibrary(const std::string &runtime) const {
-    return root_ / "lib" / ("lib" + runtime + ".a");
+    return (isCross() ? cross_ : root_ / "lib") / ("lib" + runtime + ".a");
   }
 
   std::filesystem::path boehmLibrary() const { return root_ / "lib/tenure/boehm/libgc.so.1"; }
@@ -45,12 +58,16 @@ class Installation {
   // the host's.
   std::optional<std::filesystem::path> sysroot() const;
 
-  // The start of a command that runs clang against that libc, or for another target.
+  // The start of a command that runs clang against that libc, or for a target that is no platform.
   std::vector<std::string> clang(const std::string &otherTarget = "") const;
 
  private:
+  std::filesystem::path gccFolder() const;
+
   std::filesystem::path root_;
   std::filesystem::path llvm_;
+  std::filesystem::path cross_;
+  const Platform &platform_;
 };
 
 }  // namespace tenure::driver

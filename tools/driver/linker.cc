@@ -23,8 +23,9 @@ namespace {
 
 using llvm::StringRef;
 
-std::vector<std::string> linkCommand(const Words &objects, const Words &flags) {
-  Installation installation;
+std::vector<std::string> linkCommand(const Words &objects, const Words &flags,
+                                     const Options &options) {
+  Installation installation(options.target);
   std::vector<std::string> command = installation.clang();
   llvm::append_values(command, "--ld-path=" + (installation.llvmBinFolder() / "ld.lld").string(),
                       "-Wl,--gc-sections,--as-needed,--allow-shlib-undefined", "-o", kProduct,
@@ -37,9 +38,11 @@ std::vector<std::string> linkCommand(const Words &objects, const Words &flags) {
   llvm::append_values(command, "-lc", "-lm", "-lpthread", "-ldl");
   if (std::optional<std::filesystem::path> sysroot = installation.sysroot()) {
     command.push_back("-L" + (*sysroot / "usr/lib64").string());
-    // The host's other libraries, after the pinned libc.
-    llvm::append_values(command, "-L/usr/local/lib", "-L/usr/lib/" + kMultiarchFolder.str(),
-                        "-L/usr/lib64", "-L/usr/lib");
+    // The system's other libraries, after the pinned libc.
+    std::string multiarch = "-L/usr/lib/" + installation.platform().multiarchFolder.str();
+    installation.isCross()
+        ? command.push_back(multiarch)
+        : llvm::append_values(command, "-L/usr/local/lib", multiarch, "-L/usr/lib64", "-L/usr/lib");
   }
   return command;
 }
@@ -72,10 +75,11 @@ absl::StatusOr<Finished> runOn(
   return linker;
 }
 
-absl::StatusOr<Finished> runLinker(const std::vector<Object> &objects, const Words &flags) {
+absl::StatusOr<Finished> runLinker(const std::vector<Object> &objects, const Words &flags,
+                                   const Options &options) {
   // lld is run directly, so that it ends with the driver and a crash shows in its status.
   absl::StatusOr<Finished> linker =
-      runOn(objects, [&](const Words &paths) { return jobOf(linkCommand(paths, flags)); });
+      runOn(objects, [&](const Words &paths) { return jobOf(linkCommand(paths, flags, options)); });
   if (!linker.ok() || linker->succeeded) return linker;
   std::string &messages = linker->messages;
   // The runtime refuses such a link through a section of this name.
@@ -119,7 +123,7 @@ std::string defaultRuntime(const Options &options) {
 std::vector<std::string> runtimeFlags(const std::string &runtime, const Options &options) {
   std::string jumps = "-Wl,--wrap=" + llvm::join(llvm::ArrayRef(kLongJumps), ",--wrap=");
   if (options.isShared) return {"-shared", jumps};
-  Installation installation;
+  Installation installation(options.target);
   std::string library = installation.runtimeLibrary(runtime);
   std::vector<std::string> flags = {library};
   if (options.exportsRuntime) {
@@ -144,11 +148,12 @@ std::vector<std::string> mlirSupportFlags() {
   return flags;
 }
 
-absl::StatusOr<ObjectFacts> inspectObject(const Input &input) {
+absl::StatusOr<ObjectFacts> inspectObject(const Input &input, const Options &options) {
+  const Platform &platform = platformOf(llvm::Triple(options.target));
   auto object = llvm::object::ObjectFile::createObjectFile(*input.contents);
   if (!object) return failureIn(input.path, llvm::toString(object.takeError()));
-  if (!(*object)->isELF() || (*object)->getArch() != llvm::Triple(kTargetTriple).getArch()) {
-    return failureIn(input.path, "this is not an object for ", kTargetName.data());
+  if (!(*object)->isELF() || (*object)->getArch() != llvm::Triple(platform.triple).getArch()) {
+    return failureIn(input.path, "this is not an object for ", platform.name.data());
   }
   ObjectFacts facts;
   for (const llvm::object::SymbolRef &symbol : (*object)->symbols()) {
@@ -170,24 +175,24 @@ absl::StatusOr<ObjectFacts> inspectObject(const Input &input) {
 }
 
 absl::StatusOr<Linked> link(const std::vector<Object> &objects,
-                            const std::vector<std::string> &flags) {
+                            const std::vector<std::string> &flags, const Options &options) {
   // A library may have managed bitcode in it.
   Words all = {"-Xlinker", "--load-pass-plugin=" + Installation().passPlugin().string()};
   llvm::append_range(all, flags);
-  absl::StatusOr<Finished> linker = runLinker(objects, all);
+  absl::StatusOr<Finished> linker = runLinker(objects, all, options);
   if (!linker.ok()) return linker.status();
   warnings() << linker->messages;
   return Linked{std::move(linker->product), prerequisitesOf(linker->rule)};
 }
 
 // Modules for ThinLTO, which a library may have, are left for the real link. So are the warnings.
-std::string joinBitcode(const std::vector<Object> &objects, Words flags) {
+std::string joinBitcode(const std::vector<Object> &objects, Words flags, const Options &options) {
   bool takesWholeArchives = llvm::any_of(
       flags, [](const std::string &flag) { return StringRef(flag).contains("-whole-archive"); });
   flags.emplace_back(
       "-Wl,--plugin-opt=emit-llvm,--lto-newpm-passes=no-op-module,--disable-verify,"
       "--thinlto-single-module=<none>,--trace");
-  absl::StatusOr<Finished> linker = runLinker(objects, flags);
+  absl::StatusOr<Finished> linker = runLinker(objects, flags, options);
   if (!linker.ok()) return "";
 
   // Each line is a file that was read, or `archive(member)`.

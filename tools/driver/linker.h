@@ -26,7 +26,7 @@ struct ObjectFacts {
   bool definesMain = false;
 };
 
-absl::StatusOr<ObjectFacts> inspectObject(const Input &input);
+absl::StatusOr<ObjectFacts> inspectObject(const Input &input, const Options &options);
 
 struct Object {
   std::string name;  // For messages.
@@ -39,12 +39,12 @@ struct Linked {
 };
 
 absl::StatusOr<Linked> link(const std::vector<Object> &objects,
-                            const std::vector<std::string> &flags);
+                            const std::vector<std::string> &flags, const Options &options);
 
 // The one module that such a link would optimize, if some of the objects are bitcode. The linker
 // has chosen among their definitions, and made local each that nothing else can reach.
 // It is empty if that link fails, or if the flags bring bitcode that it would take a second time.
-std::string joinBitcode(const std::vector<Object> &objects, Words flags);
+std::string joinBitcode(const std::vector<Object> &objects, Words flags, const Options &options);
 
 // One object that has all that these do.
 absl::StatusOr<std::string> combine(const std::vector<Object> &objects);

@@ -48,11 +48,16 @@ absl::StatusOr<std::unique_ptr<TargetMachine>> chooseTarget(const std::string &p
   if (!options.target.empty() && !isSameTarget(triple, Triple(options.target))) {
     return failureIn(path, "the target is ", quote(stated), ", and --target names another");
   }
+  bool links = options.emit == Emit::kExecutable && options.command != Command::kCheck;
+  std::string start = "the target is " + quote(triple.str());
+  if (links && options.target.empty() && &platformOf(triple) != &hostPlatform())
+    return failureIn(path, start,
+                     "; to link for it, give --target=", platformOf(triple).multiarchFolder.data());
   if (!triple.empty() && !isSupportedTarget(triple)) {
-    std::string start = "the target is " + quote(triple.str());
-    if (options.emit == Emit::kExecutable && options.command != Command::kCheck) {
-      return failureIn(path, start, ", and Tenure links only for ", kTargetName.data(), "; use ",
-                       kTargetTriple.data(), ", or `tenure build --emit=obj` with tenure-boehm");
+    if (links) {
+      return failureIn(path, start, ", and Tenure links only for ", kPlatformNames.data(), "; use ",
+                       hostPlatform().triple.data(),
+                       ", or `tenure build --emit=obj` with tenure-boehm");
     }
     if (!isPortableTarget(triple)) {
       return failureIn(path, start, "; use ", kPortableTargets.data());

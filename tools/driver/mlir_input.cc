@@ -91,7 +91,7 @@ class MlirUnit {
     auto stated = module->getAttrOfType<mlir::StringAttr>(LLVMDialect::getTargetTripleAttrName());
     if (!stated && options_.target.empty()) return;
     auto target = chooseTarget(input_.path, stated ? stated.getValue() : "", options_);
-    if (target.ok() && isSupportedTarget((*target)->getTargetTriple())) return;
+    if (target.ok() && findPlatform((*target)->getTargetTriple()) == &hostPlatform()) return;
     auto set = [&](llvm::StringRef name, llvm::StringRef value) {
       if (!module->hasAttr(name)) module->setAttr(name, mlir::StringAttr::get(&context_, value));
     };

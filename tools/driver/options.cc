@@ -41,7 +41,8 @@ Options:
   -rdynamic              let libraries that the program opens use its runtime and its symbols
   --collector=NAME       use NAME for all that names "tenure": tenure, tenure-checked,
                          tenure-boehm, or yours
-  --target=TRIPLE        with tenure-boehm and --emit, for an input that names no target
+  --target=TRIPLE        aarch64-linux-gnu, which `run` emulates; or others, with tenure-boehm
+                         and --emit
   --collector-file=FILE  register the collector that FILE describes
   -L FOLDER, -l LIBRARY  passed to the linker, as is -Wl,FLAG
   -I FOLDER, -D MACRO    passed to clang for C and C++, as are -isystem, -U, -W, -std=,
@@ -54,6 +55,7 @@ Queries:
   --llvm-bindir          the folder of the clang and opt that the plugin fits
   --pass-plugin          the LLVM pass plugin
   --clang-plugin         the plugin for that clang's -fplugin
+  --emulator             with --target, the command that runs a program for it
   --gdb-commands         the script that gives gdb its commands for the heap
   --cflags               flags with which it compiles managed C, C++ and IR
   --libs                 flags that link the runtime; takes --collector, -shared and -rdynamic
@@ -238,7 +240,8 @@ class Parser {
 
   void parseQuery(std::string_view query) {
     constexpr std::string_view kQueries[] = {"--llvm-bindir", "--pass-plugin", "--clang-plugin",
-                                             "--cflags",      "--libs",        "--gdb-commands"};
+                                             "--cflags",      "--libs",        "--gdb-commands",
+                                             "--emulator"};
     if (std::ranges::count(kQueries, query) == 0)
       status_ = usageError("unknown query '", query, "'");
     options_.queries.emplace_back(query);

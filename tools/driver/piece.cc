@@ -32,7 +32,7 @@ absl::Status setContents(Piece &piece, absl::StatusOr<std::string> contents) {
 absl::Status readObject(Piece &piece, const Input &input, const Options &options) {
   if (options.emit != Emit::kExecutable)
     return failureIn(input.path, "an object can only be linked");
-  absl::StatusOr<ObjectFacts> facts = inspectObject(input);
+  absl::StatusOr<ObjectFacts> facts = inspectObject(input, options);
   if (!facts.ok()) return facts.status();
   piece.contents = input.contents->getBuffer().str();
   piece.collector = facts->collector;

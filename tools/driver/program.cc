@@ -5,7 +5,9 @@
 #include "tools/driver/program.h"
 
 #include "absl/strings/str_join.h"
+#include "collector/description.h"
 #include "tools/driver/errors.h"
+#include "tools/driver/installation.h"
 #include "tools/driver/make_rule.h"
 #include "tools/driver/threads.h"
 
@@ -83,7 +85,8 @@ Words Program::linkFlags() const {
   // libgcc brings debug information of its own.
   if (!options_.debugInfo && !has(InputKind::kLlvm) && !has(InputKind::kObject))
     flags.emplace_back("-Wl,--strip-debug");
-  if (any_of(pieces_, std::mem_fn(&Piece::callsMlirSupport)))
+  if (any_of(pieces_, std::mem_fn(&Piece::callsMlirSupport)) &&
+      !Installation(options_.target).isCross())
     llvm::append_range(flags, mlirSupportFlags());
   if (!options_.isShared) flags.emplace_back("-pie");
   bool knowsRuntime = firstManaged_ && !firstManaged_->runtime.empty();
@@ -121,7 +124,7 @@ absl::StatusOr<std::vector<Object>> Program::objectsToLink() {
   for (Piece &piece : pieces_) all.push_back({piece.path, std::move(piece.contents)});
   if (llvm::none_of(pieces_, std::mem_fn(&Piece::isPacked))) return all;
 
-  std::string module = joinBitcode(all, linkFlags());
+  std::string module = joinBitcode(all, linkFlags(), options_);
   if (module.empty()) return all;  // lld then optimizes them, or says what is wrong.
   absl::StatusOr<std::string> joined = compileTogether(nameOfJoined(), {module}, options_);
   if (!joined.ok()) return joined.status();
@@ -143,10 +146,22 @@ absl::StatusOr<std::string> Program::linkAll() {
                      "no input defines a public function 'main'; add one, or "
                      "use `tenure build --emit=obj`");
   }
+  if (Installation installation(options_.target); installation.isCross()) {
+    auto platform = installation.platform().name.data();
+    if ((firstManaged_ ? firstManaged_->runtime : defaultRuntime(options_)) ==
+        boehmDescription().runtime)
+      return failureIn("tenure", "there is no Boehm's collector here for ", platform,
+                       "; use another collector, or --emit=obj");
+    auto caller = llvm::find_if(pieces_, std::mem_fn(&Piece::callsMlirSupport));
+    if (caller != pieces_.end() && options_.linkFlags.empty())
+      return failureIn(caller->path, "this calls MLIR's support libraries, which are not here for ",
+                       platform, "; link your own with -l");
+  }
   absl::StatusOr<std::vector<Object>> objects = objectsToLink();
   if (!objects.ok()) return objects.status();
-  if (options_.isShared) objects->push_back({"tenure", agreement_.recordForLibrary()});
-  absl::StatusOr<Linked> linked = link(*objects, linkFlags());
+  if (options_.isShared)
+    objects->push_back({"tenure", agreement_.recordForLibrary(options_.target)});
+  absl::StatusOr<Linked> linked = link(*objects, linkFlags(), options_);
   if (!linked.ok()) return linked.status();
   absl::Status agreed = agreement_.checkLibraries(linked->contents, linked->inputs);
   if (!agreed.ok()) return agreed;

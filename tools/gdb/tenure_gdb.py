@@ -183,7 +183,8 @@ def pinning_frames(held: Object) -> Iterator[str]:
                 is_arm = frame.architecture().name() == "aarch64"
                 base = int(frame.read_register("x29" if is_arm else "rbp"))
                 if any(held.encloses(words(base + pin * WORD, 1)[0]) for pin in pins):
-                    yield f"pinned by {frame.name()}, in frame {frame.level()} of thread {thread.num}"
+                    place = f"frame {frame.level()} of thread {thread.num}"
+                    yield f"pinned by {frame.name()}, in {place}"
             frame = frame.older()
     selected_thread.switch()
     selected_frame.select()
@@ -192,7 +193,7 @@ def pinning_frames(held: Object) -> Iterator[str]:
 def counted_pins(held: Object) -> int:
     young, young_size, _, old, old_size, _ = variable("tenure_pin_counts_", 6)
     entries = [words(at, 2 * size) for at, size in [(young, young_size), (old, old_size)] if size]
-    pairs = (pair for each in entries for pair in zip(each[::2], each[1::2]))
+    pairs = (pair for each in entries for pair in zip(each[::2], each[1::2], strict=True))
     return sum(count for address, count in pairs if held.encloses(address))
 
 

@@ -102,11 +102,11 @@ const Shape *Flows::callLibrary(const CallExpr &call, StringRef name) {
   };
   if (facts.isBulk) graph_.share(argument(0), argument(1));
   const Shape *given = argument(facts.returned);
-  if (const Shape *cursor = facts.cursor ? argument(*facts.cursor) : nullptr;
-      cursor && cursor->target) {
-    if (*facts.cursor != 0) graph_.flow(given, cursor->target);
+  size_t cursorIndex = facts.cursor.value_or(operands.size());
+  if (const Shape *cursor = argument(cursorIndex); cursor && cursor->target) {
+    if (cursorIndex != 0) graph_.flow(given, cursor->target);
     given = cursor->target;
-    addCast(*operands[*facts.cursor], "(char **)",
+    addCast(*operands[cursorIndex], "(char **)",
             [given, &graph = graph_] { return graph.isReference(given); });
   }
   if (facts.kind == LibraryFunction::kUnknown && call.getType()->isPointerType() &&

@@ -106,7 +106,7 @@ bool parse(const Command &command, std::vector<std::string> clang,
   llvm::append_range(clang, command.flags);
   clang.push_back(command.file);
   llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files = llvm::vfs::createPhysicalFileSystem();
-  (void)files->setCurrentWorkingDirectory(command.folder);
+  if (files->setCurrentWorkingDirectory(command.folder)) return false;
   auto manager = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), files);
   tooling::ToolInvocation invocation(
       std::move(clang), std::make_unique<WithReplacedFiles>(std::move(action), replaced),

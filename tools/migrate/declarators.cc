@@ -87,7 +87,8 @@ class ListRewriter {
   void split(const Declarator &declarator, const std::vector<size_t> &depths) const {
     std::string type = list_.type.text().str();
     for (size_t depth = 0; !depths.empty() && depth <= depths.back(); ++depth)
-      type = llvm::is_contained(depths, depth) ? "TENURE_REF(" + type + ")" : type + " *";
+      llvm::is_contained(depths, depth) ? type.insert(0, "TENURE_REF(").append(")")
+                                        : type.append(" *");
     StringRef space = declarator.comma.text().drop_front();
     declarator.comma.file->replace(
         declarator.comma,

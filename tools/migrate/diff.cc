@@ -75,7 +75,8 @@ std::string diffOf(const SourceFile &file, StringRef name) {
       addContext(block->first);
       for (; line < block->last; ++line) addLine(hunk, '-', lines[line]);
       for (StringRef added : linesOf(block->text)) addLine(hunk, '+', added), ++newCount;
-    } while (++block != blocks.end() && block->first <= line + 2 * kContext);
+      ++block;
+    } while (block != blocks.end() && block->first <= line + 2 * kContext);
     addContext(std::min(line + kContext, lines.size()));
     out += ("@@ -" + llvm::Twine(first + 1) + "," + llvm::Twine(line - first) + " +" +
             llvm::Twine(first + shift + 1) + "," + llvm::Twine(newCount) + " @@\n" + hunk)

@@ -1,5 +1,7 @@
 #include "tools/migrate/source_file.h"
 
+#include <climits>
+
 namespace tenure::migrate {
 
 SourceFile::Key SourceFile::keyOf(Span span, bool isInner) {

@@ -12,8 +12,10 @@ namespace {
 using namespace llvm;
 
 // clang marks an integer of the program's own as noundef, and a struct never.
-bool mayBeCoerced(const Type *type, AttributeList attributes, unsigned index) {
-  return index >= kIntegerArgumentRegisters && type->isIntegerTy(64) &&
+bool mayBeCoerced(const Type *type, AttributeList attributes, unsigned index,
+                  const Module &module) {
+  std::optional<unsigned> first = firstCoercedArgument(module.getTargetTriple());
+  return first && index >= *first && type->isIntegerTy(64) &&
          !attributes.hasParamAttr(index, Attribute::NoUndef);
 }
 
@@ -39,7 +41,7 @@ void retypeCall(CallBase &call) {
   FunctionType *type = call.getFunctionType();
   SmallVector<Type *> parameters(type->params());
   for (auto [index, parameter] : enumerate(parameters)) {
-    if (!mayBeCoerced(parameter, call.getAttributes(), index)) continue;
+    if (!mayBeCoerced(parameter, call.getAttributes(), index, *call.getModule())) continue;
     retypeArgument(call.getArgOperandUse(index));
     parameter = call.getArgOperand(index)->getType();
   }
@@ -49,7 +51,8 @@ void retypeCall(CallBase &call) {
 // Its one use puts it in the parameter's variable, after a cast or as a whole.
 bool isCoercedReference(const Argument &parameter) {
   const Function &function = *parameter.getParent();
-  if (!mayBeCoerced(parameter.getType(), function.getAttributes(), parameter.getArgNo()) ||
+  if (!mayBeCoerced(parameter.getType(), function.getAttributes(), parameter.getArgNo(),
+                    *function.getParent()) ||
       !parameter.hasOneUse()) {
     return false;
   }
@@ -91,7 +94,6 @@ void retypeDefinition(Function &original) {
 }  // namespace
 
 void retypeCoercedArguments(Module &module) {
-  if (!isSupportedTarget(module.getTargetTriple())) return;
   for (Function *function : managedFunctions(module)) {
     for (CallBase *call : collect<CallBase>(*function)) {
       if (!call->isInlineAsm() && !isa<IntrinsicInst>(call)) retypeCall(*call);

@@ -205,9 +205,9 @@ class Lowering {
 
   static bool mayKeep(const CallBase &call, const Use &argument) {
     bool isNamed = argument.getOperandNo() < call.getFunctionType()->getNumParams();
+    bool staysReference = isReference(argument->getType()) && classify(call) == CallKind::kManaged;
     return !call.doesNotCapture(argument.getOperandNo()) && !call.hasFnAttr(kNativeAttribute) &&
-           (isNamed || !call.hasFnAttr(kBorrowsAttribute)) &&
-           !(isReference(argument->getType()) && classify(call) == CallKind::kManaged);
+           (isNamed || !call.hasFnAttr(kBorrowsAttribute)) && !staysReference;
   }
 
   Value *pin(CallBase &call, Value *reference, BasicBlock::iterator after, bool mayBeKept) {

@@ -21,6 +21,7 @@
 #include "transforms/ir/managed_ir.h"
 #include "transforms/ir/runtime_calls.h"
 #include "transforms/passes.h"
+#include "transforms/target/target.h"
 
 namespace tenure {
 namespace {
@@ -249,6 +250,21 @@ void rewrite(Function &function) {
   for (Instruction *use : collect<Instruction>(function, onlyKeepsAlive)) use->eraseFromParent();
 }
 
+// The places where the function may go on in another thread. A helper's calls have no statepoints.
+SmallVector<Instruction *> findResumptions(Function &function) {
+  SmallVector<Instruction *> places;
+  for (CallBase *call : collect<CallBase>(function)) {
+    bool maySwitch =
+        isa<GCStatepointInst>(call) || mayReturnTwice(*call) || becomesStatepoint(*call);
+    if (!maySwitch || call->isMustTailCall() || call->isInlineAsm()) continue;
+    BasicBlock::iterator after = pointAfter(*call);
+    while (isa<GCResultInst>(after)) ++after;
+    places.push_back(&*after);
+  }
+  for (Instruction *pad : collect<LandingPadInst>(function)) places.push_back(pad->getNextNode());
+  return places;
+}
+
 }  // namespace
 
 void StatepointsPass::transform(Module &module, const Description &collector) {
@@ -257,6 +273,11 @@ void StatepointsPass::transform(Module &module, const Description &collector) {
     if (collectorOf(function)) dropPromises(function);
   }
   for (Function *function : managedFunctions(module)) rewrite(*function);
+  if (!keepsThreadPointerInRegister(module.getTargetTriple())) return;
+  for (Function &function : module) {
+    if (collectorOf(function) || function.getName().starts_with("tenure."))
+      rereadThreadLocals(function, findResumptions(function));
+  }
 }
 
 }  // namespace tenure

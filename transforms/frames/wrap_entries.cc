@@ -51,7 +51,7 @@ Function &moveBodyToVaListFunction(Function &variadic) {
   }
 
   IRBuilder<> builder(BasicBlock::Create(context, "", &variadic));
-  Value *list = builder.CreateAlloca(vaListType(context));
+  Value *list = builder.CreateAlloca(vaListType(*variadic.getParent()));
   builder.CreateIntrinsic(Intrinsic::vastart, {list->getType()}, {list});
   createReturn(builder, forwardArguments(builder, *body, list));
   return *body;

@@ -29,7 +29,7 @@ bool isLibraryFunction(const Function &function) {
       "rindex send sendmmsg sendmsg sendto setsockopt socketpair strcasestr strchrnul strerror_r "
       "strftime syslog vdprintf waitpid wcschr wcscmp wcsncmp wcstombs wmemchr wmemcmp wmemcpy "
       "wmemmove wmempcpy wmemset writev");
-  static const TargetLibraryInfoImpl kLlvms{Triple(kTargetTriple)};
+  static const TargetLibraryInfoImpl kLlvms{Triple(hostPlatform().triple)};
   if (!function.isDeclaration() || function.hasGC()) return false;
   StringRef name = function.getName();
   // A function of the program's own may have such a name. A native call of it is right too, unless

@@ -18,6 +18,7 @@
 #include "transforms/ir/runtime_calls.h"
 #include "transforms/ir/slots.h"
 #include "transforms/passes.h"
+#include "transforms/target/target.h"
 
 namespace tenure {
 namespace {
@@ -66,8 +67,9 @@ Instruction *advance(IRBuilderBase &builder, Value *fits, Value *cursor, Value *
                                 MDBuilder(builder.getContext()).createLikelyBranchWeights());
   builder.SetInsertPoint(fast);
   builder.CreateStore(end, threadField(builder, offsetof(TenureThread, cursor)));
-  Value *ahead = builder.CreateIntToPtr(
-      builder.CreateAdd(cursor, builder.getInt64(kPrefetchDistance)), builder.getPtrTy());
+  uint64_t distance = prefetchDistance(fast->getModule()->getTargetTriple(), kPrefetchDistance);
+  Value *ahead = builder.CreateIntToPtr(builder.CreateAdd(cursor, builder.getInt64(distance)),
+                                        builder.getPtrTy());
   Value *isWrite = builder.getInt32(0), *locality = builder.getInt32(2),
         *isData = builder.getInt32(1);
   builder.CreateIntrinsic(Intrinsic::prefetch, ahead->getType(),
@@ -83,7 +85,8 @@ void replace(CallBase &allocation, Value *object) {
 
 using Group = SmallVector<std::pair<CallBase *, Cell>, 2>;
 
-// Each reference is made from a number, and so is no derived pointer.
+// Each reference is made from a number, and so is no derived pointer. The headers and the zeroes
+// are ordered before any store that publishes it, so even a thread that races sees a whole object.
 void reserve(const Group &group) {
   CallBase &first = *group.front().first;
   IRBuilder<> builder(&first);
@@ -115,14 +118,16 @@ void reserve(const Group &group) {
     builder.CreateStore(value, next(builder.getPtrTy()));
     used += kWordSize;
   };
+  SmallVector<Value *, 2> objects;
   for (auto [allocation, cell] : group) {
-    builder.SetInsertPoint(allocation);
     if (cell.count)
       write(builder.getInt64(*cell.count << TENURE_HEADER_FLAG_BITS | TENURE_COUNT_TAG));
     write(allocation->getArgOperand(0));
-    replace(*allocation, next(allocation->getType()));
+    objects.push_back(next(allocation->getType()));
     used += cell.payloadSize;
   }
+  orderStores(builder);
+  for (auto [member, object] : zip(group, objects)) replace(*member.first, object);
 }
 
 Value *bump(CallBase &allocation, const Description &collector) {
@@ -159,6 +164,7 @@ Value *bump(CallBase &allocation, const Description &collector) {
   Value *header =
       builder.CreateAdd(cursor, builder.CreateMul(tailWords, builder.getInt64(kWordSize)));
   builder.CreateStore(layout, at(header));
+  orderStores(builder);
   Value *bumped = builder.CreateIntToPtr(builder.CreateAdd(header, builder.getInt64(kWordSize)),
                                          allocation.getType());
 

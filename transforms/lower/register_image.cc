@@ -166,6 +166,7 @@ void RegisterImagePass::transform(Module &module, const Description &collector) 
   if (!collector.hasStackTables()) {
     for (Function &function : module) function.clearGC();
   }
+  for (Function &function : module) avoidFaultsOfBackend(function);
   restoreDataLayout(module);
   module.setModuleFlag(Module::Error, kLoweredFlag, TENURE_ABI_VERSION);
 }

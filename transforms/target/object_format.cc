@@ -106,7 +106,7 @@ MCSymbol *beginAttachedTable(MCStreamer &out, StringRef section, const MCSymbol 
   // Two functions with the same machine code may have different tables. A linker folds sections
   // only if their relocations match too, so each function gets one to its table. It changes no
   // byte.
-  emitRelocation(out, *MCSymbolRefExpr::create(&function, context), "R_X86_64_NONE",
+  emitRelocation(out, *MCSymbolRefExpr::create(&function, context), "BFD_RELOC_NONE",
                  MCSymbolRefExpr::create(table, context));
   return table;
 }

@@ -11,6 +11,7 @@
 #include "llvm/TargetParser/Triple.h"
 
 namespace llvm {
+class MachineFunction;
 class MCStreamer;
 class MCSymbol;
 }  // namespace llvm
@@ -19,18 +20,22 @@ namespace tenure {
 
 // Which targets there are: triples.cc ------------------------------------------------------------
 
-// The one target that has stack tables and a runtime, and that the driver links for.
-inline constexpr llvm::StringLiteral kTargetName = "x86-64 Linux";
-inline constexpr llvm::StringLiteral kTargetTriple = "x86_64-unknown-linux-gnu";
-inline constexpr llvm::StringLiteral kTargetDataLayout =
-    "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128";
-bool isSupportedTarget(const llvm::Triple &triple);
+// A target that has stack tables and a runtime, and that the driver links for.
+struct Platform {
+  llvm::StringLiteral name, triple, dataLayout;
+  llvm::StringLiteral multiarchFolder;  // Debian's, under /usr/include and /usr/lib.
+  llvm::StringLiteral toolchain;        // The pinned toolchain's name for it.
+};
+inline constexpr llvm::StringLiteral kPlatformNames = "x86-64 Linux and AArch64 Linux";
 
-// The folder under /usr/include and /usr/lib in which Debian keeps that target's files.
-inline constexpr llvm::StringLiteral kMultiarchFolder = "x86_64-linux-gnu";
+const Platform &hostPlatform();
+const Platform *findPlatform(const llvm::Triple &triple);
+inline bool isSupportedTarget(const llvm::Triple &triple) {
+  return findPlatform(triple) != nullptr;
+}
 
-// Where the pinned toolchain keeps them.
-inline constexpr llvm::StringLiteral kSysrootFolder = "x86_64-conda-linux-gnu/sysroot";
+// That, or else the host.
+const Platform &platformOf(const llvm::Triple &triple);
 
 // Code that needs neither stack tables nor a linker's sections can be made for these too.
 inline constexpr llvm::StringLiteral kPortableTargets =
@@ -56,10 +61,26 @@ Baseline baselineOf(const llvm::Triple &triple);
 // That of every managed frame, since none is realigned.
 inline constexpr uint64_t kStackAlignment = 16;
 
-// How many integer arguments C passes in registers.
-inline constexpr unsigned kIntegerArgumentRegisters = 6;
+// From which argument on clang passes a struct of one reference as an integer, if it does.
+std::optional<unsigned> firstCoercedArgument(const llvm::Triple &triple);
 
-llvm::Type *vaListType(llvm::LLVMContext &context);
+// Whether clang passes every small struct as integers, wherever it is among the arguments.
+inline bool passesStructsAsIntegers(const llvm::Triple &triple) { return triple.isAArch64(); }
+
+llvm::Type *vaListType(const llvm::Module &module);
+
+// Why the target cannot have this managed function, or this instruction of one. Empty if it can.
+llvm::StringRef findTargetProblem(const llvm::Function &function);
+llvm::StringRef findTargetProblem(const llvm::Instruction &instruction);
+
+// Keeps the code generator from its known faults. Nothing optimizes the function afterwards.
+void avoidFaultsOfBackend(llvm::Function &function);
+
+// The furthest ahead that one instruction prefetches, if that is less than `wanted`.
+uint64_t prefetchDistance(const llvm::Triple &triple, uint64_t wanted);
+
+// For a JIT's optimizer: one in which data may be far from code.
+llvm::CodeModel::Model farDataCodeModel(const llvm::Triple &triple);
 
 // A stack walk follows the frame pointer.
 bool keepsFramePointer(llvm::CallingConv::ID convention);
@@ -76,10 +97,27 @@ bool passesVectorOnStack(llvm::FunctionType *type, const llvm::DataLayout &layou
 // The stack pointer before the call of the function that `builder` is in.
 llvm::Value *endOfFrame(llvm::IRBuilderBase &builder);
 
-// The distance from the frame pointer of what a stack map puts at `offset` from a register.
-// `frameSize` is UINT64_MAX if it is not a constant.
-std::optional<int64_t> offsetFromFramePointer(unsigned dwarfRegister, int64_t offset,
-                                              uint64_t frameSize);
+// Frames: frames.cc ------------------------------------------------------------------------------
+
+// The registers from which a stack map may give a function's slots.
+struct FrameRegisters {
+  // Each one's value less the frame pointer, by its DWARF number.
+  llvm::SmallDenseMap<unsigned, int64_t, 2> distances;
+  llvm::StringRef problem;  // Why there are none.
+};
+FrameRegisters frameRegistersOf(const llvm::MachineFunction &function);
+
+// Threads: threads.cc ----------------------------------------------------------------------------
+
+// Other threads see the stores before this point no later than those after it.
+void orderStores(llvm::IRBuilderBase &builder);
+
+// Whether LLVM may keep the address of a thread-local across a call, after which a fiber may be on
+// another thread.
+bool keepsThreadPointerInRegister(const llvm::Triple &triple);
+
+// For such a target: has the function find the runtime's thread-locals again before each of these.
+void rereadThreadLocals(llvm::Function &function, llvm::ArrayRef<llvm::Instruction *> resumptions);
 
 // The object format, its linkers and its loader: object_format.cc --------------------------------
 

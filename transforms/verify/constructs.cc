@@ -179,6 +179,7 @@ void checkConstructs(const Function &function, Reporter &reporter) {
         &subject,
         (&subject == &function ? "in " + quote(function.getName()) + ": " : "") + problem);
   };
+  report(function, findTargetProblem(function).str());
   report(function, findConventionProblem(function.getCallingConv()));
   report(function, findTailConventionProblem(function.getCallingConv(), function.getFunctionType(),
                                              function.getDataLayout()));
@@ -198,6 +199,7 @@ void checkConstructs(const Function &function, Reporter &reporter) {
   }
   for (const Instruction &instruction : instructions(function)) {
     report(instruction, findProblem(instruction));
+    report(instruction, findTargetProblem(instruction).str());
   }
 }
 

@@ -19,10 +19,11 @@ void checkTarget(const Module &module, const Description &collector, Reporter &r
   const DataLayout &layout = module.getDataLayout();
   if (triple.empty() || isSupportedTarget(triple)) {
     if (fitsTarget(layout)) return;
-    reporter.error(nullptr, "the data layout is not that of " + kTargetName + "; leave it out");
+    reporter.error(nullptr,
+                   "the data layout is not that of " + platformOf(triple).name + "; leave it out");
   } else if (!collector.isPortable() || !isPortableTarget(triple)) {
     reporter.error(nullptr, "the target is " + quote(triple.str()) +
-                                ", and Tenure's moving collectors run only on " + kTargetName +
+                                ", and Tenure's moving collectors run only on " + kPlatformNames +
                                 "; 'tenure-boehm' takes " + kPortableTargets);
   } else if (!fitsTarget(layout) || layout.getABIIntegerTypeAlignment(64) != kWordSize) {
     reporter.error(nullptr, "the data layout is not that of " + quote(triple.str()) +

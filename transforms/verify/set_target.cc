@@ -18,8 +18,8 @@ void SetTargetPass::transform(Module &module, const Description & /*collector*/)
   // The verifier checks the layout of another target, or refuses it.
   if ((!triple.empty() && !isSupportedTarget(triple)) || !fitsTarget(module.getDataLayout()))
     return;
-  if (triple.empty()) module.setTargetTriple(Triple(kTargetTriple));
-  std::string layout = kTargetDataLayout.str();
+  if (triple.empty()) module.setTargetTriple(Triple(hostPlatform().triple));
+  std::string layout = platformOf(triple).dataLayout.str();
   for (StringRef part : split(module.getDataLayoutStr(), '-')) {
     if (part.starts_with("ni:")) layout += ("-" + part).str();
   }

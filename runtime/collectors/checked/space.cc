@@ -63,7 +63,7 @@ void CheckedSpace::add(Object object) {
   TENURE_ASSERT(size == 0 || table.objects[size - 1] < object);
   storeWord(object.cell().end(), kGuard);
   table.objects[size] = object;
-  table.size.store(size + 1, std::memory_order_release);
+  Publication::store(table.size, size + 1);
 }
 
 Object CheckedSpace::find(Word address) const {

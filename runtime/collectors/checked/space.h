@@ -16,6 +16,7 @@
 #include "runtime/base/vector.h"
 #include "runtime/heap/settings.h"
 #include "runtime/object/object.h"
+#include "runtime/platform/publication.h"
 
 namespace tenure {
 
@@ -58,7 +59,7 @@ class CheckedSpace {
     Object *objects = nullptr;
     std::atomic<size_t> size;
 
-    std::span<const Object> all() const { return {objects, size.load(std::memory_order_acquire)}; }
+    std::span<const Object> all() const { return {objects, Publication::load(size)}; }
   };
 
   void discardUnpinned(Range range);

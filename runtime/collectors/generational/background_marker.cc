@@ -44,7 +44,7 @@ bool BackgroundMarker::markBatch() {
     goesOn = marker_.advanceBesideProgram();
     markedBytes_.fetch_add(marker_.markedBytes() - before, std::memory_order_relaxed);
   }
-  if (!goesOn) isRunning_.store(false, std::memory_order_release);
+  if (!goesOn) Publication::store(isRunning_, false);
   pthread_mutex_unlock(&batch_);
   batches_.fetch_add(1, std::memory_order_relaxed);
   return goesOn;

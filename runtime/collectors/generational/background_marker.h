@@ -19,6 +19,7 @@
 #include <atomic>
 
 #include "runtime/collectors/generational/marker.h"
+#include "runtime/platform/publication.h"
 
 namespace tenure {
 
@@ -57,7 +58,8 @@ class BackgroundMarker {
   // For the end of the program, so that no sanitizer reports a leaked thread. It needs no lock.
   void detach();
 
-  bool isRunning() const { return isRunning_.load(std::memory_order_acquire); }
+  // Once it is false, the caller sees all that the thread has marked.
+  bool isRunning() const { return Publication::load(isRunning_); }
 
   // What it has marked since the last call.
   size_t takeMarkedBytes() { return markedBytes_.exchange(0, std::memory_order_relaxed); }

@@ -5,6 +5,7 @@
 
 #include "runtime/base/assertions.h"
 #include "runtime/platform/memory.h"
+#include "runtime/platform/publication.h"
 
 namespace tenure {
 
@@ -78,7 +79,8 @@ Word LargeSpace::allocate(size_t size, const TenureLayout &layout) {
       .stamp = lastEnded_ - 1,
       .birth = sweeps_,
       .offset = static_cast<uint16_t>(Object::placedAt(run.start, layout).address() - run.start)};
-  std::atomic_signal_fence(std::memory_order_release);
+  // A BackgroundMarker gets to the run through its owner.
+  Publication::precedePlainStore();
   setOwner(run, indexOf(run.start));
   footprint_ += run.size;
   allocatedBytes_ += run.size;

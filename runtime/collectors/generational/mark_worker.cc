@@ -15,6 +15,7 @@
 #include "runtime/base/assertions.h"
 #include "runtime/collectors/generational/budget.h"
 #include "runtime/platform/processor.h"
+#include "runtime/platform/publication.h"
 
 namespace tenure {
 namespace {
@@ -78,7 +79,8 @@ void MarkWorker<kIsShared>::flushMarks() {
 template <bool kIsShared>
 [[gnu::always_inline]] inline bool MarkWorker<kIsShared>::isTorn(const Context &context,
                                                                  Object object) {
-  return !kIsShared && context.mayBeTorn && !context.tables.headers.test(object.headerAddress());
+  return !kIsShared && context.mayBeTorn &&
+         !context.tables.headers.testPublished(object.headerAddress());
 }
 
 template <bool kIsShared>
@@ -171,7 +173,7 @@ template <typename Stack>
 [[gnu::always_inline]] inline void MarkWorker<kIsShared>::visit(const Context &context,
                                                                 Stack &stack, Word *slot,
                                                                 SlotKind kind) {
-  Word value = std::atomic_ref(*slot).load(std::memory_order_acquire);
+  Word value = Publication::load(*slot);
   if (value == 0) return;
   auto takeSlowPath = [&]() __attribute__((always_inline)) {
     stack.aside([&] { visitUnusual(slot, value, kind); });

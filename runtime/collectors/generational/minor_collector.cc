@@ -1,5 +1,6 @@
 #include "runtime/collectors/generational/minor_collector.h"
 #include "runtime/base/assertions.h"
+#include "runtime/platform/publication.h"
 #include "runtime/references/tables.h"
 
 namespace tenure {
@@ -29,7 +30,7 @@ constexpr size_t kMaxQuickSize = 32 * kWordSize;  // The work list has room for 
 
 // A BackgroundMarker that reads the slot finds the copy whole.
 [[gnu::always_inline]] inline void publish(Word *slot, Word value) {
-  std::atomic_ref(*slot).store(value, std::memory_order_release);
+  Publication::store(*slot, value);
 }
 
 }  // namespace
@@ -150,7 +151,7 @@ void MinorCollector::drain() {
     forEachSlotOfMask(object.address(), mask, schedule);
     copyPairs(memory, object.address() - before, size);
     object.forwardTo(copy);
-    headers.set(copy.headerAddress());
+    headers.publish(copy.headerAddress());
     publish(wordsAt(edge.slot), relocated(edge.value, object, copy));
     moved += size;
     ++survivors;

@@ -65,10 +65,11 @@ class RegionSpace {
 
   void searchAhead(size_t bytes) { holes_.searchAhead(bytes); }
 
-  // Makes a new object known to find. It is not marked.
+  // Makes a new object known to find. It is not marked. A BackgroundMarker may find it
+  // through a stray word, and must then see its header.
   void add(Object object) {
     TENURE_ASSERT(!has(object));
-    tables_.headers.set(object.headerAddress());
+    tables_.headers.publish(object.headerAddress());
   }
 
   // For YoungLines: a run of free lines, or else a whole region. What it does not use comes back.

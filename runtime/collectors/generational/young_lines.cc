@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/collectors/generational/buffer_walk.h"
+#include "runtime/platform/publication.h"
 
 namespace tenure {
 namespace {
@@ -18,7 +19,7 @@ void YoungLines::setActive(bool isActive) {
     isKept_.cover(regions_.extent());
     headers_.cover(regions_.extent());
   }
-  isActive_.store(isActive, std::memory_order_release);
+  Publication::store(isActive_, isActive);  // With the tables.
   if (!isActive) dropSpareLines();
 }
 

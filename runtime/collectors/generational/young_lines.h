@@ -4,6 +4,7 @@
 #define TENURE_RUNTIME_COLLECTORS_GENERATIONAL_YOUNG_LINES_H_
 
 #include "runtime/collectors/generational/region_space.h"
+#include "runtime/platform/publication.h"
 
 namespace tenure {
 
@@ -16,7 +17,7 @@ class YoungLines {
   // Whether threads get lines from now on. No line is young, and no thread is in a barrier. The
   // tables are made on first use.
   void setActive(bool isActive);
-  bool isActive() const { return isActive_.load(std::memory_order_acquire); }
+  bool isActive() const { return Publication::load(isActive_); }
 
   // The bytes handed out since the last collection.
   size_t used() const { return used_; }

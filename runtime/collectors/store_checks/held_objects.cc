@@ -32,7 +32,7 @@ Word addPinAreas(Word frame, const CallSite &site) {
   Word returnAddress = returnAddressOf(frame);
   TableReader(site.areas).readAreas([&](uint64_t kind, int64_t offset, size_t, size_t count) {
     const Word *first = wordsAt(frame) + offset;
-    if (kind == TENURE_AREA_RETURN_ADDRESS) returnAddress = *first;
+    if (kind == TENURE_AREA_RETURN_ADDRESS) returnAddress = withoutSignature(*first);
     if ((kind & ~uint64_t{TENURE_AREA_PRIVATE}) == TENURE_AREA_PINS) addPins(first, count);
     if (kind != TENURE_AREA_BLOCKS) return;
     for (auto *area = reinterpret_cast<const TenureStackBlock *>(*first); area; area = area->next) {

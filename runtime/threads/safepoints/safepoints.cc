@@ -13,6 +13,7 @@
 #include "runtime/object/globals.h"
 #include "runtime/platform/process.h"
 #include "runtime/platform/processor.h"
+#include "runtime/platform/publication.h"
 #include "runtime/threads/safepoints/handshake.h"
 #include "runtime/threads/safepoints/stacks.h"
 
@@ -67,20 +68,16 @@ bool comesForLock(Mutator &mutator) {
   return Handshake::waitsForLock(mutator);
 }
 
-template <typename T>
-T acquire(T &shared) {
-  return std::atomic_ref(shared).load(std::memory_order_acquire);
-}
-
 // A signal handler may start or end at any time, so this reads again if one has.
 [[gnu::no_sanitize_address]] StackTop topOf(Mutator &mutator) {
   for (;;) {
     unsigned changes = mutator.interruptionChanges;
     Interruption *handler = mutator.interruption;
-    Word frame =
-        handler ? acquire(handler->outermost.exitFrame) : Handshake::exitFrameOf(*mutator.thread);
+    Word frame = handler ? Publication::load(handler->outermost.exitFrame)
+                         : Handshake::exitFrameOf(*mutator.thread);
     if (frame == 0) return {};
-    StackTop top = {frame, acquire(handler ? handler->outermost.entry : mutator.thread->entry)};
+    StackTop top = {frame,
+                    Publication::load(handler ? handler->outermost.entry : mutator.thread->entry)};
     if (changes == mutator.interruptionChanges) return top;
   }
 }
@@ -174,7 +171,7 @@ StoppedWorld::StoppedWorld(const WorldLock &lock) {
 StoppedWorld::~StoppedWorld() {
   isWorldStopped = false;
   tableMutex.unlock();
-  for (Mutator *mutator : allMutators) mutator->isStopped.store(false, std::memory_order_release);
+  for (Mutator *mutator : allMutators) Publication::store(mutator->isStopped, false);
   requestStop(false);
 }
 
@@ -187,7 +184,7 @@ Glance glanceAtWorld(void (*look)(void *), void *context) {
   NoCancellation noCancellation;
   if (&pthread_mutex_trylock == nullptr) pthread_mutex_lock(&worldMutex);
   while (&pthread_mutex_trylock != nullptr && pthread_mutex_trylock(&worldMutex) != 0) {
-    if (acquire(tenure_thread.stop_requested)) return Glance::kBusy;
+    if (Publication::load(tenure_thread.stop_requested)) return Glance::kBusy;
     sched_yield();
   }
   currentMutator.holdsLock = true;
@@ -202,7 +199,7 @@ Glance glanceAtWorld(void (*look)(void *), void *context) {
   isWorldStopped = true;
   if (naps < kMaxNaps) look(context);
   isWorldStopped = false;
-  for (Mutator *mutator : allMutators) mutator->isStopped.store(false, std::memory_order_release);
+  for (Mutator *mutator : allMutators) Publication::store(mutator->isStopped, false);
   requestStop(false);
   currentMutator.holdsLock = false;
   pthread_mutex_unlock(&worldMutex);

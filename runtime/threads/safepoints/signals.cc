@@ -19,6 +19,7 @@
 #include "runtime/base/fatal.h"
 #include "runtime/platform/interposition.h"
 #include "runtime/platform/no_unwinding.h"
+#include "runtime/platform/publication.h"
 #include "runtime/platform/symbolizer.h"
 #include "runtime/threads/safepoints/safepoints.h"
 
@@ -27,9 +28,10 @@ namespace {
 
 constinit std::atomic<bool> hasLeftManagedCode;
 
+// A collector that reads either word may walk the frames that it leads to.
 void setState(StackTop top) {
-  std::atomic_ref(tenure_thread.entry).store(top.entry, std::memory_order_release);
-  std::atomic_ref(tenure_thread.exit_frame).store(top.exitFrame, std::memory_order_release);
+  Publication::store(tenure_thread.entry, top.entry);
+  Publication::store(tenure_thread.exit_frame, top.exitFrame);
 }
 
 void begin(Interruption &own, const stack_t &signalStack) {
