@@ -34,11 +34,11 @@ class FunctionWriter {
         function_(function),
         registers_(registers) {}
 
-  void write(ArrayRef<CallSite> records, unsigned sectionId) {
+  void write(ArrayRef<CallSite> records, unsigned sectionId, const Module &module) {
     if (!registers_.problem.empty())
       return context_.reportError(
           {}, "'" + function_.getName() + "' cannot have a stack table: " + registers_.problem);
-    MCSymbol *here = beginAttachedTable(out_, TENURE_FRAMES_SECTION, function_, sectionId);
+    MCSymbol *here = beginAttachedTable(out_, TENURE_FRAMES_SECTION, function_, sectionId, module);
     // Not the function's symbol, which the linker or the loader may give to another definition.
     const MCExpr *previous = labelOf(records.front());
     out_.emitValue(
@@ -150,7 +150,8 @@ bool StackTablePrinter::emitStackMaps(StackMaps &maps, AsmPrinter &printer) {
     ArrayRef<CallSite> own = records.take_front(info.RecordCount);
     records = records.drop_front(info.RecordCount);
     if (managed.contains(function)) {
-      FunctionWriter(printer, *function, frames_[function]).write(own, sectionId++);
+      FunctionWriter(printer, *function, frames_[function])
+          .write(own, sectionId++, *printer.MMI->getModule());
     } else {
       append_range(maps.getCSInfos(), own);
     }

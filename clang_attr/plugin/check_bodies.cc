@@ -11,6 +11,7 @@
 #include "clang_attr/plugin/conversions.h"
 #include "clang_attr/plugin/kept_this.h"
 #include "clang_attr/plugin/sorting.h"
+#include "clang_attr/plugin/struct_passing.h"
 #include "clang_attr/plugin/word_types.h"
 #include "collector/managed_names.h"
 
@@ -124,6 +125,7 @@ class Checker : public DynamicRecursiveASTVisitor {
 
   bool TraverseLambdaExpr(LambdaExpr *lambda) override {
     noteType(lambda->getType(), lambda->getBeginLoc());
+    choosePassing(lambda->getType(), types_);
     return llvm::all_of(lambda->capture_inits(),
                         [&](Expr *capture) { return TraverseStmt(capture); });
   }
@@ -137,6 +139,7 @@ class Checker : public DynamicRecursiveASTVisitor {
       types_.holdsWords(expression->getType()->getPointeeType());
     }
     if (expression->isPRValue()) {
+      choosePassing(expression->getType(), types_);
       noteType(expression->getType(), expression->getExprLoc());
     } else if (firstUse_.isInvalid() && isInManagedMemory(expression->getType())) {
       firstUse_ = expression->getExprLoc();

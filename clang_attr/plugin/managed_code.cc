@@ -20,6 +20,7 @@
 #include "collector/managed_names.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
+#include "transforms/target/target.h"
 
 namespace tenure {
 namespace {
@@ -80,7 +81,7 @@ class Consumer : public DeclarationConsumer {
   void handle(FunctionDecl &function) override {
     symbols_.push_back(&function);
     inheritIfLambda(function);
-    if (isManaged() && takesWords(function)) {
+    if (isManaged() && hidesReferencesInIr(function)) {
       annotate(function, IrAttribute::collector(collectorName()).encode(true),
                function.getLocation());
     }
@@ -91,7 +92,14 @@ class Consumer : public DeclarationConsumer {
     }
     std::optional<WrittenAttribute> collector = collectorOf(function);
     if (collector) noteCollector(*collector);
-    if (isManaged()) checkPassing(function, types_);
+    if (isManaged()) {
+      catchUp();
+      checkPassing(function, types_);
+      if (!function.isDependentContext() && passesStructInMemory(function, types_)) {
+        annotate(function, IrAttribute::string(kStructsInMemoryAttribute).encode(false),
+                 function.getLocation());
+      }
+    }
     if (!isManaged() || !function.doesThisDeclarationHaveABody() || !function.getBody()) return;
     SourceLocation use = checkBody(function, types_, usersLineFor(function), refusedLines_);
     if (SourceLocation torn = use.isValid() ? findTornVariant(function) : SourceLocation();
@@ -193,7 +201,7 @@ class Consumer : public DeclarationConsumer {
   void catchUp() {
     for (RecordDecl *record : std::exchange(uncheckedRecords_, {})) {
       checkRecord(*record, types_);
-      choosePassing(*record, types_);
+      choosePassing(context_.getTypeDeclType(static_cast<TypeDecl *>(record)), types_);
     }
     for (const VarDecl *variable : std::exchange(earlyVariables_, {})) {
       if (!variable->hasInit() || !types_.holdsUnionOfReferences(variable->getType())) continue;
@@ -249,7 +257,7 @@ class Consumer : public DeclarationConsumer {
   }
 
   // In IR its signature may show no reference, and a call of it would be taken for a native one.
-  bool takesWords(const FunctionDecl &function) {
+  bool hidesReferencesInIr(const FunctionDecl &function) {
     auto hasWords = [&](const ParmVarDecl *parameter) {
       return types_.holdsWords(parameter->getType());
     };
@@ -259,7 +267,7 @@ class Consumer : public DeclarationConsumer {
                            return each.isCollector || each.key == kNativeAttribute ||
                                   each.key == kLeafAttribute;
                          }) &&
-           (types_.holdsWords(function.getReturnType()) ||
+           (types_.holdsWords(function.getReturnType()) || passesStructInMemory(function, types_) ||
             llvm::any_of(function.parameters(), hasWords));
   }
 

@@ -43,25 +43,41 @@ struct TailCalls : DynamicRecursiveASTVisitor {
 
 }  // namespace
 
-void choosePassing(RecordDecl &record, ManagedTypes &types) {
-  if (passesInMemory(types) && !record.isDependentType() && !record.isInvalidDecl() &&
-      types.holdsReferences(record))
-    record.setArgPassingRestrictions(RecordArgPassingKind::CannotPassInRegs);
+void choosePassing(QualType type, ManagedTypes &types) {
+  if (!passesInMemory(types) || type->isDependentType()) return;
+  RecordDecl *record = type->getAsRecordDecl();
+  if (record && record->isCompleteDefinition() && !record->isInvalidDecl() &&
+      types.holdsReferences(*record)) {
+    record->setArgPassingRestrictions(RecordArgPassingKind::CannotPassInRegs);
+  }
+}
+
+bool passesStructInMemory(const FunctionDecl &function, ManagedTypes &types) {
+  auto isStruct = [&](const ParmVarDecl *each) {
+    return isStructOfReferences(each->getType(), types);
+  };
+  return passesInMemory(types) && (llvm::any_of(function.parameters(), isStruct) ||
+                                   isStructOfReferences(function.getReturnType(), types));
 }
 
 void checkPassing(const FunctionDecl &function, ManagedTypes &types) {
   if (!passesInMemory(types)) return;
   if (function.doesThisDeclarationHaveABody()) TailCalls(types).TraverseStmt(function.getBody());
-  auto isNative = [](const IrAttribute &each) { return each.key == kNativeAttribute; };
-  auto isStruct = [&](const ParmVarDecl *each) {
-    return isStructOfReferences(each->getType(), types);
+  choosePassing(function.getReturnType(), types);
+  for (const ParmVarDecl *each : function.parameters()) choosePassing(each->getType(), types);
+  auto attributes = attributesOf(function);
+  auto has = [&](StringRef key) {
+    return llvm::any_of(attributes, [&](const IrAttribute &each) { return each.key == key; });
   };
-  if (llvm::any_of(attributesOf(function), isNative) &&
-      (llvm::any_of(function.parameters(), isStruct) ||
-       isStructOfReferences(function.getReturnType(), types))) {
+  bool isManaged =
+      function.doesThisDeclarationHaveABody() ||
+      llvm::any_of(attributes, [](const IrAttribute &each) { return each.isCollector; });
+  if ((has(kNativeAttribute) || (has(kLeafAttribute) && !isManaged)) &&
+      passesStructInMemory(function, types)) {
     report(types.context(), function.getLocation(),
            "on this target native code cannot take or return a struct that holds references; pass "
-           "its members");
+           "its members%select{|, or add TENURE_GC if this leaf is managed}0")
+        << !has(kNativeAttribute);
   }
 }
 

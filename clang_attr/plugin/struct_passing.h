@@ -8,7 +8,12 @@
 
 namespace tenure {
 
-void choosePassing(clang::RecordDecl &record, ManagedTypes &types);
+// Any function that takes or gives the type comes after this. clang announces no lambda's class, so
+// the type of each expression and parameter goes through it.
+void choosePassing(clang::QualType type, ManagedTypes &types);
+
+// Whether that leaves no reference for some argument or result in the function's IR.
+bool passesStructInMemory(const clang::FunctionDecl &function, ManagedTypes &types);
 
 // Refuses what that cannot serve: native code, which would expect registers, and tail calls.
 void checkPassing(const clang::FunctionDecl &function, ManagedTypes &types);

@@ -14,7 +14,6 @@ using namespace mlir;
 namespace tenure::gc {
 namespace {
 
-constexpr llvm::StringLiteral kTryAttribute = "gc.try";
 constexpr llvm::StringLiteral kPersonality = "tenure_personality";
 
 Type referencePointer(MLIRContext *context) {
@@ -40,7 +39,7 @@ void expand(ThrowOp op, IRRewriter &rewriter, ManagedSymbols &symbols) {
 void expand(TryOp op, Attribute number, IRRewriter &rewriter, ManagedSymbols &symbols) {
   Location loc = op.getLoc();
   op.getBody().walk([&](Operation *inner) {
-    if (isa<CallOpInterface, LLVM::CoroResumeOp>(inner) && !inner->hasAttr(kTryAttribute))
+    if (isa<CallOpInterface, LLVM::CoroResumeOp, PinOp>(inner) && !inner->hasAttr(kTryAttribute))
       inner->setAttr(kTryAttribute, number);
   });
   Block *before = op->getBlock(), *after = rewriter.splitBlock(before, op->getIterator());
@@ -106,6 +105,13 @@ LLVM::CallOp asCall(Operation *op, IRRewriter &rewriter) {
   return call;
 }
 
+// An exception leaves the pin whose slot this is.
+void endPin(Operation *slot, Block *pad, IRRewriter &rewriter) {
+  slot->removeAttr(kTryAttribute);
+  rewriter.setInsertionPointAfter(&pad->front());
+  LLVM::CallOp::create(rewriter, slot->getLoc(), TypeRange(), kUnpinFunction, slot->getResult(0));
+}
+
 void makeInvoke(LLVM::CallOp call, Block *pad, IRRewriter &rewriter) {
   Block *before = call->getBlock(), *rest = rewriter.splitBlock(before, call->getIterator());
   rewriter.setInsertionPointToEnd(before);
@@ -155,7 +161,8 @@ LogicalResult addLandingPads(ModuleOp module, ManagedSymbols &symbols) {
     for (Operation *op : llvm::reverse(marked)) {
       if (!op) continue;
       Block *pad = pads.lookup(op->getAttr(kTryAttribute));
-      makeInvoke(asCall(op, rewriter), pad, rewriter);
+      isa<LLVM::AllocaOp>(op) ? endPin(op, pad, rewriter)
+                              : makeInvoke(asCall(op, rewriter), pad, rewriter);
     }
     (void)eraseUnreachableBlocks(rewriter, function->getRegions());
   }

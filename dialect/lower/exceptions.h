@@ -8,6 +8,9 @@
 
 namespace tenure::gc {
 
+// The number of the gc.try that an operation is in. A gc.pin passes it on to its slot.
+inline constexpr llvm::StringLiteral kTryAttribute = "gc.try";
+
 // Before the conversion. It also makes each gc.throw a call.
 mlir::LogicalResult expandTries(mlir::ModuleOp module, ManagedSymbols &symbols);
 

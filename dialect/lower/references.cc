@@ -1,6 +1,7 @@
 // Lowers the operations on immediates, layouts and pins.
 
 #include "collector/managed_names.h"
+#include "dialect/lower/exceptions.h"
 #include "dialect/lower/patterns.h"
 
 using namespace mlir;
@@ -83,6 +84,8 @@ Lowered inlineBlock(PinOp op, YieldOp yield, Value pointer, const Lowering &to) 
 
 Lowered lower(PinOp op, PinOp::Adaptor operands, const Lowering &to) {
   Value slot = to.createPinSlot(op);
+  if (Attribute number = op->getAttr(kTryAttribute))
+    slot.getDefiningOp()->setAttr(kTryAttribute, number);
   Value pointer = to.call(kPinFunction, to.pointerType(), {slot, operands.getReference()});
   auto yield = dyn_cast<YieldOp>(op.getBody().front().getTerminator());
   Lowered results = yield && op.getBody().hasOneBlock() ? inlineBlock(op, yield, pointer, to)

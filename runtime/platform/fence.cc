@@ -5,7 +5,6 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <cstring>
 
@@ -20,13 +19,21 @@ bool membarrier(int command) { return syscall(SYS_membarrier, command, 0) == 0; 
 // barrier in every switch of threads. A processor that it may not use is in no thread's cpuset,
 // unless the program has put its threads in different ones.
 bool fenceByVisiting() {
-  cpu_set_t before, one;
-  if (sched_getaffinity(0, sizeof before, &before) != 0) return false;
-  for (long processor = 0, count = std::min<long>(sysconf(_SC_NPROCESSORS_CONF), CPU_SETSIZE);
-       processor < count; ++processor) {
+  cpu_set_t before, allowed, one;
+  memset(&allowed, -1, sizeof allowed);
+  if (sched_getaffinity(0, sizeof before, &before) != 0 ||
+      sched_setaffinity(0, sizeof allowed, &allowed) != 0 ||
+      sched_getaffinity(0, sizeof allowed, &allowed) != 0) {
+    return false;
+  }
+  for (int processor = 0; processor < CPU_SETSIZE; ++processor) {
     CPU_ZERO(&one);
     CPU_SET(processor, &one);
-    if (sched_setaffinity(0, sizeof one, &one) != 0 && errno != EINVAL) return false;
+    // One that has just gone offline runs no thread.
+    if (CPU_ISSET(processor, &allowed) && sched_setaffinity(0, sizeof one, &one) != 0 &&
+        errno != EINVAL) {
+      return false;
+    }
   }
   return sched_setaffinity(0, sizeof before, &before) == 0;
 }

@@ -135,6 +135,11 @@ std::string linkTimeFlags(const Options &options, const Installation &installati
 
 absl::Status config(const Options &options) {
   Installation installation(options.target);
+  bool links = llvm::is_contained(options.queries, "--libs");
+  if (absl::Status status = installation.checkLinking(links ? defaultRuntime(options) : "");
+      !status.ok()) {
+    return status;
+  }
   std::string answers;
   for (const std::string &query : options.queries) {
     if (query == "--clang-plugin") answers += installation.clangPlugin();

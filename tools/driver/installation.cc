@@ -1,15 +1,28 @@
 #include "tools/driver/installation.h"
 
+#include "collector/description.h"
+#include "tools/driver/errors.h"
+
 namespace tenure::driver {
 
 namespace fs = std::filesystem;
 
 Installation::Installation(const std::string &target)
-    : platform_(platformOf(llvm::Triple(target))) {
+    : target_(target), platform_(platformOf(target_)) {
   std::error_code ignored;  // A missing file is reported by whatever needs it.
   root_ = fs::canonical("/proc/self/exe", ignored).parent_path().parent_path();
   llvm_ = fs::weakly_canonical(root_ / "lib/tenure/llvm", ignored);
   cross_ = root_ / "lib/tenure" / platform_.multiarchFolder.str();
+}
+
+absl::Status Installation::checkLinking(const std::string &runtime) const {
+  if (!target_.empty() && (!isSupportedTarget(target_) || target_.isMusl())) {
+    return failureIn("tenure", "there is no C library here for '", target_.str(), "'; use ",
+                     kPlatformTargets.data());
+  }
+  if (!isCross() || runtime != boehmDescription().runtime) return absl::OkStatus();
+  return failureIn("tenure", "there is no Boehm's collector here for ", platform_.name.data(),
+                   "; use another collector, or --emit=obj");
 }
 
 // It has one version.

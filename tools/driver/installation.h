@@ -12,6 +12,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "transforms/target/target.h"
 
 namespace tenure::driver {
@@ -23,6 +24,9 @@ class Installation {
 
   const Platform &platform() const { return platform_; }
   bool isCross() const { return &platform_ != &hostPlatform(); }
+
+  // Whether it can link for that target, with the runtime of a Description.
+  absl::Status checkLinking(const std::string &runtime) const;
 
   // The start of a command that runs a program for another platform.
   std::vector<std::string> emulator() const;
@@ -67,6 +71,7 @@ class Installation {
   std::filesystem::path root_;
   std::filesystem::path llvm_;
   std::filesystem::path cross_;
+  llvm::Triple target_;
   const Platform &platform_;
 };
 

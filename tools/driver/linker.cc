@@ -153,7 +153,11 @@ absl::StatusOr<ObjectFacts> inspectObject(const Input &input, const Options &opt
   auto object = llvm::object::ObjectFile::createObjectFile(*input.contents);
   if (!object) return failureIn(input.path, llvm::toString(object.takeError()));
   if (!(*object)->isELF() || (*object)->getArch() != llvm::Triple(platform.triple).getArch()) {
-    return failureIn(input.path, "this is not an object for ", platform.name.data());
+    llvm::Triple own = (*object)->makeTriple();
+    own.setOS(llvm::Triple::Linux);
+    const Platform *other = (*object)->isELF() ? findPlatform(own) : nullptr;
+    return failureIn(input.path, "this is not an object for ", platform.name.data(),
+                     other ? "; to link it, give --target=" + other->multiarchFolder.str() : "");
   }
   ObjectFacts facts;
   for (const llvm::object::SymbolRef &symbol : (*object)->symbols()) {

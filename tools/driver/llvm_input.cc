@@ -56,8 +56,7 @@ absl::StatusOr<std::unique_ptr<TargetMachine>> chooseTarget(const std::string &p
   if (!triple.empty() && !isSupportedTarget(triple)) {
     if (links) {
       return failureIn(path, start, ", and Tenure links only for ", kPlatformNames.data(), "; use ",
-                       hostPlatform().triple.data(),
-                       ", or `tenure build --emit=obj` with tenure-boehm");
+                       kPlatformTargets.data(), ", or `tenure build --emit=obj` with tenure-boehm");
     }
     if (!isPortableTarget(triple)) {
       return failureIn(path, start, "; use ", kPortableTargets.data());

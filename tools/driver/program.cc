@@ -5,7 +5,6 @@
 #include "tools/driver/program.h"
 
 #include "absl/strings/str_join.h"
-#include "collector/description.h"
 #include "tools/driver/errors.h"
 #include "tools/driver/installation.h"
 #include "tools/driver/make_rule.h"
@@ -146,16 +145,15 @@ absl::StatusOr<std::string> Program::linkAll() {
                      "no input defines a public function 'main'; add one, or "
                      "use `tenure build --emit=obj`");
   }
-  if (Installation installation(options_.target); installation.isCross()) {
-    auto platform = installation.platform().name.data();
-    if ((firstManaged_ ? firstManaged_->runtime : defaultRuntime(options_)) ==
-        boehmDescription().runtime)
-      return failureIn("tenure", "there is no Boehm's collector here for ", platform,
-                       "; use another collector, or --emit=obj");
+  Installation installation(options_.target);
+  absl::Status linkable =
+      installation.checkLinking(firstManaged_ ? firstManaged_->runtime : defaultRuntime(options_));
+  if (!linkable.ok()) return linkable;
+  if (installation.isCross()) {
     auto caller = llvm::find_if(pieces_, std::mem_fn(&Piece::callsMlirSupport));
     if (caller != pieces_.end() && options_.linkFlags.empty())
       return failureIn(caller->path, "this calls MLIR's support libraries, which are not here for ",
-                       platform, "; link your own with -l");
+                       installation.platform().name.data(), "; link your own with -l");
   }
   absl::StatusOr<std::vector<Object>> objects = objectsToLink();
   if (!objects.ok()) return objects.status();

@@ -45,7 +45,7 @@ inline constexpr llvm::StringLiteral kFlexibleAnnotation = "tenure.flexible:";
 inline constexpr llvm::StringLiteral kWordsAnnotation = "tenure.words";
 // The function may write a variant's tag after its payload, on the line that follows.
 inline constexpr llvm::StringLiteral kTornAnnotation = "tenure.torn:";
-// An attribute of a function like printf: it keeps no pointer that it is given.
+// An attribute of a function like printf: it keeps none of its variable arguments.
 inline constexpr llvm::StringLiteral kBorrowsAttribute = "tenure-borrows";
 // <tenure.h> writes these three. The first is followed by the name of a tag.
 inline constexpr llvm::StringLiteral kWhenAnnotation = "tenure.when:";

@@ -7,9 +7,6 @@
 
 namespace tenure {
 
-// A module flag: whatever loads the code will list its roots and register it.
-inline constexpr llvm::StringLiteral kRegisteredByHostFlag = "tenure.registered_by_host";
-
 // Each is a TenureGlobalRoot. A global that has any is aligned for the collector.
 llvm::SmallVector<llvm::Constant *> globalRootsOf(llvm::GlobalVariable &global);
 

@@ -166,7 +166,7 @@ void RegisterImagePass::transform(Module &module, const Description &collector) 
   if (!collector.hasStackTables()) {
     for (Function &function : module) function.clearGC();
   }
-  for (Function &function : module) avoidFaultsOfBackend(function);
+  avoidFaultsOfBackend(module);
   restoreDataLayout(module);
   module.setModuleFlag(Module::Error, kLoweredFlag, TENURE_ABI_VERSION);
 }

@@ -87,7 +87,7 @@ void attachTable(GlobalVariable &table, StringRef section, GlobalValue &owner) {
 }
 
 MCSymbol *beginAttachedTable(MCStreamer &out, StringRef section, const MCSymbol &function,
-                             unsigned id) {
+                             unsigned id, const Module &module) {
   // The table is linked to the function's section, and is in its group.
   MCContext &context = out.getContext();
   const auto &code = static_cast<const MCSectionELF &>(function.getSection());
@@ -102,6 +102,8 @@ MCSymbol *beginAttachedTable(MCStreamer &out, StringRef section, const MCSymbol 
                                           static_cast<const MCSymbolELF *>(&function)));
   MCSymbol *table = context.createTempSymbol();
   out.emitLabel(table);
+  // A JIT folds nothing, and on AArch64 it refuses the relocation below.
+  if (module.getModuleFlag(kRegisteredByHostFlag)) return table;
 
   // Two functions with the same machine code may have different tables. A linker folds sections
   // only if their relocations match too, so each function gets one to its table. It changes no

@@ -1,8 +1,6 @@
-// Where a function does not look at the triple, it has x86-64's limits. AArch64's are no tighter.
+// Where a function does not look at the triple, it has x86-64's limits, which serve AArch64 too.
 
 #include "collector/word_size.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "transforms/target/target.h"
 
 namespace tenure {
@@ -46,52 +44,6 @@ std::optional<unsigned> firstCoercedArgument(const Triple &triple) {
 Type *vaListType(const Module &module) {
   return ArrayType::get(Type::getInt64Ty(module.getContext()),
                         module.getTargetTriple().isAArch64() ? 4 : 3);
-}
-
-StringRef findTargetProblem(const Function &function) {
-  if (!function.getParent()->getTargetTriple().isAArch64()) return "";
-  if (function.hasFnAttribute(Attribute::SanitizeHWAddress) ||
-      function.hasFnAttribute(Attribute::SanitizeMemTag)) {
-    return "-fsanitize=hwaddress and -fsanitize=memtag tag the addresses of stack slots, where the "
-           "collector cannot read them; compile this file without that flag";
-  }
-  StringRef signing = function.getFnAttribute("sign-return-address").getValueAsString();
-  if (is_contained({CallingConv::Tail, CallingConv::SwiftTail}, function.getCallingConv()) &&
-      !signing.empty() && signing != "none") {
-    return "LLVM cannot sign the return address of a tailcc function; compile it without "
-           "-mbranch-protection=pac-ret, or use musttail in another convention";
-  }
-  return "";
-}
-
-StringRef findTargetProblem(const Instruction &instruction) {
-  const Module &module = *instruction.getModule();
-  if (!module.getTargetTriple().isAArch64()) return "";
-  if (isa<VAArgInst>(instruction)) {
-    return "LLVM has no va_arg instruction for AArch64 Linux; read the va_list as clang does, or "
-           "pass it to a function in C";
-  }
-  if (instruction.getType()->isX86_FP80Ty())
-    return "AArch64 has no 80-bit floating point; use 64 or 128 bits";
-  const auto *start = dyn_cast<VAStartInst>(&instruction);
-  const auto *list =
-      start ? dyn_cast<AllocaInst>(start->getArgList()->stripPointerCasts()) : nullptr;
-  const DataLayout &layout = module.getDataLayout();
-  std::optional<TypeSize> size = list ? list->getAllocationSize(layout) : std::nullopt;
-  if (size && *size < layout.getTypeAllocSize(vaListType(module)))
-    return "a va_list has four words on AArch64 Linux; make its stack slot that large";
-  return "";
-}
-
-// AArch64's FastISel, which takes the functions that are optnone, reads a vector index as a scalar.
-void avoidFaultsOfBackend(Function &function) {
-  auto isVectorAddress = [](const Instruction &each) {
-    return isa<GetElementPtrInst>(each) && each.getType()->isVectorTy();
-  };
-  if (function.getParent()->getTargetTriple().isAArch64() && function.hasOptNone() &&
-      any_of(instructions(function), isVectorAddress)) {
-    function.removeFnAttr(Attribute::OptimizeNone);
-  }
 }
 
 uint64_t prefetchDistance(const Triple &triple, uint64_t wanted) {

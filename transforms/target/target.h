@@ -27,6 +27,7 @@ struct Platform {
   llvm::StringLiteral toolchain;        // The pinned toolchain's name for it.
 };
 inline constexpr llvm::StringLiteral kPlatformNames = "x86-64 Linux and AArch64 Linux";
+inline constexpr llvm::StringLiteral kPlatformTargets = "x86_64-linux-gnu or aarch64-linux-gnu";
 
 const Platform &hostPlatform();
 const Platform *findPlatform(const llvm::Triple &triple);
@@ -67,14 +68,10 @@ std::optional<unsigned> firstCoercedArgument(const llvm::Triple &triple);
 // Whether clang passes every small struct as integers, wherever it is among the arguments.
 inline bool passesStructsAsIntegers(const llvm::Triple &triple) { return triple.isAArch64(); }
 
+// An attribute of a function that passes structs of references in memory for that reason.
+inline constexpr llvm::StringLiteral kStructsInMemoryAttribute = "tenure-structs-in-memory";
+
 llvm::Type *vaListType(const llvm::Module &module);
-
-// Why the target cannot have this managed function, or this instruction of one. Empty if it can.
-llvm::StringRef findTargetProblem(const llvm::Function &function);
-llvm::StringRef findTargetProblem(const llvm::Instruction &instruction);
-
-// Keeps the code generator from its known faults. Nothing optimizes the function afterwards.
-void avoidFaultsOfBackend(llvm::Function &function);
 
 // The furthest ahead that one instruction prefetches, if that is less than `wanted`.
 uint64_t prefetchDistance(const llvm::Triple &triple, uint64_t wanted);
@@ -96,6 +93,15 @@ bool passesVectorOnStack(llvm::FunctionType *type, const llvm::DataLayout &layou
 
 // The stack pointer before the call of the function that `builder` is in.
 llvm::Value *endOfFrame(llvm::IRBuilderBase &builder);
+
+// Limits of the code generator: arm_limits.cc ----------------------------------------------------
+
+// Why the target cannot have this managed function, or this instruction of one. Empty if it can.
+llvm::StringRef findTargetProblem(const llvm::Function &function);
+llvm::StringRef findTargetProblem(const llvm::Instruction &instruction);
+
+// Keeps the code generator from its known faults. Nothing optimizes the module afterwards.
+void avoidFaultsOfBackend(llvm::Module &module);
 
 // Frames: frames.cc ------------------------------------------------------------------------------
 
@@ -141,13 +147,17 @@ void avoidCopyRelocations(llvm::Module &module);
 llvm::Constant *startOfSection(llvm::Module &module, llvm::StringRef section);
 llvm::Constant *endOfSection(llvm::Module &module, llvm::StringRef section);
 
+// A module flag: whatever loads the code will list its roots and register it.
+inline constexpr llvm::StringLiteral kRegisteredByHostFlag = "tenure.registered_by_host";
+
 // Puts `table` in `section`, where the linker keeps it just if it keeps `owner`.
 void attachTable(llvm::GlobalVariable &table, llvm::StringRef section, llvm::GlobalValue &owner);
 
 // The same for a table that is about to be written for a function. `id` is unique in the object.
 // Returns the table's start.
 llvm::MCSymbol *beginAttachedTable(llvm::MCStreamer &out, llvm::StringRef section,
-                                   const llvm::MCSymbol &function, unsigned id);
+                                   const llvm::MCSymbol &function, unsigned id,
+                                   const llvm::Module &module);
 
 // For constants that no code reads.
 inline constexpr llvm::StringLiteral kReadOnlySection = ".rodata";

@@ -15,6 +15,7 @@
 #include "transforms/ir/runtime_calls.h"
 #include "transforms/ir/traits.h"
 #include "transforms/passes.h"
+#include "transforms/target/target.h"
 #include "transforms/verify/find_words.h"
 #include "transforms/verify/memory_intrinsics.h"
 

@@ -196,7 +196,9 @@ class Finder {
     }
     if (!reliance.onParameters || isMangled) return;
     // clang declares such a parameter as an integer, and another front end as a reference.
-    if (!isCoerced) add(Topic::kParameters, symbol, positions_.inRegisters(inRegisters));
+    std::string convention = function.hasFnAttribute(kStructsInMemoryAttribute) ? "m" : "";
+    if (!isCoerced)
+      add(Topic::kParameters, symbol, positions_.inRegisters(inRegisters) + convention);
     if (hasByVal && isByValCredible) add(Topic::kByval, symbol, StringRef(inMemory).rtrim(';'));
   }
 
