@@ -13,6 +13,7 @@
 
 // Generated code needs the headers above.
 #include "dialect/dialect.cc.inc"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 
 using namespace mlir;
 
@@ -57,11 +58,13 @@ struct Inlining : DialectInlinerInterface {
   using DialectInlinerInterface::isLegalToInline;
 
   // Only a return gives back the stack that a dynamic array took, a tail call would end the caller,
-  // and a generator's body runs later.
-  bool isLegalToInline(Operation *op, Region *, bool, IRMapping &) const override {
+  // and a generator's body runs later. Its frame cannot keep a stack slot across a suspension.
+  bool isLegalToInline(Operation *op, Region *into, bool, IRMapping &) const override {
     if (isa<FinishOp, ProduceOp, TailCallOp>(op)) return false;
     auto slot = dyn_cast<AllocaOp>(op);
-    return !slot || !slot.getCount();
+    if (!slot) return true;
+    auto caller = into->getParentOfType<FunctionOpInterface>();
+    return !slot.getCount() && !(caller && llvm::any_of(caller.getResultTypes(), productOf));
   }
 
   bool isLegalToInline(Region *, Region *, bool, IRMapping &) const override { return true; }

@@ -69,6 +69,10 @@ struct SimplifyPass : llvm::PassInfoMixin<SimplifyPass> {
   llvm::PreservedAnalyses run(llvm::Function &function, llvm::FunctionAnalysisManager &analyses);
 };
 
+struct FixedVectorsPass : llvm::PassInfoMixin<FixedVectorsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &function, llvm::FunctionAnalysisManager &analyses);
+};
+
 // It runs several times, and the last says why objects stay in the heap.
 struct ElideObjectsPass : llvm::PassInfoMixin<ElideObjectsPass> {
   explicit ElideObjectsPass(bool isLast = true) : isLast(isLast) {}

@@ -127,6 +127,7 @@ void registerEscapeAnalysis(PassBuilder &builder) {
         if (level == OptimizationLevel::O0) return;
         passes.addPass(ElideObjectsPass());
         passes.addPass(SimplifyPass());
+        passes.addPass(FixedVectorsPass());
       });
   builder.registerPipelineParsingCallback(
       [](StringRef name, FunctionPassManager &passes, ArrayRef<PassBuilder::PipelineElement>) {

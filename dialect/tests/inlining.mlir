@@ -45,3 +45,19 @@ func.func @goes_on_after() {
   call @next() : () -> ()
   return
 }
+
+// A generator's frame cannot keep a stack slot across a suspension.
+func.func private @with_slot() {
+  %slot = gc.alloca i64
+  %any = gc.cast %slot : !gc.ptr<i64> to !gc.ptr<none>
+  func.call @use(%any) : (!gc.ptr<none>) -> ()
+  return
+}
+
+// CHECK-LABEL: @generator
+// CHECK-NEXT: call @with_slot
+func.func @generator(%n: i64) -> !gc.ref<() -> i64> attributes {garbageCollector = "tenure"} {
+  func.call @with_slot() : () -> ()
+  gc.produce %n : i64
+  gc.finish
+}

@@ -3,6 +3,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "fuzz/programs/ir_writer.h"
+#include "fuzz/support/llvm_support.h"
 
 namespace tenure::fuzz {
 namespace {
@@ -119,10 +120,12 @@ void IrWriter::function(const Signature &self) {
 
 void IrWriter::returnFrom(const Signature &self) {
   const Signature &callee = choices.among(signatures_);
-  bool mayReplaceFrame = (callee.name == self.name ||
-                          (self.convention == "tailcc" && callee.convention == "tailcc")) &&
-                         callee.result == self.result && self.result != kRecord && !callsSetjmp_ &&
-                         !std::ranges::count(callee.parameters, kSlot);
+  bool mayReplaceFrame =
+      (callee.name == self.name ||
+       (self.convention == "tailcc" && callee.convention == "tailcc")) &&
+      callee.result == self.result && self.result != kRecord && !callsSetjmp_ &&
+      !std::ranges::count(callee.parameters, kSlot) &&
+      !((self.takesCopy || callee.takesCopy) && llvm::Triple(fuzzedPlatform().triple).isAArch64());
   Name result = mayReplaceFrame && choices.flip()
                     ? define("musttail call $0 $1 $2($3)", callee.convention, typeOf(callee.result),
                              callee.name, arguments(callee, "%copy"))

@@ -46,6 +46,13 @@ bool overwritesBase(const Instruction &instruction) {
   return call && call->getCallingConv() == CallingConv::PreserveNone && !call->isMustTailCall();
 }
 
+// LLVM gives up on such a call, or copies one argument over another.
+bool canBeTailCall(const CallBase &call) {
+  return !call.isMustTailCall() ||
+         (!call.hasByValArgument() &&
+          !call.getFunction()->getAttributes().hasAttrSomewhere(Attribute::ByVal));
+}
+
 bool usesMatrixState(AttributeSet attributes) {
   return any_of(attributes, [](Attribute each) {
     return each.isStringAttribute() && each.getKindAsString().starts_with("aarch64_");
@@ -55,6 +62,41 @@ bool usesMatrixState(AttributeSet attributes) {
 constexpr StringLiteral kMatrixProblem =
     "a call that may collect cannot keep SME's streaming mode or its state; put that code under a "
     "native function that has none of SME's attributes";
+
+bool needsSve(const Instruction &instruction) {
+  const auto *intrinsic = dyn_cast<IntrinsicInst>(&instruction);
+  StringRef name = intrinsic ? intrinsic->getCalledFunction()->getName() : "";
+  auto isScalable = [](const Value *value) { return value->getType()->isScalableTy(); };
+  return name.starts_with("llvm.aarch64.sve") || name.starts_with("llvm.vscale") ||
+         isScalable(&instruction) || any_of(instruction.operand_values(), isScalable);
+}
+
+// LLVM would use SVE's registers for vectors of a fixed size too, and spill them whole.
+void keepToNeon(Function &function) {
+  auto isVector = [](const Instruction &each) { return each.getType()->isVectorTy(); };
+  auto isStatepoint = [](const Instruction &each) { return isa<GCStatepointInst>(each); };
+  if (none_of(instructions(function), isVector) || none_of(instructions(function), isStatepoint) ||
+      any_of(instructions(function), needsSve) ||
+      any_of(function.getFunctionType()->subtypes(),
+             [](Type *part) { return part->isScalableTy(); })) {
+    return;
+  }
+  StringRef features = function.getFnAttribute("target-features").getValueAsString();
+  function.addFnAttr("target-features", (features + (features.empty() ? "-sve" : ",-sve")).str());
+}
+
+// Unoptimized, a compare-exchange overwrites the flags without saying so, and may be scheduled
+// between another comparison and its use. No flags are live across blocks.
+void isolateExchanges(Function &function) {
+  SmallVector<Instruction *> exchanges;
+  for (Instruction &each : instructions(function)) {
+    if (isa<AtomicCmpXchgInst>(each)) exchanges.push_back(&each);
+  }
+  for (Instruction *exchange : reverse(exchanges)) {
+    exchange->getParent()->splitBasicBlock(exchange->getNextNode());
+    exchange->getParent()->splitBasicBlock(exchange);
+  }
+}
 
 // LLVM then finds the slots without the stack pointer.
 void makeFrameDynamic(Function &function) {
@@ -100,6 +142,11 @@ StringRef findTargetProblem(const Instruction &instruction) {
     return "AArch64 has no 80-bit floating point; use 64 or 128 bits";
   const auto *call = dyn_cast<CallBase>(&instruction);
   if (!call) return "";
+  if (!canBeTailCall(*call)) {
+    return "on AArch64 Linux, a function that takes or passes a byval argument cannot make a "
+           "musttail "
+           "call; pass the members, or an object that holds them";
+  }
   const Function *callee = call->getCalledFunction();
   if (usesMatrixState(call->getAttributes().getFnAttrs()) ||
       (callee && usesMatrixState(callee->getAttributes().getFnAttrs()))) {
@@ -134,6 +181,8 @@ void avoidFaultsOfBackend(Module &module) {
     // FastISel, which takes the functions that are optnone, reads a vector index as a scalar.
     if (function.hasOptNone() && any_of(instructions(function), isVectorAddress))
       function.removeFnAttr(Attribute::OptimizeNone);
+    keepToNeon(function);
+    isolateExchanges(function);
     // A reload may come after such a call, and before the stack pointer is put back.
     if (any_of(instructions(function), mayShrinkFrame)) makeFrameDynamic(function);
   }
