@@ -47,6 +47,7 @@ Options:
   -L FOLDER, -l LIBRARY  passed to the linker, as is -Wl,FLAG
   -I FOLDER, -D MACRO    passed to clang for C and C++, as are -isystem, -U, -W, -std=,
                          -march=, -pthread, -fwrapv, -fno-strict-aliasing and a few more
+  --clang-flag=FLAG      any other flag for clang's front end, unchecked
   --depfile=FILE         list the headers of the one C or C++ input, as a rule for make
   -Rpass=REGEX           say what the matching passes optimized
   -Rpass-missed=REGEX    say what they did not, and why
@@ -203,6 +204,8 @@ class Parser {
       options_.compileFlags.push_back(absl::StrCat(argument.substr(0, 2), value_));
     } else if (matches(argument, "-isystem")) {
       options_.compileFlags.push_back("-isystem" + asPathArgument(value_));
+    } else if (matches(argument, "--clang-flag")) {
+      options_.compileFlags.push_back(value_);
     } else if (matches(argument, "--depfile")) {
       options_.dependencyFile = value_;
     } else if (isForClang(argument)) {
