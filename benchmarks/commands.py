@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 import tempfile
 import time
 from dataclasses import dataclass
@@ -11,6 +12,8 @@ from pathlib import Path
 # Bazel starts this in the folder that holds the build's files.
 DRIVER = Path("tenure").absolute()
 TRANSLATOR = Path("tools/tenure-translate").absolute()
+# That folder's name depends on whether the build is a module, and Python comes from it.
+SDK = Path(sys.executable).parents[1]
 
 COLLECTOR_SETTINGS = ("TENURE_", "GC_", "GO", "OCAML", "MIMALLOC_", "JAVA_", "_JAVA_", "JDK_")
 

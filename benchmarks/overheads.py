@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from statistics import geometric_mean, median
 
-from commands import DRIVER, build, llvm_tool, run
+from commands import DRIVER, SDK, build, llvm_tool, run
 from suite import SIZES
 from systems import SOURCES
 
@@ -63,7 +63,7 @@ def compilation(folder: Path, options: argparse.Namespace) -> None:
 
 def section_bytes(file: Path, name: str) -> int:
     """`name` is a regular expression."""
-    listing = run("external/tenure_sdk/bin/llvm-readelf", "--sections", "--wide", file).output
+    listing = run(SDK / "bin/llvm-readelf", "--sections", "--wide", file).output
     pattern = rf" {name}\s+\S+\s+\w+\s+\w+\s+(\w+)"
     return sum(int(size, 16) for size in re.findall(pattern, listing.decode()))
 

@@ -18,9 +18,9 @@ import several_files
 import suite
 import systems
 import translation
-from commands import DRIVER, TRANSLATOR, Run, build, llvm_tool, run
+from commands import DRIVER, SDK, TRANSLATOR, Run, build, llvm_tool, run
 
-STOCK_TRANSLATOR = Path("external/tenure_sdk/bin/mlir-translate").absolute()
+STOCK_TRANSLATOR = SDK / "bin/mlir-translate"
 
 
 def peers(folder: Path, options: argparse.Namespace) -> None:

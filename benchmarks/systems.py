@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from commands import build, llvm_tool, run
+from commands import SDK, build, llvm_tool, run
 
 SOURCES = Path("benchmarks/programs").absolute()
 
@@ -79,7 +79,7 @@ def build_plain(name: str, folder: Path) -> Command:
 
 
 def build_boehm(name: str, folder: Path) -> Command:
-    library = Path("external/tenure_sdk/lib/libgc.so.1").resolve()
+    library = (SDK / "lib/libgc.so.1").resolve()
     threads = ["-DGC_THREADS"] if name == "threads" else []
     return build_c(name, folder, library, "-DON_BOEHM", *threads, SOURCES / "c/start_boehm.c")
 
