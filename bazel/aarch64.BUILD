@@ -1,6 +1,6 @@
-load("@bazel_tools//tools/cpp:unix_cc_toolchain_config.bzl", "cc_toolchain_config")
 load("@rules_cc//cc:defs.bzl", "cc_toolchain")
 load("@tenure_sdk//:facts.bzl", "CLANG_RESOURCES", "LLVM_PREFIX", "LLVM_TOOLS", "LLVM_VERSION")
+load("@tenure_sdk//:toolchain_config.bzl", "cc_toolchain_config")
 load("%{prefix.bzl}", "prefix")
 load(":facts.bzl", "GCC_FOLDER", "PREFIX")
 

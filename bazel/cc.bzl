@@ -1,7 +1,8 @@
 """The C++ rules for all that a consumer may build, with a toolchain that need not be Tenure's."""
 
-load("@rules_cc//cc:defs.bzl", _cc_binary = "cc_binary", _cc_library = "cc_library", _cc_test = "cc_test")
+load("@rules_cc//cc:defs.bzl", "CcInfo", "cc_common", _cc_binary = "cc_binary", _cc_library = "cc_library", _cc_test = "cc_test")
 load("//bazel/precompiled:rule.bzl", "STANDARD")
+load(":public_headers.bzl", "public_headers")
 
 def _compiling(dependencies, precompiled = None, copts = [], **kwargs):
     """A rule's attributes. `precompiled` is "llvm", "mlir" or "clang", which it must depend on."""
@@ -13,9 +14,17 @@ def _compiling(dependencies, precompiled = None, copts = [], **kwargs):
         kwargs[dependencies] = kwargs.get(dependencies, []) + [header]
     return kwargs
 
-def cc_library(name, **kwargs):
+def _static_library(name, **kwargs):
     # The collectors register themselves, so a program must hold one copy of each library.
     _cc_library(name = name, linkstatic = True, **_compiling("implementation_deps", **kwargs))
+
+def cc_library(name, visibility = None, **kwargs):
+    # Tenure's own build has no headers but these, and so needs no second name for them.
+    if visibility == ["//visibility:public"] and native.repo_name():
+        public_headers(name = name, library = name + ".library", visibility = visibility)
+        _static_library(name + ".library", visibility = ["//visibility:private"], **kwargs)
+    else:
+        _static_library(name, visibility = visibility, **kwargs)
 
 def cc_binary(name, **kwargs):
     _cc_binary(name = name, **_compiling("deps", **kwargs))
@@ -23,8 +32,6 @@ def cc_binary(name, **kwargs):
 def cc_test(name, **kwargs):
     _cc_test(name = name, **_compiling("deps", **kwargs))
 
-# buildifier: disable=native-cc-info
-# buildifier: disable=native-cc-common
 def _without_libraries_impl(ctx):
     whole = cc_common.merge_cc_infos(cc_infos = [each[CcInfo] for each in ctx.attr.deps])
     omitted = {

@@ -1,5 +1,6 @@
 """Tenure as an installed tree, and as an archive of that tree."""
 
+load("@rules_cc//cc:defs.bzl", "CcInfo")
 load("@tenure_sdk//:facts.bzl", "LLVM_PREFIX", "PINNED_PREFIX")
 load("//bazel/llvm:labels.bzl", "LLVM_LABELS")
 load(":prefix.bzl", "PrefixInfo")
@@ -61,10 +62,9 @@ installation = rule(
     executable = True,
 )
 
-# buildifier: disable=native-cc-info
 def _header_of_impl(ctx):
     headers = ctx.attr.library[CcInfo].compilation_context.headers.to_list()
-    return [DefaultInfo(files = depset([each for each in headers if each.path.endswith(ctx.label.name)]))]
+    return [DefaultInfo(files = depset([each for each in headers if each.is_source and each.path.endswith(ctx.label.name)]))]
 
 header_of = rule(
     _header_of_impl,

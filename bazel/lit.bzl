@@ -1,5 +1,7 @@
 """Tests that LLVM's lit runs."""
 
+load("@rules_shell//shell:sh_test.bzl", "sh_test")
+
 _ALWAYS = ["@tenure_sdk//:bin/" + tool for tool in ["lit", "FileCheck", "not", "split-file"]]
 
 def lit_suite(name, srcs, tools = [], data = [], size = "small", tags = []):
@@ -16,9 +18,7 @@ def lit_suite(name, srcs, tools = [], data = [], size = "small", tags = []):
     tools = tools + [Label(tool) for tool in _ALWAYS]
     config = Label("//bazel:lit.cfg.py")
     for src in srcs:
-        # A consumer loads this file, and need not have rules_shell.
-        # buildifier: disable=native-sh-test
-        native.sh_test(
+        sh_test(
             name = src + ".test",
             size = size,
             tags = tags,

@@ -1,5 +1,7 @@
 """Compiles managed sources with the driver."""
 
+load("@rules_cc//cc:defs.bzl", "CcInfo", "cc_common")
+
 _CXX_SOURCES = ["cc", "cpp", "cxx"]
 _SOURCES = ["bc", "c", "ll", "mlir", "mlirbc"] + _CXX_SOURCES
 _HEADERS = ["h", "hh", "hpp", "inc"]
@@ -47,8 +49,6 @@ def _compile(ctx, arguments, inputs, output, verb):
         progress_message = verb + " managed code for %{output}",
     )
 
-# buildifier: disable=native-cc-info
-# buildifier: disable=native-cc-common
 def _managed_objects_impl(ctx):
     context = cc_common.merge_cc_infos(cc_infos = [each[CcInfo] for each in ctx.attr.deps]).compilation_context
     headers = depset([each for each in ctx.files.srcs if each.extension in _HEADERS], transitive = [context.headers])

@@ -1,7 +1,7 @@
 """Building the runtime, which a C program links without libstdc++."""
 
-load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
-load("@rules_cc//cc:defs.bzl", "cc_import", "cc_test")
+load("@rules_cc//cc:defs.bzl", "CcInfo", "cc_common", "cc_import", "cc_test")
+load("@rules_cc//cc:find_cc_toolchain.bzl", "find_cc_toolchain", "use_cc_toolchain")
 load(":cc.bzl", "cc_library")
 load(":release.bzl", "WRAP_LONG_JUMPS")
 
@@ -53,8 +53,6 @@ def _assertions_on_impl(_settings, _attr):
 
 _assertions_on = transition(implementation = _assertions_on_impl, inputs = [], outputs = ["//runtime:assertions"])
 
-# buildifier: disable=native-cc-info
-# buildifier: disable=native-cc-common
 def _with_assertions_impl(ctx):
     return [cc_common.merge_cc_infos(cc_infos = [each[CcInfo] for each in ctx.attr.deps])]
 
@@ -71,7 +69,6 @@ def runtime_test(name, deps, **kwargs):
     with_assertions(name = name + "_deps", testonly = True, deps = deps)
     cc_test(name = name, size = "small", deps = [name + "_deps", "@tenure_sdk//:gtest_main"], **kwargs)
 
-# buildifier: disable=native-cc-info
 def _runtime_archive_impl(ctx):
     inputs = depset(transitive = [each[CcInfo].linking_context.linker_inputs for each in ctx.attr.libraries])
     objects = [
@@ -82,7 +79,7 @@ def _runtime_archive_impl(ctx):
     ]
     archive = ctx.actions.declare_file(ctx.label.name + ".a")
     ctx.actions.run(
-        executable = find_cpp_toolchain(ctx).ar_executable,
+        executable = find_cc_toolchain(ctx).ar_executable,
         arguments = [ctx.actions.args().add("qcsD", archive).add_all(objects)],
         inputs = objects,
         outputs = [archive],
@@ -94,7 +91,7 @@ runtime_archive = rule(
     _runtime_archive_impl,
     doc = "NAME.a, with the objects of `libraries` and of all that they depend on.",
     attrs = {"libraries": attr.label_list()},
-    toolchains = use_cpp_toolchain(),
+    toolchains = use_cc_toolchain(),
 )
 
 def whole_runtime(name, libraries, deps = []):

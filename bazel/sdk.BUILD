@@ -1,5 +1,3 @@
-load("@bazel_tools//tools/cpp:unix_cc_toolchain_config.bzl", "cc_toolchain_config")
-load("@platforms//host:constraints.bzl", "HOST_CONSTRAINTS")
 load("@rules_cc//cc:defs.bzl", "cc_import", "cc_library", "cc_toolchain")
 load(
     ":facts.bzl",
@@ -17,8 +15,13 @@ load(
     "LLVM_VERSION",
     "PINNED_PREFIX",
 )
+load(":toolchain_config.bzl", "cc_toolchain_config")
 
-package(default_visibility = ["//visibility:public"])
+package(
+    default_visibility = ["//visibility:public"],
+    # Otherwise `includes` means -I in Bazel 9, and each use of these headers draws warnings.
+    features = ["system_include_paths"],
+)
 
 exports_files(glob([
     "bin/*",
@@ -163,11 +166,4 @@ cc_toolchain(
     strip_files = ":nothing",
     supports_param_files = True,
     toolchain_config = ":config",
-)
-
-toolchain(
-    name = "toolchain",
-    target_compatible_with = HOST_CONSTRAINTS,
-    toolchain = ":clang_toolchain",
-    toolchain_type = "@bazel_tools//tools/cpp:toolchain_type",
 )

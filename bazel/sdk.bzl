@@ -26,6 +26,11 @@ _TOOL_ROLES = {
 _OLDEST_LLVM = 21
 _NEWEST_LLVM = 22
 
+# The rule moved to rules_cc in Bazel 8. The copy in the rules_cc that Bazel 7 brings is out of date.
+_TOOLCHAIN_CONFIG = """load("%s:unix_cc_toolchain_config.bzl", _config = "cc_toolchain_config")
+cc_toolchain_config = _config
+""" % ("@bazel_tools//tools/cpp" if native.bazel_version.startswith("7.") else "@rules_cc//cc/private/toolchain")
+
 _PREFIX_TARGET = """load(%r, "prefix")
 prefix(name = "prefix", path = %r, visibility = ["//visibility:public"])
 """
@@ -127,6 +132,7 @@ def _sdk_impl(ctx):
         "PINNED_PREFIX": pinned,
     }
     ctx.file("facts.bzl", "".join(["%s = %r\n" % fact for fact in facts.items()]))
+    ctx.file("toolchain_config.bzl", _TOOLCHAIN_CONFIG)
     ctx.symlink(ctx.attr._build, "BUILD.bazel")
 
 tenure_sdk = repository_rule(
@@ -180,17 +186,19 @@ def _debian_headers_impl(ctx):
     package = _run(ctx, [ctx.path(ctx.attr._fetcher), ctx.attr.package, ctx.attr.sha256]).stdout.strip()
     ctx.extract(package, "parts")
     ctx.extract("parts/data.tar.xz")
-    ctx.file("BUILD.bazel", """cc_library(
-    name = %r,
+    ctx.file("BUILD.bazel", """load("@rules_cc//cc:defs.bzl", "cc_library")
+cc_library(
+    name = "headers",
+    features = ["system_include_paths"],
     hdrs = glob(["usr/include/**"]),
     includes = ["usr/include"],
     visibility = ["//visibility:public"],
 )
-""" % ctx.name)
+""")
 
 debian_headers = repository_rule(
     _debian_headers_impl,
-    doc = "A header-only library for Tenure's own checks that conda-forge lacks.",
+    doc = "The header-only library `:headers`, for Tenure's own checks, of a package that conda-forge lacks.",
     attrs = {
         "package": attr.string(doc = "Its path in the main pool of Debian's archive."),
         "sha256": attr.string(),

@@ -27,7 +27,9 @@ def tenure_setup(toolchain = False, offline = False):
         tenure_sdk(name = "tenure_sdk")
         tenure_cross_packages()
     if toolchain:
-        native.register_toolchains("@tenure_sdk//:toolchain", str(Label("//bazel:aarch64_toolchain")))
-    for name in _STUBS if offline else []:
+        native.register_toolchains(str(Label("//bazel:toolchain")), str(Label("//bazel:aarch64_toolchain")))
+
+    # Bazel 7 brings the other rule sets to a WORKSPACE, but not rules_shell.
+    for name in _STUBS if offline else ["rules_shell"]:
         if not native.existing_rule(name):
             _stub_repository(name = name)

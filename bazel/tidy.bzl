@@ -1,5 +1,6 @@
 """Runs clang-tidy as a cached build action: `./bazelw build --config=tidy //...`."""
 
+load("@rules_cc//cc:defs.bzl", "CcInfo", "cc_common")
 load("@tenure_sdk//:facts.bzl", "CLANG_FLAGS", "CLANG_RESOURCES", "LLVM_PREFIX")
 
 def _check(ctx, source, context):
@@ -23,8 +24,6 @@ def _check(ctx, source, context):
     )
     return stamp
 
-# buildifier: disable=native-cc-info
-# buildifier: disable=native-cc-common
 def _clang_tidy_impl(target, ctx):
     if CcInfo not in target:
         return []

@@ -3,6 +3,7 @@
 load(":labels.bzl", "CLANG_TARGETS", "LLVM_TARGETS", "MLIR_TARGETS", "MLIR_TD_FILES_TARGETS")
 
 _PACKAGE = """
+load("@rules_cc//cc:defs.bzl", "cc_library")
 package(default_visibility = ["//visibility:public"])
 cc_library(name = "whole", hdrs = glob(["include/**"]), includes = ["include"], linkopts = {linkopts})
 filegroup(name = "td_files", srcs = glob(["include/**/*.td"], allow_empty = True))

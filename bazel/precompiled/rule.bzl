@@ -4,16 +4,15 @@ Only Tenure's own toolchain gets them, and `--features=-precompiled_headers` tur
 clang-tidy reads each file without them, and so finds one that leaves out an #include.
 """
 
-load("@bazel_tools//tools/build_defs/cc:action_names.bzl", "ACTION_NAMES")
-load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
+load("@rules_cc//cc:action_names.bzl", "ACTION_NAMES")
+load("@rules_cc//cc:defs.bzl", "CcInfo", "cc_common")
+load("@rules_cc//cc:find_cc_toolchain.bzl", "find_cc_toolchain", "use_cc_toolchain")
 
 STANDARD = ["-std=c++20"]
 
 # clang refuses a header that was compiled otherwise, and Bazel may compile a file both ways.
 _PIC = ["-fPIC"]
 
-# buildifier: disable=native-cc-info
-# buildifier: disable=native-cc-common
 def _compile(ctx, toolchain):
     context = ctx.attr.library[CcInfo].compilation_context
     features = cc_common.configure_features(
@@ -50,10 +49,8 @@ def _compile(ctx, toolchain):
     )
     return source, output
 
-# buildifier: disable=native-cc-info
-# buildifier: disable=native-cc-common
 def _precompiled_header_impl(ctx):
-    toolchain = find_cpp_toolchain(ctx)
+    toolchain = find_cc_toolchain(ctx)
     files, flags = [], []
     if toolchain.toolchain_id.startswith("tenure-clang-") and "precompiled_headers" not in ctx.disabled_features:
         files = _compile(ctx, toolchain)
@@ -71,5 +68,5 @@ precompiled_header = rule(
         "library": attr.label(),
     },
     fragments = ["cpp"],
-    toolchains = use_cpp_toolchain(),
+    toolchains = use_cc_toolchain(),
 )

@@ -1,11 +1,11 @@
 """Tests of what a program prints."""
 
+load("@rules_shell//shell:sh_test.bzl", "sh_test")
+
 def output_test(name, program, command, status = 0):
     """Runs the files of `command` on the input PROGRAM.sprig, and expects PROGRAM.expected."""
     files = [program + ".expected", program + ".sprig"] + command
-
-    # buildifier: disable=native-sh-test
-    native.sh_test(
+    sh_test(
         name = name,
         size = "small",
         srcs = ["check.sh"],

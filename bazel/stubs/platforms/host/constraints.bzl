@@ -1,3 +1,5 @@
-"""The one kind of machine that Tenure builds on."""
+"""This machine, which runs Linux if Tenure builds on it."""
 
-HOST_CONSTRAINTS = ["@platforms//%s" % each for each in ["cpu:x86_64", "os:linux"]]
+load("@host_processor//:name.bzl", "PROCESSOR")
+
+HOST_CONSTRAINTS = ["@platforms//%s" % each for each in ["cpu:" + PROCESSOR, "os:linux"]]

@@ -1,4 +1,10 @@
-"""The rules that Bazel has built in."""
+"""The rules and providers that Bazel has built in."""
+
+load(":built_in.bzl", "BUILT_IN")
+
+# buildifier: disable=name-conventions
+CcInfo = BUILT_IN.info
+cc_common = BUILT_IN.common
 
 def cc_binary(**kwargs):
     # buildifier: disable=native-cc-binary
