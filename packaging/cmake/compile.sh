@@ -2,10 +2,11 @@
 # Stands in for the native compiler in a CMake build, and turns its command into the driver's.
 #
 # usage: compile.sh check ROOT COLLECTOR COMPILER FLAG... -o BITCODE -c SOURCE
-#        compile.sh finish ROOT COLLECTOR BITCODE FLAG...
+#        compile.sh finish ROOT COLLECTOR BITCODE LIST FLAG...
 #
 # ROOT is the unpacked archive. `check` makes a library to inline from, and notes its optimization
-# level beside it. `finish` compiles that library at the same level, with the driver's FLAGs.
+# level beside it. `finish` compiles that library at the same level, with the driver's FLAGs, and
+# inlines from the files on the lines of LIST.
 set -eu
 
 step=$1 root=$2 collector=$3 first=$4
@@ -15,6 +16,11 @@ build() { "$root/bin/tenure" build -shared "--collector=$collector" "$@"; }
 
 if [ "$step" = finish ]; then
   read -r level <"$first.level"
+  list=$1
+  shift
+  while IFS= read -r library; do
+    [ -z "$library" ] || set -- "$@" "--inline-from=$library"
+  done <"$list"
   build --emit=obj "$level" "$first.bc" "$@"
   exit
 fi

@@ -203,6 +203,15 @@ function(_tenure_copy_settings target)
   endforeach()
 endfunction()
 
+# Lists the bitcode that `target` inlines from in `path`.txt. `path`.stamp is newer than all of it.
+function(_tenure_list_libraries target path)
+  set(libraries "$<GENEX_EVAL:$<TARGET_PROPERTY:${target},TENURE_INLINED_>>")
+  set(libraries "$<$<NOT:$<CONFIG:Debug>>:${libraries}>")
+  file(GENERATE OUTPUT "${path}.txt" CONTENT "$<JOIN:${libraries},\n>\n")
+  add_custom_command(OUTPUT "${path}.stamp" COMMAND "${CMAKE_COMMAND}" -E touch "${path}.stamp"
+    DEPENDS "${path}.txt" "${libraries}" COMMENT "Checked the managed code of ${target}" VERBATIM)
+endfunction()
+
 # tenure_target_sources(TARGET FILE... [OPTIONS FLAG...])
 #
 # Compiles each file with the driver, and with the flags that the target gives a native file. The
@@ -220,20 +229,20 @@ function(tenure_target_sources target)
   if(NOT CMAKE_C_COMPILER_LOADED AND NOT CMAKE_CXX_COMPILER_LOADED)
     message(FATAL_ERROR "Enable C or CXX before tenure_target_sources, as with project(NAME C).")
   endif()
-  get_property(was_called TARGET ${target} PROPERTY TENURE_HELPERS_ SET)
-  if(NOT was_called)
-    cmake_language(EVAL CODE "cmake_language(DEFER CALL _tenure_finish_folder ${target})")
-  endif()
   _tenure_one_word_each("${given_OPTIONS}" options)
   get_property(root GLOBAL PROPERTY TENURE_ROOT_)
   get_property(platform GLOBAL PROPERTY TENURE_PLATFORM_)
   set(outputs "${CMAKE_CURRENT_BINARY_DIR}/${target}.tenure")
   file(MAKE_DIRECTORY "${outputs}")
-  set(libraries "$<GENEX_EVAL:$<TARGET_PROPERTY:${target},TENURE_INLINED_>>")
-  set(libraries "$<$<NOT:$<CONFIG:Debug>>:${libraries}>")
   set(for_config "")
   if(CMAKE_CONFIGURATION_TYPES)
     set(for_config ".$<CONFIG>")
+  endif()
+  set(libraries "${outputs}/libraries${for_config}")
+  get_property(was_called TARGET ${target} PROPERTY TENURE_HELPERS_ SET)
+  if(NOT was_called AND given_UNPARSED_ARGUMENTS)
+    _tenure_list_libraries(${target} "${libraries}")
+    cmake_language(EVAL CODE "cmake_language(DEFER CALL _tenure_finish_folder ${target})")
   endif()
   foreach(kind C CXX IR)
     set(helper_${kind} "")
@@ -272,7 +281,9 @@ function(tenure_target_sources target)
     if(CMAKE_INTERMEDIATE_DIR_STRATEGY STREQUAL "SHORT")
       set(pattern ".")
     endif()
-    if(NOT helper_${kind} OR pattern IN_LIST patterns_${kind})
+    # The search takes time for each object, so a helper has few.
+    list(LENGTH patterns_${kind} count)
+    if(NOT helper_${kind} OR pattern IN_LIST patterns_${kind} OR count EQUAL 32)
       _tenure_add_helper(${target} ${kind} ${language} "${options}" helper_${kind})
       set(patterns_${kind})
     endif()
@@ -285,10 +296,8 @@ function(tenure_target_sources target)
     add_custom_command(
       OUTPUT "${object}"
       COMMAND /bin/sh "${CMAKE_BINARY_DIR}/CMakeFiles/Tenure/compile.sh" finish "${root}"
-        "${TENURE_COLLECTOR}" "${bitcode}" ${platform} ${options}
-        "$<$<BOOL:${libraries}>:--inline-from=$<JOIN:${libraries},;--inline-from=>>"
-        -o "${object}"
-      DEPENDS "${bitcode}" "${libraries}"
+        "${TENURE_COLLECTOR}" "${bitcode}" "${libraries}.txt" ${platform} ${options} -o "${object}"
+      DEPENDS "${bitcode}" "${libraries}.stamp"
       COMMENT "Compiling managed code in ${source}"
       COMMAND_EXPAND_LISTS VERBATIM)
     target_sources(${target} PRIVATE "${object}")
