@@ -182,24 +182,17 @@ pinned_programs = repository_rule(
     },
 )
 
-def _debian_headers_impl(ctx):
+def _debian_package_impl(ctx):
     package = _run(ctx, [ctx.path(ctx.attr._fetcher), ctx.attr.package, ctx.attr.sha256]).stdout.strip()
     ctx.extract(package, "parts")
     ctx.extract("parts/data.tar.xz")
-    ctx.file("BUILD.bazel", """load("@rules_cc//cc:defs.bzl", "cc_library")
-cc_library(
-    name = "headers",
-    features = ["system_include_paths"],
-    hdrs = glob(["usr/include/**"]),
-    includes = ["usr/include"],
-    visibility = ["//visibility:public"],
-)
-""")
+    ctx.file("BUILD.bazel", ctx.attr.build_file_content)
 
-debian_headers = repository_rule(
-    _debian_headers_impl,
-    doc = "The header-only library `:headers`, for Tenure's own checks, of a package that conda-forge lacks.",
+debian_package = repository_rule(
+    _debian_package_impl,
+    doc = "The files of one of Debian's packages, for Tenure's own checks.",
     attrs = {
+        "build_file_content": attr.string(),
         "package": attr.string(doc = "Its path in the main pool of Debian's archive."),
         "sha256": attr.string(),
         "_fetcher": attr.label(default = Label("//bazel:fetch_debian_package.sh")),

@@ -6,9 +6,20 @@
 #include <llvm-c/Error.h>
 #include <llvm-c/TargetMachine.h>
 
+#include "tenure_error.h"
+
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+// Makes the collector that `json` describes known to the functions below, for the rest of the
+// process. Call it before any thread compiles. Returns null, or an error.
+LLVMErrorRef tenure_register_collector(const char *json);
+
+// Checks a module of managed IR, and leaves it as it is. Returns whether it is free of errors. Each
+// error and note goes to `handler`, unless that is null. `target` and `collector` are as below.
+bool tenure_check_module(LLVMModuleRef module, LLVMTargetMachineRef target, const char *collector,
+                         TenureDiagnosticHandler *handler, void *context);
 
 // Checks, optimizes and lowers a module of managed IR, at `target`'s optimization level. That same
 // target machine then emits it, through LLVMTargetMachineEmitToFile or its like.

@@ -3,11 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
-#include "absl/strings/strip.h"
 #include "collector/errors.h"
 #include "collector/strategy.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -32,7 +30,7 @@ class Fields {
   ~Fields() {
     for (const auto &[key, value] : object_) {
       if (known_.contains(key.str())) continue;
-      fail(key.str(), absl::StrCat("is not a field here; use ", absl::StrJoin(known_, ", ")));
+      fail(key.str(), "is not a field here; use " + llvm::join(known_, ", "));
     }
   }
 
@@ -62,12 +60,12 @@ class Fields {
     const json::Value *value = get(key);
     if (!value) return;
     if (!value->getAsObject()) return fail(key, "must be an object");
-    Fields fields(*value->getAsObject(), absl::StrCat(path_, key, "."), error_);
+    Fields fields(*value->getAsObject(), path_ + key + ".", error_);
     readFields(fields);
   }
 
   void fail(std::string_view key, std::string_view message) {
-    if (error_.empty()) error_ = absl::StrCat("'", path_, key, "' ", message);
+    if (error_.empty()) error_ = ("'" + llvm::Twine(path_) + key + "' " + message).str();
   }
 
  private:
@@ -139,8 +137,8 @@ void readOwnCollector(Fields &fields, Description &description) {
 std::string readDescription(const json::Object &object, Description &description) {
   std::optional<int64_t> version = object.getInteger("version");
   if (version != kFormatVersion) {
-    return absl::StrCat(version ? absl::StrCat("this is version ", *version) : "it has no version",
-                        "; this Tenure reads descriptions with \"version\": ", kFormatVersion);
+    return (version ? "this is version " + llvm::itostr(*version) : "it has no version") +
+           "; this Tenure reads descriptions with \"version\": " + llvm::itostr(kFormatVersion);
   }
   std::string error;
   {
@@ -157,8 +155,8 @@ std::string readDescription(const json::Object &object, Description &description
       description.name.clear();
       fields.read("interior_pointers_in_heap", description.interiorPointersInHeap);
     } else {
-      fields.fail("extends", absl::StrCat("must name a known collector, such as \"tenure\", and \"",
-                                          base, "\" is none"));
+      fields.fail("extends",
+                  "must name a known collector, such as \"tenure\", and \"" + base + "\" is none");
     }
     fields.read("name", description.name);
     if (!fields.has("name")) fields.fail("name", "is missing");
@@ -167,37 +165,36 @@ std::string readDescription(const json::Object &object, Description &description
   return error.empty() ? findInconsistency(description) : error;
 }
 
-absl::Status refusalOf(std::string_view fileName, std::string_view message) {
-  return absl::InvalidArgumentError(errorText(fileName, message));
-}
-
 }  // namespace
 
-absl::StatusOr<Description> parseDescription(std::string_view text, std::string_view fileName) {
-  absl::ConsumePrefix(&text, "\xEF\xBB\xBF");
+llvm::Expected<Description> parseDescription(llvm::StringRef text, llvm::StringRef fileName) {
+  text.consume_front("\xEF\xBB\xBF");
   if (text.size() > kMaxFileSize ||
       std::ranges::count_if(text, [](char c) { return c == '[' || c == '{'; }) > kMaxBrackets) {
-    return refusalOf(fileName,
-                     "this is too large or too deeply nested for a collector description");
+    return errorIn(fileName, "this is too large or too deeply nested for a collector description");
   }
   llvm::Expected<json::Value> root = json::parse(text);
-  if (!root) return refusalOf(fileName, "invalid JSON at " + llvm::toString(root.takeError()));
-  if (!root->getAsObject()) return refusalOf(fileName, "a collector description is a JSON object");
+  if (!root) return errorIn(fileName, "invalid JSON at " + llvm::toString(root.takeError()));
+  if (!root->getAsObject()) return errorIn(fileName, "a collector description is a JSON object");
   Description description;
   std::string error = readDescription(*root->getAsObject(), description);
-  if (!error.empty()) return refusalOf(fileName, error);
+  if (!error.empty()) return errorIn(fileName, error);
   return description;
 }
 
-absl::Status registerCollectorFile(const std::string &path) {
+llvm::Expected<const Description *> registerDescription(llvm::StringRef text,
+                                                        llvm::StringRef fileName) {
+  llvm::Expected<Description> description = parseDescription(text, fileName);
+  if (!description) return description.takeError();
+  if (llvm::Error error = registerCollector(*description))
+    return errorIn(fileName, llvm::toString(std::move(error)));
+  return findDescription(description->name);
+}
+
+llvm::Error registerCollectorFile(const std::string &path) {
   auto file = llvm::MemoryBuffer::getFile(path);
-  if (!file) return refusalOf(path, file.getError().message());
-  absl::StatusOr<Description> description = parseDescription((*file)->getBuffer(), path);
-  if (!description.ok()) return description.status();
-  if (llvm::Error error = registerCollector(*std::move(description))) {
-    return refusalOf(path, llvm::toString(std::move(error)));
-  }
-  return absl::OkStatus();
+  if (!file) return errorIn(path, file.getError().message());
+  return registerDescription((*file)->getBuffer(), path).takeError();
 }
 
 }  // namespace tenure

@@ -4,19 +4,19 @@
 #define TENURE_COLLECTOR_DESCRIPTION_READER_H_
 
 #include <string>
-#include <string_view>
 
-#include "absl/status/status.h"
-#include "absl/status/statusor.h"
 #include "collector/description.h"
+#include "llvm/Support/Error.h"
 
 namespace tenure {
 
 // An error starts with `fileName`, and names the line or the field.
-absl::StatusOr<Description> parseDescription(std::string_view text, std::string_view fileName);
+llvm::Expected<Description> parseDescription(llvm::StringRef text, llvm::StringRef fileName);
 
-// Reads the file, and registers its collector.
-absl::Status registerCollectorFile(const std::string &path);
+// These two also register the collector.
+llvm::Expected<const Description *> registerDescription(llvm::StringRef text,
+                                                        llvm::StringRef fileName);
+llvm::Error registerCollectorFile(const std::string &path);
 
 }  // namespace tenure
 

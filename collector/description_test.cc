@@ -18,7 +18,7 @@ std::tuple<bool, bool, bool> barriersOf(llvm::StringRef name) {
 }
 
 std::string errorOf(std::string_view json) {
-  return std::string(parseDescription(json, "gc.json").status().message());
+  return toString(parseDescription(json, "gc.json").takeError());
 }
 
 std::string errorOfFields(const std::string &fields) {
@@ -102,7 +102,7 @@ TEST(Strategy, BarriersAloneHideNoStrategyOfTheirName) {
 }
 
 TEST(Reader, ReadsEveryFieldOfVersionOne) {
-  absl::StatusOr<Description> read = parseDescription(
+  llvm::Expected<Description> read = parseDescription(
       "\xEF\xBB\xBF"
       R"({
     "version": 1, "name": "mine", "moves": false, "interior_pointers_in_heap": true,
@@ -112,7 +112,7 @@ TEST(Reader, ReadsEveryFieldOfVersionOne) {
                  "young_range": "y", "copy": "c", "clear": "z"},
     "elisions": {"values_outside_heap": true, "young_objects_up_to": 512}})",
       "gc.json");
-  ASSERT_TRUE(read.ok()) << read.status();
+  ASSERT_EQ(toString(read.takeError()), "");
   EXPECT_THAT(
       *read, testing::FieldsAre(
                  "mine", "tenure-roots", false, Description::Roots::kStackTables,
@@ -123,12 +123,12 @@ TEST(Reader, ReadsEveryFieldOfVersionOne) {
 }
 
 TEST(Reader, ReadsGuardsAndHolders) {
-  absl::StatusOr<Description> read = parseDescription(
+  llvm::Expected<Description> read = parseDescription(
       R"({"version": 1, "name": "mine", "allocation": {"function": "a"},
           "barriers": {"load": "l", "before_store": "b", "after_store": "s", "take_holder": true},
           "guards": {"load": "moving", "before_store": "marking", "after_store": "logging"}})",
       "gc.json");
-  ASSERT_TRUE(read.ok()) << read.status();
+  ASSERT_EQ(toString(read.takeError()), "");
   EXPECT_THAT(read->guards, testing::FieldsAre("moving", "marking", "logging"));
   EXPECT_TRUE(read->barriersTakeHolder);
 }
@@ -136,7 +136,7 @@ TEST(Reader, ReadsGuardsAndHolders) {
 TEST(Reader, PermitsNoElisionByDefault) {
   auto read =
       parseDescription(R"({"version": 1, "name": "m", "allocation": {"function": "a"}})", "");
-  ASSERT_TRUE(read.ok()) << read.status();
+  ASSERT_EQ(toString(read.takeError()), "");
   EXPECT_THAT(read->elisions, testing::FieldsAre(false, 0));
 }
 

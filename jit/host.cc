@@ -3,9 +3,13 @@
 #include <dlfcn.h>
 #include <link.h>
 
+#include <cstring>
+
+#include "collector/admission.h"
 #include "collector/managed_names.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "transforms/ir/diagnostics.h"
 
 namespace tenure::jit {
 namespace {
@@ -13,6 +17,8 @@ namespace {
 using namespace llvm;
 
 void *findInHost(const std::string &name) { return dlsym(RTLD_DEFAULT, name.c_str()); }
+
+#define TENURE_HOST_FUNCTION(name) reinterpret_cast<decltype(&(name))>(findInHost(#name))
 
 }  // namespace
 
@@ -42,6 +48,28 @@ TenureLayout *findLayoutInHost(const GlobalVariable &layout) {
 
 bool hostHasRuntimeOf(const Description &collector) {
   return findInHost(collector.linkSymbol()) != nullptr;
+}
+
+std::string whyHostRefuses(const Description &collector) {
+  std::string lead = "this is for the collector " + quote(collector.name);
+  auto *collectorInUse = TENURE_HOST_FUNCTION(tenure_collector_in_use);
+  TenureTagging tagging = {};
+  const char *used = collectorInUse ? collectorInUse(&tagging) : nullptr;
+  if (used && used != collector.name)
+    return lead + ", and the process runs " + quote(used) + "; a process has one collector";
+  if (used && memcmp(&tagging, &collector.tagging, sizeof tagging) != 0)
+    return lead + ", and the process runs one of that name with other tags; describe it once";
+  if (!collectorInUse || !hostHasRuntimeOf(collector))
+    return lead + ", and the process does not export its runtime; link that, with -rdynamic";
+  auto *hasBadSetting = TENURE_HOST_FUNCTION(tenure_has_bad_setting);
+  char why[256];
+  return !used && hasBadSetting && hasBadSetting(why, sizeof why) ? why : "";
+}
+
+void registerImage(const TenureImage *image) { TENURE_HOST_FUNCTION(tenure_register_image)(image); }
+
+void unregisterImage(const TenureImage *image) {
+  TENURE_HOST_FUNCTION(tenure_unregister_image)(image);
 }
 
 std::string hostCollector() {

@@ -20,12 +20,8 @@ using namespace llvm::orc;
 using namespace tenure::jit;
 
 Error checkModule(const Module &module, const Description &collector) {
-  if (!hostHasRuntimeOf(collector)) {
-    return errorIn(module.getModuleIdentifier(),
-                   "this is for the collector " + quote(collector.name) +
-                       ", and the process does not export its runtime; link that, with "
-                       "-rdynamic");
-  }
+  if (std::string why = whyHostRefuses(collector); !why.empty())
+    return errorIn(module.getModuleIdentifier(), why);
   for (const GlobalVariable &global : module.globals()) {
     if (global.isThreadLocal() && holdsReferences(global.getValueType())) {
       return errorIn(module.getModuleIdentifier(),
@@ -136,6 +132,15 @@ class Compiler {
   }
 
  private:
+  Error compareClaims(const Module &module, TargetMachine &target,
+                      MaterializationResponsibility &link) const {
+    Expected<std::vector<Claim>> claims = claimsOf(module, target);
+    if (!claims) return claims.takeError();
+    Owner owner = 0;
+    if (Error error = link.withResourceKeyDo([&](Owner key) { owner = key; })) return error;
+    return registrar_->claims().add(owner, *claims);
+  }
+
   Error compile(Module &module, MaterializationResponsibility &link) const {
     if (isLowered(module)) {
       return errorIn(module.getModuleIdentifier(),
@@ -151,10 +156,9 @@ class Compiler {
     if (!target) return target.takeError();
     if (Error error = prepareModule(module, **target, hostCollector_)) return error;
     const Description *collector = collectorOf(module);
-    if (collector) {
-      if (Error error = checkModule(module, *collector)) return error;
-      module.setModuleFlag(Module::Error, kRegisteredByHostFlag, 1U);
-    }
+    if (Error error = collector ? checkModule(module, *collector) : Error::success()) return error;
+    if (Error error = compareClaims(module, **target, link)) return error;
+    if (collector) module.setModuleFlag(Module::Error, kRegisteredByHostFlag, 1U);
     keepDefinitions(module);
     std::vector<std::string> replacedLayouts = dropReplacedDefinitions(module);
     allowAnyDistance(module);

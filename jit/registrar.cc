@@ -1,6 +1,7 @@
 #include "jit/registrar.h"
 
 #include "collector/managed_names.h"
+#include "jit/host.h"
 #include "llvm/ExecutionEngine/JITLink/JITLink.h"
 
 namespace tenure::jit {
@@ -139,17 +140,17 @@ Error Registrar::notifyEmitted(Link &link) {
     auto *roots = new TenureGlobalRoot[count];
     image->roots_end = std::copy_n(image->roots_begin, count, roots);
     image->roots_begin = roots;
-    tenure_register_image(image);
+    registerImage(image);
   }
 
   // That may wait for a collection, so it is done under no lock of the JIT's.
   auto image = std::make_unique<TenureImage>(module->image);
-  tenure_register_image(image.get());
+  registerImage(image.get());
   Error error = link.withResourceKeyDo([&](Owner key) {
     std::scoped_lock lock(mutex_);
     images_[key].push_back(std::move(image));
   });
-  if (error) tenure_unregister_image(image.get());
+  if (error) unregisterImage(image.get());
   return error;
 }
 
@@ -165,8 +166,9 @@ Error Registrar::notifyRemovingResources(orc::JITDylib & /*library*/, Owner owne
     images = std::move(images_[owner]);
     images_.erase(owner);
   }
-  for (const std::unique_ptr<TenureImage> &image : images) tenure_unregister_image(image.get());
+  for (const std::unique_ptr<TenureImage> &image : images) unregisterImage(image.get());
   layouts_.changeOwner(owner, 0);
+  claims_.remove(owner);
   return Error::success();
 }
 
@@ -176,6 +178,7 @@ void Registrar::notifyTransferringResources(orc::JITDylib & /*library*/, Owner t
   images_.erase(from);
   for (std::unique_ptr<TenureImage> &image : moved) images_[to].push_back(std::move(image));
   layouts_.changeOwner(from, to);
+  claims_.changeOwner(from, to);
 }
 
 }  // namespace tenure::jit

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "collector/description.h"
+#include "jit/claim_table.h"
 #include "jit/lasting_data.h"
 #include "llvm/ExecutionEngine/Orc/LinkGraphLinkingLayer.h"
 
@@ -26,6 +27,7 @@ class Registrar : public llvm::orc::LinkGraphLinkingLayer::Plugin {
   using Link = llvm::orc::MaterializationResponsibility;
 
   LayoutTable &layouts() { return layouts_; }
+  ClaimTable &claims() { return claims_; }
 
   // Announces a managed module, before it is linked.
   void expect(Link &link, const Description &collector, LastingData lasting);
@@ -49,6 +51,7 @@ class Registrar : public llvm::orc::LinkGraphLinkingLayer::Plugin {
   std::unique_ptr<Pending> take(Link &link);
 
   LayoutTable layouts_;
+  ClaimTable claims_;
   std::mutex mutex_;
   llvm::DenseMap<Link *, std::unique_ptr<Pending>> pending_;
   llvm::DenseMap<Owner, std::vector<std::unique_ptr<TenureImage>>> images_;

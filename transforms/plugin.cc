@@ -21,9 +21,9 @@ namespace {
 llvm::cl::list<std::string> collectorFiles(
     "tenure-collector-file", llvm::cl::desc("Register the collector that this JSON file describes"),
     llvm::cl::value_desc("file"), llvm::cl::callback([](const std::string &path) {
-      absl::Status status = tenure::registerCollectorFile(path);
-      if (status.ok()) return;
-      llvm::errs() << status.message() << "\n";
+      llvm::Error error = tenure::registerCollectorFile(path);
+      if (!error) return;
+      llvm::errs() << toString(std::move(error)) << "\n";
       exit(1);
     }));
 

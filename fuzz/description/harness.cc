@@ -66,11 +66,11 @@ void requireHeld(const json::Object &written, const json::Object &held) {
 
 void run(std::string_view input) {
   show("the description", input);
-  absl::StatusOr<Description> description = parseDescription(input, "file.json");
-  if (!description.ok()) {
-    show("its refusal", description.status().message());
-    return require(description.status().message().starts_with("file.json: error: "),
-                   "the error does not name the file");
+  llvm::Expected<Description> description = parseDescription(input, "file.json");
+  if (!description) {
+    std::string refusal = toString(description.takeError());
+    show("its refusal", refusal);
+    return require(refusal.starts_with("file.json: error: "), "the error does not name the file");
   }
   json::Value root = llvm::cantFail(json::parse(input.substr(input.find('{'))));
   json::Object &written = *root.getAsObject();

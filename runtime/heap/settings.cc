@@ -1,10 +1,12 @@
 #include "runtime/heap/settings.h"
 
 #include <algorithm>
+#include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 
+#include "collector/admission.h"
 #include "runtime/base/fatal.h"
 #include "runtime/base/numbers.h"
 #include "runtime/platform/cgroup.h"
@@ -21,58 +23,79 @@ const char *variable(const char *name) {
   return value && *value ? value : nullptr;
 }
 
-bool flag(const char *name) {
+// A bad value, and what to write instead.
+struct Complaint {
+  [[gnu::format(printf, 2, 3)]] void set(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    if (!*text) vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+  }
+
+  char text[256] = "";
+};
+
+bool flag(const char *name, Complaint &complaint) {
   const char *text = variable(name);
   std::optional<uint64_t> value = text ? parseCount(text) : 0;
-  if (!value || *value > 1) fatal("%s=%s is neither 0 nor 1", name, text);
-  return *value == 1;
+  if (!value || *value > 1) complaint.set("%s=%s is neither 0 nor 1", name, text);
+  return value == 1;
 }
 
-uint64_t pauseGoalFrom(const char *text) {
+uint64_t pauseGoalFrom(const char *text, Complaint &complaint) {
   if (strcmp(text, "off") == 0) return 0;
   uint64_t time = parseTime(text).value_or(0);
   if (time < 100'000 || time > 10'000'000'000) {
-    fatal("TENURE_PAUSE=%s is neither off nor a time from 100us to 10s; write it like 500us or 5ms",
-          text);
+    complaint.set(
+        "TENURE_PAUSE=%s is neither off nor a time from 100us to 10s; write it like 500us or 5ms",
+        text);
   }
   return time;
 }
 
-}  // namespace
-
-Settings Settings::fromEnvironment() {
+Settings readSettings(Complaint &complaint) {
   Settings settings;
   if (const char *text = variable("TENURE_HEAP")) {
     std::optional<uint64_t> size = parseSize(text);
-    if (!size || *size < kMinHeapLimit || *size > kMaxHeapLimit) {
-      fatal("TENURE_HEAP=%s is not a size from 256K to 4T; write it like 128M or 2G", text);
+    if (!size || *size < Settings::kMinHeapLimit || *size > kMaxHeapLimit) {
+      complaint.set("TENURE_HEAP=%s is not a size from 256K to 4T; write it like 128M or 2G", text);
     }
-    settings.heapLimit = *size;
+    settings.heapLimit = size.value_or(0);
   } else {
     // A group's limit also covers stacks, malloc and side tables, and passing it ends the process.
     settings.heapLimit =
-        std::max(std::min(physicalMemory(), cgroupMemoryLimit() / 4 * 3), kMinHeapLimit);
+        std::max(std::min(physicalMemory(), cgroupMemoryLimit() / 4 * 3), Settings::kMinHeapLimit);
     settings.heapLimitIsDefault = true;
   }
   if (const char *text = variable("TENURE_STRESS")) {
     std::optional<uint64_t> interval = parseCount(text);
     if (!interval) {
-      fatal("TENURE_STRESS=%s is not a count; N collects at every Nth allocation", text);
+      complaint.set("TENURE_STRESS=%s is not a count; N collects at every Nth allocation", text);
     }
-    settings.stressInterval = *interval;
+    settings.stressInterval = interval.value_or(0);
   }
-  if (const char *text = variable("TENURE_PAUSE")) settings.pauseGoal = pauseGoalFrom(text);
+  if (const char *text = variable("TENURE_PAUSE"))
+    settings.pauseGoal = pauseGoalFrom(text, complaint);
   if (const char *text = variable("TENURE_WORKERS")) {
     settings.workers = parseCount(text).value_or(0);
-    if (settings.workers == 0 || settings.workers > kMaxWorkers)
-      fatal("TENURE_WORKERS=%s is not a count from 1 to %zu", text, kMaxWorkers);
+    if (settings.workers == 0 || settings.workers > Settings::kMaxWorkers)
+      complaint.set("TENURE_WORKERS=%s is not a count from 1 to %zu", text, Settings::kMaxWorkers);
   }
-  settings.verifies = flag("TENURE_VERIFY");
-  settings.printStatistics = flag("TENURE_STATS");
+  settings.verifies = flag("TENURE_VERIFY", complaint);
+  settings.printStatistics = flag("TENURE_STATS", complaint);
   if (isPrivileged()) return settings;
   settings.statisticsPath = variable("TENURE_STATS_FILE");
   settings.tracePath = variable("TENURE_TRACE");
   settings.snapshotPath = variable("TENURE_SNAPSHOT");
+  return settings;
+}
+
+}  // namespace
+
+Settings Settings::fromEnvironment() {
+  Complaint complaint;
+  Settings settings = readSettings(complaint);
+  if (*complaint.text) fatal("%s", complaint.text);
   return settings;
 }
 
@@ -101,3 +124,9 @@ void Settings::outOfMemory(size_t request, size_t live, size_t queuedFinalizers)
 }
 
 }  // namespace tenure
+
+bool tenure_has_bad_setting(char *why, size_t size) {
+  tenure::Complaint complaint;
+  tenure::readSettings(complaint);
+  return snprintf(why, size, "%s", complaint.text) != 0;
+}

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstring>
 
+#include "collector/admission.h"
 #include "runtime/base/assertions.h"
 #include "runtime/platform/loader.h"
 #include "runtime/platform/publication.h"
@@ -33,6 +34,12 @@ const char *collectorName() { return programCollector; }
 }  // namespace tenure
 
 using namespace tenure;
+
+const char *tenure_collector_in_use(TenureTagging *used) {
+  if (!hasStarted()) return nullptr;
+  *used = tagging();
+  return programCollector;
+}
 
 void tenure_register_image(const TenureImage *image) {
   // Objects may outlive a library's last dlclose, and their layouts and static objects are in it.

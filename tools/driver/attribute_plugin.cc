@@ -16,7 +16,7 @@ namespace {
 
 absl::StatusOr<Finished> compile(const std::string &path, const Options &options,
                                  const Installation &installation) {
-  absl::StatusOr<Input> input = readInput(path);
+  absl::StatusOr<Input> input = readInput({path});
   if (!input.ok()) return input.status();
   if (input->kind != InputKind::kCxx) {
     return failureIn(path, "a plugin is written in C++; give a .cc or .cpp file");

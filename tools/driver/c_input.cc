@@ -1,5 +1,6 @@
 #include "tools/driver/c_input.h"
 
+#include "absl/strings/escaping.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 #include "tools/driver/errors.h"
@@ -9,6 +10,23 @@
 #include "transforms/target/target.h"
 
 namespace tenure::driver {
+
+namespace {
+
+// clang reads the text from a file with no name, and is told the name that the caller gave it.
+absl::StatusOr<Finished> compileText(Words command, const Input &source) {
+  llvm::StringRef text = source.contents->getBuffer();
+  text.consume_front("\xEF\xBB\xBF");
+  absl::StatusOr<Descriptor> file = createTemporaryFile(
+      absl::StrCat("#line 1 \"", absl::CEscape(source.path), "\"\n", text.str()));
+  if (!file.ok()) return file.status();
+  std::string folder = llvm::sys::path::parent_path(source.path).str();
+  llvm::append_values(command, "-iquote", folder.empty() ? "." : folder,
+                      source.kind == InputKind::kCxx ? "-xc++" : "-xc");
+  return compileWithClang(std::move(command), file->path());
+}
+
+}  // namespace
 
 absl::StatusOr<Finished> compileWithClang(Words command, const std::string &path) {
   llvm::append_values(command, "-c", "-fno-crash-diagnostics", "-fintegrated-cc1", "-MD", "-MT",
@@ -57,10 +75,12 @@ absl::StatusOr<CompiledSource> compileToIr(const Input &source, const Options &o
   // libstdc++ would find features of the host's libc among them.
   if (!isCxx && hasHeaders && !installation.isCross())
     llvm::append_range(command, hostHeaderFlags());
-  absl::StatusOr<Finished> clang = compileWithClang(std::move(command), source.path);
+  absl::StatusOr<Finished> clang = source.isFile ? compileWithClang(std::move(command), source.path)
+                                                 : compileText(std::move(command), source);
   if (!clang.ok()) return clang.status();
   return CompiledSource{
-      {source.path, source.kind, llvm::MemoryBuffer::getMemBufferCopy(clang->product, source.path)},
+      {source.path, source.kind, llvm::MemoryBuffer::getMemBufferCopy(clang->product, source.path),
+       source.isFile},
       std::move(clang->rule)};
 }
 

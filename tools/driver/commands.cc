@@ -27,7 +27,7 @@ namespace {
 
 absl::Status registerCollectors(const Options &options) {
   for (const std::string &path : options.collectorFiles) {
-    if (absl::Status status = registerCollectorFile(path); !status.ok()) return status;
+    if (llvm::Error error = registerCollectorFile(path)) return failure(toString(std::move(error)));
   }
   if (options.collector.empty() || findCollector(options.collector)) return absl::OkStatus();
   auto strategy = getStrategy(options.collector);

@@ -96,29 +96,33 @@ bool isSamePlace(const std::string &one, const std::string &other) {
 
 }  // namespace
 
-absl::StatusOr<Input> readInput(const std::string &path) {
-  if (std::error_code error = fs::access(path, fs::AccessMode::Exist)) {
+absl::StatusOr<Input> readInput(const capi::Source &source) {
+  const std::string &path = source.name;
+  if (std::error_code error = fs::access(path, fs::AccessMode::Exist); error && !source.contents) {
     bool looksLikeFile = llvm::sys::path::has_extension(path);
     return failureIn(path, error.message(),
                      looksLikeFile ? "" : "; a program's arguments go after --");
   }
   absl::StatusOr<InputKind> kind = kindOf(path);
   if (!kind.ok()) return kind.status();
-  auto file = llvm::MemoryBuffer::getFile(path);
+  auto file = source.contents ? llvm::MemoryBuffer::getMemBuffer(*source.contents, path)
+                              : llvm::MemoryBuffer::getFile(path);
   if (!file) return failureIn(path, file.getError().message());
 
   // clang's -flto writes bitcode under an object's name.
   if (*kind == InputKind::kObject &&
       llvm::identify_magic((*file)->getBuffer()) == llvm::file_magic::bitcode)
     kind = InputKind::kLlvm;
+  if (*kind != InputKind::kLlvm && !source.marks.empty())
+    return failureIn(path, "only LLVM IR takes marks; write the attributes in the source");
   if (*kind != InputKind::kLlvm && *kind != InputKind::kMlir)
-    return Input{path, *kind, std::move(*file)};
+    return Input{path, *kind, std::move(*file), !source.contents};
   llvm::Expected<StringRef> text =
       checkedInput(**file, *kind == InputKind::kMlir ? Language::kMlir : Language::kLlvm);
   if (!text) return failure(llvm::toString(text.takeError()));
   if (text->size() != (*file)->getBufferSize())
     *file = llvm::MemoryBuffer::getMemBufferCopy(*text, path);
-  return Input{path, *kind, std::move(*file)};
+  return Input{path, *kind, std::move(*file), !source.contents, source.marks};
 }
 
 absl::StatusOr<Descriptor> createTemporaryFile(std::string_view contents) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "capi/request.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "tools/driver/system.h"
 
@@ -20,9 +21,11 @@ struct Input {
   std::string path;
   InputKind kind;
   std::unique_ptr<llvm::MemoryBuffer> contents;  // Text has no byte-order mark.
+  bool isFile = true;
+  std::vector<capi::Mark> marks = {};
 };
 
-absl::StatusOr<Input> readInput(const std::string &path);
+absl::StatusOr<Input> readInput(const capi::Source &source);
 
 // A file in the system's temporary folder that has no name, and so goes with its last descriptor.
 // Children inherit this one.

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "capi/request.h"
 
 namespace tenure::driver {
 
@@ -37,6 +38,10 @@ struct Options {
   std::vector<std::string> queries;  // The flags of `config`.
   std::string linkTimeFlag;          // For `config`: clang's -flto or -flto=thin.
   std::vector<std::string> programArguments;
+
+  // What only the C API gives.
+  std::vector<capi::Source> sources;  // One for each input.
+  bool isForJit = false;
 };
 
 // `arguments` does not include the program's name. An error is one of usage.

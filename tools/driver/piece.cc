@@ -51,6 +51,7 @@ absl::Status compileSource(Piece &piece, const Input &input, const Options &opti
   piece.wasCompiled = unit.isCompiled();
   piece.definesMain = unit.definesMain();
   piece.callsMlirSupport = input.kind == InputKind::kMlir && unit.callsMlirSupport();
+  if (options.isForJit) return setContents(piece, unit.tryForJit());
   piece.claims = unit.stateClaims();
   if (options.command == Command::kCheck) return unit.check();
   if (!joinsInputs(options)) return setContents(piece, unit.compile(productOf(options)));
@@ -86,12 +87,12 @@ absl::Status fill(Piece &piece, const Input &input, const Options &options) {
 
 }  // namespace
 
-absl::StatusOr<Piece> makePiece(const std::string &path, const Options &options) {
-  CrashGuard guard(path);
-  absl::StatusOr<Input> input = readInput(path);
+absl::StatusOr<Piece> makePiece(const capi::Source &source, const Options &options) {
+  CrashGuard guard(source.name);
+  absl::StatusOr<Input> input = readInput(source);
   if (!input.ok()) return input.status();
   Piece piece;
-  piece.path = path;
+  piece.path = source.name;
   piece.kind = input->kind;
   if (absl::Status status = fill(piece, *input, options); !status.ok()) return status;
   return piece;

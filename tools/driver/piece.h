@@ -16,6 +16,7 @@ struct Piece {
   InputKind kind = InputKind::kObject;
 
   // What --emit asks for, or an object. If it `isPacked`, bitcode that is to be joined with others.
+  // For a JIT, it is bitcode from before any optimization.
   std::string contents;
   bool isPacked = false;
   std::map<std::string, std::string> flags;  // As Unit::flags gives them.
@@ -29,7 +30,7 @@ struct Piece {
   std::string rule;           // For make.
 };
 
-absl::StatusOr<Piece> makePiece(const std::string &path, const Options &options);
+absl::StatusOr<Piece> makePiece(const capi::Source &source, const Options &options);
 
 // Compiles packed modules as one, to what --emit asks for or to an object.
 absl::StatusOr<std::string> compileTogether(const std::string &name,

@@ -17,7 +17,8 @@ using llvm::any_of;
 absl::Status Program::addInputs() {
   std::vector<absl::StatusOr<Piece>> made(options_.inputs.size());
   absl::Status status = runJobs(made.size(), [&](size_t index) {
-    made[index] = makePiece(options_.inputs[index], options_);
+    made[index] = options_.sources.empty() ? makePiece({options_.inputs[index]}, options_)
+                                           : makePiece(options_.sources[index], options_);
     return made[index].status();
   });
   for (absl::StatusOr<Piece> &piece : made) {

@@ -14,6 +14,7 @@
 #include "tools/driver/errors.h"
 #include "tools/driver/handler.h"
 #include "tools/driver/llvm_input.h"
+#include "tools/driver/marks.h"
 #include "tools/driver/mlir_input.h"
 #include "tools/driver/parts.h"
 #include "transforms/analysis/addresses.h"
@@ -59,7 +60,8 @@ absl::Status Unit::load() {
   if (!module.ok()) return module.status();
   module_ = *std::move(module);
   module_->setModuleIdentifier(input_.path);
-  if (input_.kind == InputKind::kMlir) module_->setSourceFileName(input_.path);
+  if (input_.kind == InputKind::kMlir || !input_.isFile) module_->setSourceFileName(input_.path);
+  if (absl::Status status = applyMarks(input_.marks, *module_); !status.ok()) return status;
   auto target = chooseTarget(input_.path, module_->getTargetTriple().str(), options_);
   if (!target.ok()) return target.status();
   target_ = *std::move(target);
@@ -211,6 +213,12 @@ absl::StatusOr<std::string> Unit::compile(Emit emit) {
            stream);
   if (!errors_.empty()) return failure(errors_);
   return output.str().str();
+}
+
+absl::StatusOr<std::string> Unit::tryForJit() {
+  std::string bitcode = bitcodeOf(*module_);
+  absl::StatusOr<std::string> object = compile(Emit::kObject);
+  return object.ok() ? bitcode : object;
 }
 
 }  // namespace tenure::driver

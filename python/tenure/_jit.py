@@ -1,0 +1,210 @@
+"""Managed code in this process."""
+
+import contextlib
+import ctypes
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from ctypes import byref, c_char_p, c_size_t, c_void_p
+from typing import Any
+
+from ._errors import refusal
+from ._library import CSymbol, c_string, destroy_with, library
+from ._reports import OnDiagnostic, reporting
+from ._signatures import Signature, from_native, to_native
+from ._source import SourceLike, for_c
+
+
+class _Calls(threading.local):
+    def __init__(self) -> None:
+        # For each call of native code that is under way, the exceptions of its callbacks.
+        self.raised: list[list[BaseException]] = []
+
+    @contextlib.contextmanager
+    def native(self) -> Iterator[None]:
+        self.raised.append([])
+        try:
+            yield
+        finally:
+            raised = self.raised.pop()
+        if raised:
+            raise raised[0]
+
+
+_calls = _Calls()
+
+
+class Module:
+    """What `Jit.add` made of a source."""
+
+    def __init__(self, jit: "Jit", number: int) -> None:
+        self._jit = jit
+        self._number = number
+
+    def remove(self) -> None:
+        """Frees its code and globals. It is an error while it runs, or another module uses it."""
+        self._jit._remove(self._number)
+
+
+class Function:
+    """A function of a JIT. Integers are signed, an i1 is a bool, and a ptr is an int or None."""
+
+    def __init__(self, jit: "Jit", name: str, symbol: CSymbol) -> None:
+        self.name = name
+        self.type: str = symbol.type.decode(errors="replace")
+        self._jit = jit
+        self._module: int = symbol.module
+        self._signature = Signature.parse(self.type, name)
+        self._call = self._signature.prototype()(symbol.address)
+
+    def __call__(self, *arguments: Any) -> Any:
+        kinds = self._signature.parameters
+        if len(arguments) != len(kinds):
+            raise TypeError(f"'{self.name}' is {self.type}, and got {len(arguments)} arguments")
+        converted = list(map(to_native, kinds, arguments))
+        with self._jit._in_use(self._module), _calls.native():
+            return from_native(self._signature.result, self._call(*converted))
+
+
+class Jit:
+    """Modules that can be added, run and removed. `Compiler.jit` makes one.
+
+    It lasts until it is closed, by `close` or a `with`, or until nothing refers to it or to its
+    modules and functions.
+    """
+
+    def __init__(self, compiler: int, on_diagnostic: OnDiagnostic | None) -> None:
+        self._handle = c_void_p()
+        library().tenure_create_jit(compiler, byref(self._handle))
+        self._destroy = destroy_with(self, library().tenure_destroy_jit, self._handle)
+        self._on_diagnostic = on_diagnostic
+        self._lock = threading.RLock()
+        # The uses under way of each module. Number 0 stands for the JIT itself.
+        self._uses = {0: 0}
+        self._callbacks: list[object] = []
+
+    def add(self, source: SourceLike) -> Module:
+        """Checks the source and adds it. It may use the symbols of modules that come later."""
+        number = c_size_t()
+        with self._in_use(), reporting(self._on_diagnostic):
+            library().tenure_jit_add(self._handle, for_c([source]), byref(number))
+            with self._lock:
+                self._uses[number.value] = 0
+        return Module(self, number.value)
+
+    def define(self, name: str, value: Callable[..., Any] | int, type: str | None = None) -> None:
+        """Gives modules a symbol: an address, or a Python function of a type like "i64 (ptr)".
+
+        If the function raises, it returns zero, and so do those that the same call reaches later.
+        The exception is raised when the JIT's code has returned to Python.
+        """
+        if isinstance(value, int):
+            address: object = value
+        elif type is None:
+            raise TypeError(f"give the type of '{name}', as in \"void (i64)\"")
+        else:
+            signature = Signature.parse(type, name)
+            address = signature.prototype()(_callback(value, signature))
+        with self._in_use():
+            library().tenure_jit_define(self._handle, c_string(name), address)
+        self._callbacks.append(address)
+
+    def load_library(self, path: str | os.PathLike[str]) -> None:
+        """Gives modules the symbols of a shared library. A `str` with no slash is searched for."""
+        found = path if isinstance(path, str) else os.path.abspath(path)
+        with self._in_use():
+            library().tenure_jit_load_library(self._handle, c_string(found))
+
+    def address(self, name: str) -> int:
+        """Links what the symbol needs, and gives its address."""
+        return int(self._look_up(name).address)
+
+    def __getitem__(self, name: str) -> Function:
+        """Links what the function needs, and gives it as a Python callable."""
+        symbol = self._look_up(name)
+        if not symbol.type:
+            raise refusal(f"'{name}' is a variable; use `address`")
+        return Function(self, name, symbol)
+
+    def run(self, *arguments: str) -> int:
+        """Calls `main`, and returns its result. Its output stays in order with Python's."""
+        main = self["main"]
+        words = [b"main", *map(c_string, arguments)]
+        environment = c_void_p.in_dll(ctypes.CDLL(None), "environ")
+        given = len(words), (c_char_p * (len(words) + 1))(*words), environment
+        sys.stdout.flush()
+        try:
+            return int(main(*given[: len(main._signature.parameters)]))
+        finally:
+            ctypes.CDLL(None).fflush(None)
+
+    def close(self) -> None:
+        """Removes every module. It is an error while one of them runs."""
+        with self._lock:
+            if any(self._uses.values()):
+                raise refusal("the JIT cannot be closed while it is in use")
+            self._uses.clear()
+        self._destroy()
+
+    def __enter__(self) -> "Jit":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _look_up(self, name: str) -> CSymbol:
+        symbol = CSymbol()
+        # Constructors may run.
+        with self._in_use(), reporting(self._on_diagnostic), _calls.native():
+            library().tenure_jit_lookup(self._handle, c_string(name), byref(symbol))
+        return symbol
+
+    def _require(self, module: int) -> None:
+        if module not in self._uses:
+            raise refusal("this module has been removed" if self._uses else "this JIT is closed")
+
+    @contextlib.contextmanager
+    def _in_use(self, module: int = 0) -> Iterator[None]:
+        with self._lock:
+            self._require(module)
+            self._uses[module] += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._uses[module] -= 1
+
+    def _remove(self, module: int) -> None:
+        with self._in_use():
+            with self._lock:
+                self._require(module)
+                if self._uses[module]:
+                    raise refusal("this module cannot be removed while its code is running")
+                del self._uses[module]
+            try:
+                library().tenure_jit_remove(self._handle, module)
+            except Exception:
+                with self._lock:
+                    self._uses[module] = 0
+                raise
+
+
+def _callback(function: Callable[..., Any], signature: Signature) -> Callable[..., Any]:
+    """An exception cannot pass through native frames, so it waits until they have returned."""
+
+    def call(*arguments: Any) -> Any:
+        # A thread that the JIT's code has started has no such call.
+        raised = _calls.raised[-1] if _calls.raised else None
+        try:
+            if not raised:
+                result = function(*map(from_native, signature.parameters, arguments))
+                return to_native(signature.result, result)
+        except BaseException as exception:
+            if raised is None:
+                sys.excepthook(type(exception), exception, exception.__traceback__)
+            else:
+                raised.append(exception)
+        return 0
+
+    return call
