@@ -4,6 +4,7 @@
 
 #include "capi/fatal_errors.h"
 
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <future>
@@ -18,8 +19,13 @@ namespace {
 
 using namespace llvm;
 
-// Passes recurse as deeply as the IR nests.
-constexpr unsigned kStackSize = 256 << 20;
+// LLVM recurses on long chains of types and values. This is as deep as the driver's stacks are.
+unsigned stackSize() {
+  rlimit space = {}, data = {};
+  getrlimit(RLIMIT_AS, &space);
+  getrlimit(RLIMIT_DATA, &data);
+  return std::min<rlim_t>({1U << 30, space.rlim_cur / 8, data.rlim_cur / 8});
+}
 
 // The reason of a fatal error, or nothing once the work has returned.
 using Outcome = std::promise<std::optional<std::string>>;
@@ -52,7 +58,7 @@ Error catchFatalErrors(const std::string &location, function_ref<Error()> work) 
   auto ended = promised->get_future();
   Error result = Error::success();
   countCatchers(1);
-  llvm::thread worker(std::optional(kStackSize), [&result, work, promised] {
+  llvm::thread worker(std::optional(stackSize()), [&result, work, promised] {
     outcome = promised.get();
     result = joinErrors(std::move(result), work());
     outcome->set_value(std::nullopt);

@@ -8,7 +8,7 @@
 
 namespace tenure::capi {
 
-// Runs `work` on a thread of its own, and waits. A fatal error is reported at `location`.
+// Runs `work` on a thread with a deep stack, and waits. A fatal error is reported at `location`.
 llvm::Error catchFatalErrors(const std::string &location, llvm::function_ref<llvm::Error()> work);
 
 }  // namespace tenure::capi

@@ -77,9 +77,10 @@ Error provideRuntime(TenureCompiler &settings) {
   Expected<const Description *> collector = findOrRegister(settings);
   if (!collector) return collector.takeError();
   if (!*collector) return errorIn(kDescriptionName, "a JIT needs an allocation function");
-  if (Error error =
-          processHasRuntime() ? Error::success() : loadRuntime(settings.driver, **collector))
-    return error;
+  if (!processHasRuntime()) {
+    if (Error error = loadRuntime(settings.driver, **collector)) return error;
+    first = settings;  // It cannot be unloaded.
+  }
   if (std::string why = jit::whyHostRefuses(**collector); !why.empty())
     return errorIn("tenure", why);
   first = settings;

@@ -38,7 +38,8 @@ struct Request {
   std::vector<std::string> arguments;  // The command line, without the inputs.
   std::vector<Source> sources;
   std::string description;  // Of a collector to register, or empty.
-  bool isForJit = false;    // The output is then the one source's module, as bitcode.
+  // The output is then the one source's claims, a null character, and its module as bitcode.
+  bool isForJit = false;
 };
 
 std::string encode(Request request);

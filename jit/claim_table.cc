@@ -13,16 +13,13 @@ Expected<std::vector<Claim>> claimsOf(const Module &module, TargetMachine &targe
   std::unique_ptr<Module> copy = CloneModule(module);
   if (Error error = gatherErrors(*copy, [&] { runPipeline(*copy, target, "tenure-normalize"); }))
     return error;
-  std::vector<Claim> claims = stateClaims(*copy);
-  for (Claim &claim : claims) {
-    if (claim.location.empty()) claim.location = module.getModuleIdentifier();
-  }
-  return claims;
+  return stateClaims(*copy);
 }
 
-Error ClaimTable::add(Owner owner, const std::vector<Claim> &claims) {
+Error ClaimTable::add(Owner owner, StringRef module, std::vector<Claim> claims) {
   std::scoped_lock lock(mutex_);
-  for (const Claim &claim : claims) {
+  for (Claim &claim : claims) {
+    if (claim.location.empty()) claim.location = module;
     auto earlier = held_.find(claim.symbol);
     if (earlier == held_.end() || earlier->second.claim.group == claim.group) continue;
     return errorIn(claim.location, claim.disagreement() + "\n" + earlier->second.claim.location +

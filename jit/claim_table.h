@@ -20,7 +20,7 @@ llvm::Expected<std::vector<Claim>> claimsOf(const llvm::Module &module,
 class ClaimTable {
  public:
   // Fails, and adds none, if one contradicts a claim of a module that the JIT still holds.
-  llvm::Error add(Owner owner, const std::vector<Claim> &claims);
+  llvm::Error add(Owner owner, llvm::StringRef module, std::vector<Claim> claims);
   void remove(Owner owner);
   void changeOwner(Owner from, Owner to);
 

@@ -138,7 +138,7 @@ class Compiler {
     if (!claims) return claims.takeError();
     Owner owner = 0;
     if (Error error = link.withResourceKeyDo([&](Owner key) { owner = key; })) return error;
-    return registrar_->claims().add(owner, *claims);
+    return registrar_->claims().add(owner, module.getModuleIdentifier(), std::move(*claims));
   }
 
   Error compile(Module &module, MaterializationResponsibility &link) const {
@@ -164,9 +164,9 @@ class Compiler {
     allowAnyDistance(module);
     if (Error error = compilePreparedModule(module, **target, libraries_)) return error;
     wrapLongJumps(module);
+    bindRuntimeThreadLocals(module);
     if (!collector) return Error::success();
 
-    bindRuntimeThreadLocals(module);
     Expected<LastingData> lasting =
         separateByLifetime(module, registrar_->layouts(), replacedLayouts);
     if (!lasting) return lasting.takeError();

@@ -73,8 +73,8 @@ int main(int argc, char **argv) {
   EXPECT_SUCCESS(tenure_jit_lookup(jit, "seven", &symbol));
   EXPECT(symbol.module == module && strcmp(symbol.type, "i64 ()") == 0);
   EXPECT(((long (*)(void))symbol.address)() == 7);
-  EXPECT_SUCCESS(tenure_jit_remove(jit, module));
-  EXPECT_ERROR(tenure_jit_remove(jit, module), "not in the JIT");
+  EXPECT_SUCCESS(tenure_jit_remove(jit, &module, 1));
+  EXPECT_ERROR(tenure_jit_remove(jit, &module, 1), "not in the JIT");
   EXPECT_ERROR(tenure_jit_lookup(jit, "seven", &symbol), "no module defines");
   tenure_destroy_jit(jit);
 }

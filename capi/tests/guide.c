@@ -40,11 +40,11 @@ int main(void) {
   TenureModule module;
   TenureSymbol symbol;
   check(tenure_create_jit(compiler, &jit));
-  check(tenure_jit_define(jit, "report", (void *)report));
+  check(tenure_jit_define(jit, "report", (void *)report, "void (ptr)"));
   check(tenure_jit_add(jit, &sources[0], &module));
   check(tenure_jit_lookup(jit, "main", &symbol));
   int status = ((int (*)(void))symbol.address)();
-  check(tenure_jit_remove(jit, module));
+  check(tenure_jit_remove(jit, &module, 1));
 
   tenure_destroy_jit(jit);
   tenure_destroy_compiler(compiler);

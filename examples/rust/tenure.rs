@@ -55,7 +55,7 @@ extern "C" {
     fn tenure_create_jit(compiler: Handle, jit: &mut Handle) -> Handle;
     fn tenure_destroy_jit(jit: Handle);
     fn tenure_jit_add(jit: Handle, source: &Source, module: &mut usize) -> Handle;
-    fn tenure_jit_remove(jit: Handle, module: usize) -> Handle;
+    fn tenure_jit_remove(jit: Handle, modules: &usize, count: usize) -> Handle;
     fn tenure_jit_lookup(jit: Handle, name: *const c_char, symbol: *mut Symbol) -> Handle;
 }
 
@@ -145,7 +145,7 @@ impl Jit {
     }
 
     pub fn remove(&mut self, module: Module) -> Result<()> {
-        unsafe { outcome(tenure_jit_remove(self.0, module.0)) }
+        unsafe { outcome(tenure_jit_remove(self.0, &module.0, 1)) }
     }
 
     pub fn function(&self, name: &str) -> Result<Function<'_>> {

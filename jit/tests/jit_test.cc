@@ -2,6 +2,7 @@
 
 #include "jit/jit.h"
 
+#include <dlfcn.h>
 #include <tenure.h>
 
 #include <atomic>
@@ -281,6 +282,20 @@ TEST_F(ConcurrentJit, CodeWaitsForAllThatItsStaticObjectsReach) {
   add("@far = addrspace(1) global ptr @once  declare i64 @once() gc \"tenure\"");
   add(holdAcrossCollection(60));
   EXPECT_EQ(call("through"), 60 * 61 / 2);
+}
+
+TEST_F(Jit, ModulesMustAgreeOnReferencesUntilOneIsRemoved) {
+  constexpr StringLiteral kRaw = R"(
+    declare extern_weak ptr @made()
+    @address = global ptr @made
+    define i64 @once() gc "tenure" { ret i64 1 })";
+  orc::ResourceTrackerSP maker =
+      add("define ptr addrspace(1) @made() gc \"tenure\" { ret ptr addrspace(1) null }");
+  cantFail(jit->lookup("made"));
+  // Boehm's collector finds a reference wherever it is.
+  if (!dlsym(RTLD_DEFAULT, "GC_init")) EXPECT_THAT(errorOf(kRaw), HasSubstr("'made'"));
+  cantFail(maker->remove());
+  EXPECT_EQ(runOnce(kRaw), 1);
 }
 
 TEST_F(Jit, ReportsWhatItCannotCompileAndGoesOn) {

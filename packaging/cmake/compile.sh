@@ -54,6 +54,9 @@ done
 takes_value() {
   case $1 in
     -[DIU] | -include | -imacros | -isystem | -iquote | -idirafter | -Xclang | -Xpreprocessor) ;;
+    -iprefix | -iwithprefix | -iwithprefixbefore | -iwithsysroot | -isystem-after | -iframework) ;;
+    -include-pch | -ivfsoverlay | -imultilib | --param | --define-macro | --undefine-macro) ;;
+    --include | --imacros | --include-directory | --include-directory-after | --include-prefix) ;;
     *) return 1 ;;
   esac
 }
@@ -97,9 +100,13 @@ esac
 for_clang() {
   case $1 in
     # The driver settles these. A word that is no flag is a file, or part of the compiler's name.
-    [!-]* | -[co] | -[MOgx]* | -W[al],* | -X* | -pipe | -save-temps* | -f*lto* | -fpi[ce] | \
+    [!-]* | -[co] | -[MOg]* | -W[al],* | -X* | -pipe | -save-temps* | -f*lto* | -fpi[ce] | \
       -fPI[CE] | -fno-pi[ce] | -fno-PI[CE] | -target | --target=* | --sysroot* | -isysroot* | \
       --gcc-* | --driver-mode=* | -stdlib=*) return 1 ;;
+    -x*)
+      leave_out "$1" "a managed file's name gives its language"
+      return 1
+      ;;
     -[DIUWw]* | -i* | -pedantic* | -pthread | -ansi) return 0 ;;
     -fsanitize=* | -fprofile* | -f*coverage* | --coverage | -pg | -finstrument* | -fopenmp | \
       -fopenmp=* | -fplugin* | -fstack-usage | -ftime-trace*)

@@ -1,10 +1,12 @@
 """Checking, compiling and linking."""
 
+import copy
+import functools
 import json
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from ._jit import Jit
 from ._library import c_string, destroy_with, library
@@ -37,6 +39,12 @@ class Compiler:
             raise ValueError(f"optimize is from 0 to 3, not {optimize!r}")
         if isinstance(flags, str):
             raise TypeError(f"flags is a list of words, as in {flags.split()!r}")
+        flags = tuple(flags)
+        self._settings: dict[str, Any] = {
+            "collector": copy.deepcopy(collector),
+            "optimize": optimize,
+            "flags": flags,
+        }
         self._on_diagnostic = on_diagnostic
         self._handle = library().tenure_create_compiler(None)
         destroy_with(self, library().tenure_destroy_compiler, self._handle)
@@ -48,6 +56,11 @@ class Compiler:
         elif collector is not None:
             description = json.dumps({"version": 1, **collector})
             library().tenure_describe_collector(self._handle, c_string(description))
+
+    def __reduce__(self) -> tuple[object, tuple[()]]:
+        return functools.partial(
+            type(self), on_diagnostic=self._on_diagnostic, **self._settings
+        ), ()
 
     def check(self, *sources: SourceLike) -> None:
         """Raises a TenureError if the sources have a fault or disagree. It makes no code."""

@@ -7,32 +7,14 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from ctypes import byref, c_char_p, c_size_t, c_void_p
-from typing import Any
+from typing import Any, NoReturn
 
-from ._errors import refusal
+from ._calls import callback, native
+from ._errors import TenureError, refusal
 from ._library import CSymbol, c_string, destroy_with, library
 from ._reports import OnDiagnostic, reporting
-from ._signatures import Signature, from_native, to_native
+from ._signatures import Signature, from_native, to_argument, to_native
 from ._source import SourceLike, for_c
-
-
-class _Calls(threading.local):
-    def __init__(self) -> None:
-        # For each call of native code that is under way, the exceptions of its callbacks.
-        self.raised: list[list[BaseException]] = []
-
-    @contextlib.contextmanager
-    def native(self) -> Iterator[None]:
-        self.raised.append([])
-        try:
-            yield
-        finally:
-            raised = self.raised.pop()
-        if raised:
-            raise raised[0]
-
-
-_calls = _Calls()
 
 
 class Module:
@@ -43,12 +25,12 @@ class Module:
         self._number = number
 
     def remove(self) -> None:
-        """Frees its code and globals. It is an error while it runs, or another module uses it."""
-        self._jit._remove(self._number)
+        """As `Jit.remove`."""
+        self._jit.remove(self)
 
 
 class Function:
-    """A function of a JIT. Integers are signed, an i1 is a bool, and a ptr is an int or None."""
+    """A function of a JIT. An i1 is a bool, and a ptr is an int or None."""
 
     def __init__(self, jit: "Jit", name: str, symbol: CSymbol) -> None:
         self.name = name
@@ -62,8 +44,8 @@ class Function:
         kinds = self._signature.parameters
         if len(arguments) != len(kinds):
             raise TypeError(f"'{self.name}' is {self.type}, and got {len(arguments)} arguments")
-        converted = list(map(to_native, kinds, arguments))
-        with self._jit._in_use(self._module), _calls.native():
+        converted = list(map(to_argument, kinds, arguments))
+        with self._jit._in_use(self._module), native(bool(self._jit._callbacks)):
             return from_native(self._signature.result, self._call(*converted))
 
 
@@ -87,11 +69,39 @@ class Jit:
     def add(self, source: SourceLike) -> Module:
         """Checks the source and adds it. It may use the symbols of modules that come later."""
         number = c_size_t()
-        with self._in_use(), reporting(self._on_diagnostic):
-            library().tenure_jit_add(self._handle, for_c([source]), byref(number))
+        with self._in_use():
+            try:
+                with reporting(self._on_diagnostic):
+                    library().tenure_jit_add(self._handle, for_c([source]), byref(number))
+            except BaseException:
+                # A warning may be raised as an exception.
+                if number:
+                    library().tenure_jit_remove(self._handle, byref(number), 1)
+                raise
             with self._lock:
                 self._uses[number.value] = 0
         return Module(self, number.value)
+
+    def remove(self, *modules: Module) -> None:
+        """Frees their code and globals. It is an error if one runs, or another uses it."""
+        numbers = {each._number for each in modules}
+        if any(each._jit is not self for each in modules):
+            raise refusal("this module is of another JIT")
+        with self._in_use():
+            with self._lock:
+                for number in numbers:
+                    self._require(number)
+                    if self._uses[number]:
+                        raise refusal("this module cannot be removed while its code is running")
+                for number in numbers:
+                    del self._uses[number]
+            try:
+                given = (c_size_t * len(numbers))(*numbers)
+                library().tenure_jit_remove(self._handle, given, len(given))
+            except TenureError:
+                with self._lock:
+                    self._uses.update(dict.fromkeys(numbers, 0))
+                raise
 
     def define(self, name: str, value: Callable[..., Any] | int, type: str | None = None) -> None:
         """Gives modules a symbol: an address, or a Python function of a type like "i64 (ptr)".
@@ -99,15 +109,21 @@ class Jit:
         If the function raises, it returns zero, and so do those that the same call reaches later.
         The exception is raised when the JIT's code has returned to Python.
         """
+        signature = None if type is None else Signature.parse(type, name)
         if isinstance(value, int):
-            address: object = value
-        elif type is None:
+            address = to_native("ptr", value)
+        elif signature is None:
             raise TypeError(f"give the type of '{name}', as in \"void (i64)\"")
         else:
-            signature = Signature.parse(type, name)
-            address = signature.prototype()(_callback(value, signature))
+
+            def converting(*arguments: Any) -> Any:
+                result = value(*map(from_native, signature.parameters, arguments))
+                return to_native(signature.result, result)
+
+            address = signature.prototype()(callback(converting))
         with self._in_use():
-            library().tenure_jit_define(self._handle, c_string(name), address)
+            spelt = signature and c_string(str(signature))
+            library().tenure_jit_define(self._handle, c_string(name), address, spelt)
         self._callbacks.append(address)
 
     def load_library(self, path: str | os.PathLike[str]) -> None:
@@ -147,6 +163,12 @@ class Jit:
             self._uses.clear()
         self._destroy()
 
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a JIT cannot be copied; make another with Compiler.jit")
+
+    # Python would otherwise iterate through __getitem__, with numbers.
+    __iter__ = None
+
     def __enter__(self) -> "Jit":
         return self
 
@@ -156,7 +178,7 @@ class Jit:
     def _look_up(self, name: str) -> CSymbol:
         symbol = CSymbol()
         # Constructors may run.
-        with self._in_use(), reporting(self._on_diagnostic), _calls.native():
+        with self._in_use(), reporting(self._on_diagnostic):
             library().tenure_jit_lookup(self._handle, c_string(name), byref(symbol))
         return symbol
 
@@ -174,37 +196,3 @@ class Jit:
         finally:
             with self._lock:
                 self._uses[module] -= 1
-
-    def _remove(self, module: int) -> None:
-        with self._in_use():
-            with self._lock:
-                self._require(module)
-                if self._uses[module]:
-                    raise refusal("this module cannot be removed while its code is running")
-                del self._uses[module]
-            try:
-                library().tenure_jit_remove(self._handle, module)
-            except Exception:
-                with self._lock:
-                    self._uses[module] = 0
-                raise
-
-
-def _callback(function: Callable[..., Any], signature: Signature) -> Callable[..., Any]:
-    """An exception cannot pass through native frames, so it waits until they have returned."""
-
-    def call(*arguments: Any) -> Any:
-        # A thread that the JIT's code has started has no such call.
-        raised = _calls.raised[-1] if _calls.raised else None
-        try:
-            if not raised:
-                result = function(*map(from_native, signature.parameters, arguments))
-                return to_native(signature.result, result)
-        except BaseException as exception:
-            if raised is None:
-                sys.excepthook(type(exception), exception, exception.__traceback__)
-            else:
-                raised.append(exception)
-        return 0
-
-    return call

@@ -67,8 +67,8 @@ FALLIBLE: dict[str, list[Any]] = {
     "build": [c_void_p, POINTER(CSource), c_size_t, c_int, c_char_p],
     "create_jit": [c_void_p, POINTER(c_void_p)],
     "jit_add": [c_void_p, POINTER(CSource), POINTER(c_size_t)],
-    "jit_remove": [c_void_p, c_size_t],
-    "jit_define": [c_void_p, c_char_p, c_void_p],
+    "jit_remove": [c_void_p, POINTER(c_size_t), c_size_t],
+    "jit_define": [c_void_p, c_char_p, c_void_p, c_char_p],
     "jit_load_library": [c_void_p, c_char_p],
     "jit_lookup": [c_void_p, c_char_p, POINTER(CSymbol)],
 }

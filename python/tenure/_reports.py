@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from ._calls import native
 from ._errors import Diagnostic, TenureWarning
 from ._library import CHandler
 
@@ -28,7 +29,8 @@ def reporting(on_diagnostic: OnDiagnostic | None) -> Iterator[None]:
     received: list[Diagnostic] = []
     _calls.received = received
     try:
-        yield
+        with native():
+            yield
     finally:
         _calls.received = outer
         if on_diagnostic:

@@ -52,7 +52,7 @@ class Source:
             self._contents = contents
         elif isinstance(contents, IrModule):
             self._contents = contents
-            name = name or (contents.name or "module").removesuffix(".ll") + ".ll"
+            name = (name or contents.name or "module").removesuffix(".ll") + ".ll"
         else:
             raise TypeError(f"a source is a module, a str, bytes or a Path, not {contents!r}")
         self.name: str = name or "module.ll"

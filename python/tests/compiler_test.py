@@ -131,6 +131,8 @@ class CompilerTest(unittest.TestCase):
         self.assertIn("no function 'bxo'", self.error_of(managed(BOX).mark(native="bxo")).message)
         both = tenure.Source(DECLARATIONS + BOX).mark(managed="box", native="box")
         self.assertIn("both managed and native", self.error_of(both).message)
+        other = managed('define void @f() gc "shadow-stack" { ret void }').mark(managed="f")
+        self.assertIn("cannot be managed", self.error_of(other).message)
         self.assertIn("only LLVM IR", self.error_of(managed("", "a.c")).message)
 
     def test_refuses_ir_with_references_and_no_mark(self):
@@ -147,6 +149,12 @@ class CompilerTest(unittest.TestCase):
         ):
             with self.assertRaisesRegex(tenure.TenureError, part):
                 tenure.Compiler(**settings).check("")
+
+    def test_is_copied_by_its_settings(self):
+        self.compiler = pickle.loads(pickle.dumps(self.compiler))
+        self.assertIn(
+            "42", self.error_of(tenure.Source('_Static_assert(NUMBER == 1, "");', "a.c")).text
+        )
 
     def test_serves_several_threads(self):
         with ThreadPoolExecutor(4) as pool:

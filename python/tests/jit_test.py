@@ -1,9 +1,14 @@
 """The JIT, on the collector that makes a stale reference fail."""
 
+import copy
 import ctypes
 import os
+import platform
+import signal
 import tempfile
+import threading
 import unittest
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -33,6 +38,9 @@ class JitTest(unittest.TestCase):
     def refuses(self, part):
         return self.assertRaisesRegex(tenure.TenureError, part)
 
+    def add_c(self, text, name="a.c"):
+        return self.jit.add(tenure.Source(text, name))
+
     def test_links_modules_in_any_order(self):
         self.jit.add(managed(ROUND_TRIP))
         self.jit.add(managed(BOX))
@@ -55,13 +63,109 @@ class JitTest(unittest.TestCase):
         with self.refuses("is closed"):
             self.jit.add("")
 
-    def test_keeps_the_module_whose_weak_function_another_shares(self):
-        shared = "define linkonce_odr i32 @shared() { ret i32 1 }"
-        first, second = self.jit.add(shared), self.jit.add(shared)
-        with self.refuses("uses 'shared'"):
+    def test_shares_the_first_of_each_weak_definition(self):
+        text = """@own = linkonce_odr thread_local global i32 N
+            @other = weak alias i32 (), ptr @shared
+            define linkonce_odr i32 @shared() { ret i32 N }
+            define i32 @sumN() {
+              %a = load i32, ptr @own
+              %b = call i32 @shared()
+              %c = call i32 @other()
+              %d = add i32 %a, %b
+              %e = add i32 %d, %c
+              ret i32 %e
+            }"""
+        first, second = (self.jit.add(text.replace("N", n)) for n in "12")
+        self.assertEqual(self.jit["sum2"](), 3)
+        with self.refuses("'shared' is defined already"):
+            self.jit.add("define i32 @shared() { ret i32 3 }")
+        with self.refuses("is a thread-local"):
+            self.jit.address("own")
+        with self.refuses("uses '"):
             first.remove()
         second.remove()
         first.remove()
+
+    def test_removes_together_the_modules_that_use_each_other(self):
+        even = self.add_c("int odd(int); int even(int n) { return n ? odd(n - 1) : 1; }")
+        odd = self.add_c("int even(int); int odd(int n) { return n ? even(n - 1) : 0; }")
+        self.assertEqual(self.jit["odd"](7), 1)
+        with self.refuses("or both at once"):
+            even.remove()
+        self.jit.remove(even, odd)
+        with self.refuses("no module defines"):
+            self.jit["odd"]
+
+    def test_keeps_a_function_that_only_generated_code_calls(self):
+        own = self.jit.add("define double @fmod(double %a, double %b) { ret double 5.0 }")
+        self.jit.add("define double @f(double %a) { %b = frem double %a, 3.0 ret double %b }")
+        self.assertEqual(self.jit["f"](1), 5)
+        with self.refuses("uses 'fmod'"):
+            own.remove()
+
+    def test_runs_constructors_as_the_loader_does(self):
+        self.add_c("""int seen;
+            __attribute__((constructor(200))) void late(int n, char **v) {
+              seen = seen * 10 + n + !v[n];
+            }
+            __attribute__((constructor(101))) void early(void) { seen = 7; }""")
+        self.assertEqual(ctypes.c_int32.from_address(self.jit.address("seen")).value, 72)
+
+        self.add_c("void missing(void); __attribute__((constructor)) void a(void) { missing(); }")
+        with self.refuses("nothing defines 'missing'"):
+            self.jit.address("seen")
+        module = self.add_c(
+            "void back(void); __attribute__((constructor)) void b(void) { back(); }"
+        )
+        self.jit.define("back", module.remove, "void ()")
+        with self.refuses("while its code is running"):
+            self.jit.address("seen")
+
+    def test_runs_no_destructor_of_a_thread_local(self):
+        self.add_c(
+            """int ended;
+            struct A { int n = 3; ~A() { ++ended; } };
+            extern "C" int three() { thread_local A a; return a.n; }""",
+            "a.cc",
+        )
+        with ThreadPoolExecutor(1) as pool:
+            self.assertEqual(pool.submit(self.jit["three"]).result(), 3)
+        self.assertEqual(ctypes.c_int32.from_address(self.jit.address("ended")).value, 0)
+
+    def test_extends_small_integers_as_their_types_say(self):
+        self.add_c("""long sum(unsigned char a, signed char b, unsigned short c) {
+              return a + b + c;
+            }
+            unsigned char high(void) { return 200; }""")
+        self.assertEqual(self.jit["sum"](200, 200, 40000), 200 - 56 + 40000)
+        self.assertEqual(self.jit["high"](), 200 if platform.machine() == "x86_64" else -56)
+
+    def test_checks_pointers(self):
+        self.add_c("void *give(void); long first(char *p) { return p ? *p : (long)give(); }")
+        results = [ctypes.c_void_p(4096), b"gone"]
+        self.jit.define("give", lambda: results.pop(0), "ptr ()")
+        first = self.jit["first"]
+        self.assertEqual([first(b"a"), first(None)], [97, 4096])
+        for argument, kind in (None, TypeError), ("a", TypeError), (2**64, OverflowError):
+            self.assertRaises(kind, first, argument)
+
+    def test_compares_a_python_function_with_its_declarations(self):
+        self.jit.add(managed(CALLS_BACK))
+        with self.refuses(r"declared as i64 \(i64\) and defined as double \(i64\)"):
+            self.jit.define("back", float, "double(i64)")
+        self.jit.define("box", lambda n: None, "ptr (i64)")
+        with self.refuses("mark it as native"):
+            self.jit.add(managed(ROUND_TRIP))
+
+    def test_raises_an_interrupt_that_comes_between_callbacks(self):
+        self.add_c("int raise(int), more(void); void spin(void) { raise(2); while (more()) {} }")
+        self.jit.define("more", lambda: 1, "i32 ()")
+        self.addCleanup(signal.signal, 2, signal.signal(2, signal.default_int_handler))
+        self.assertRaises(KeyboardInterrupt, self.jit["spin"])
+        self.assertIs(signal.getsignal(2), signal.default_int_handler)
+
+    def test_cannot_be_copied(self):
+        self.assertRaises(TypeError, copy.copy, self.jit)
 
     def test_runs_c_cxx_and_mlir(self):
         cxx = """#include <stdexcept>
@@ -135,10 +239,34 @@ class JitTest(unittest.TestCase):
             self.jit["round_trip"]
         lonely.remove()
         self.jit.add(managed(BOX))
-        mistaken = self.jit.add(managed(ROUND_TRIP.replace("addrspace(1)", "")))
-        with self.refuses("disagree.*'box'|'box'.*disagree"):
-            self.jit["round_trip"]
-        mistaken.remove()
+        with self.refuses("mistaken.ll: error: .*'box'"):
+            self.jit.add(managed(ROUND_TRIP.replace("addrspace(1)", ""), "mistaken.ll"))
+        self.jit.add(managed(ROUND_TRIP))
+        self.assertEqual(self.jit["round_trip"](4), 4)
+
+    def test_refuses_what_a_jit_lacks(self):
+        for text, part in (
+            ("@f = ifunc void (), ptr @g\ndefine ptr @g() { ret ptr null }", "ifunc"),
+            ("@a = thread_local alias i8, ptr @b\n@b = thread_local global i8 0", "alias"),
+            ('@a = global ptr null, section ".init_array"', "make its function a constructor"),
+        ):
+            with self.refuses(part):
+                self.jit.add(text)
+
+    def test_adds_nothing_if_a_warning_is_raised(self):
+        with warnings.catch_warnings(), self.assertRaises(tenure.TenureWarning):
+            warnings.simplefilter("error")
+            self.add_c("#warning careful\nint n;")
+        self.add_c("int n;")
+
+    def test_compiles_a_long_chain_for_a_thread_with_a_small_stack(self):
+        types = "".join(f"%t{n + 1} = type {{ %t{n} }}\n" for n in range(4000))
+        text = f"%t0 = type {{ i32 }}\n{types}@deep = global %t4000 zeroinitializer"
+        self.addCleanup(threading.stack_size, threading.stack_size(256 * 1024))
+        with ThreadPoolExecutor(1) as pool:
+            self.assertTrue(
+                pool.submit(lambda: self.jit.add(text) and self.jit.address("deep")).result()
+            )
 
     def test_uses_a_library_and_inlines_from_it(self):
         with tempfile.TemporaryDirectory() as folder:

@@ -1,6 +1,12 @@
 #include "runtime/heap/settings.h"
 
+#include <libgen.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include <algorithm>
+#include <cerrno>
+#include <climits>
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
@@ -90,6 +96,17 @@ Settings readSettings(Complaint &complaint) {
   return settings;
 }
 
+// It does not open the file, which may be a pipe.
+void checkWritable(const char *name, const char *path, Complaint &complaint) {
+  if (!path) return;
+  char copy[PATH_MAX];
+  snprintf(copy, sizeof copy, "%s", path);
+  struct stat status;
+  bool isWritable = stat(path, &status) == 0 ? !S_ISDIR(status.st_mode) && access(path, W_OK) == 0
+                                             : errno == ENOENT && access(dirname(copy), W_OK) == 0;
+  if (!isWritable) complaint.set("%s=%s cannot be written", name, path);
+}
+
 }  // namespace
 
 Settings Settings::fromEnvironment() {
@@ -127,6 +144,8 @@ void Settings::outOfMemory(size_t request, size_t live, size_t queuedFinalizers)
 
 bool tenure_has_bad_setting(char *why, size_t size) {
   tenure::Complaint complaint;
-  tenure::readSettings(complaint);
+  tenure::Settings settings = tenure::readSettings(complaint);
+  tenure::checkWritable("TENURE_STATS_FILE", settings.statisticsPath, complaint);
+  tenure::checkWritable("TENURE_TRACE", settings.tracePath, complaint);
   return snprintf(why, size, "%s", complaint.text) != 0;
 }

@@ -1,6 +1,7 @@
 #include "tools/driver/marks.h"
 
 #include "collector/managed_names.h"
+#include "collector/strategy.h"
 #include "tools/driver/errors.h"
 #include "transforms/ir/diagnostics.h"
 
@@ -28,6 +29,10 @@ absl::Status applyMarks(ArrayRef<capi::Mark> marks, Module &module) {
     Function *function = module.getFunction(*mark.function);
     if (!function)
       return failureIn(path, "there is no function ", quote(*mark.function), " to mark");
+    if (mark.kind == TENURE_MANAGED && function->hasGC() && !findCollector(function->getGC())) {
+      return failureIn(path, quote(*mark.function), " names the strategy ",
+                       quote(function->getGC()), ", and so cannot be managed; take that out");
+    }
     if (mark.kind == TENURE_MANAGED) {
       markManaged(*function);
     } else {

@@ -16,7 +16,7 @@ struct Piece {
   InputKind kind = InputKind::kObject;
 
   // What --emit asks for, or an object. If it `isPacked`, bitcode that is to be joined with others.
-  // For a JIT, it is bitcode from before any optimization.
+  // For a JIT, it is the whole reply.
   std::string contents;
   bool isPacked = false;
   std::map<std::string, std::string> flags;  // As Unit::flags gives them.

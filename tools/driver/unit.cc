@@ -216,9 +216,9 @@ absl::StatusOr<std::string> Unit::compile(Emit emit) {
 }
 
 absl::StatusOr<std::string> Unit::tryForJit() {
-  std::string bitcode = bitcodeOf(*module_);
+  std::string bitcode = bitcodeOf(*module_), claims = writeClaims(stateClaims());
   absl::StatusOr<std::string> object = compile(Emit::kObject);
-  return object.ok() ? bitcode : object;
+  return object.ok() ? claims + '\0' + bitcode : object;
 }
 
 }  // namespace tenure::driver

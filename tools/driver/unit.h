@@ -52,8 +52,8 @@ class Unit {
   absl::Status check();
   absl::StatusOr<std::string> pack();  // Bitcode for a link.
   absl::StatusOr<std::string> compile(Emit emit);
-  // The module as it is, in bitcode, if it compiles. What would end the process of a JIT, such as
-  // an intrinsic that the target lacks, ends this one.
+  // What capi/request.h asks for, if the module compiles. What would end the process of a JIT, such
+  // as an intrinsic that the target lacks, ends this one.
   absl::StatusOr<std::string> tryForJit();
 
  private:

@@ -88,7 +88,8 @@ std::string findArgumentProblem(const CallBase &call, unsigned index) {
   }
   if (kind == CallKind::kManaged && index >= call.getFunctionType()->getNumParams()) {
     return "a reference cannot be passed through '...' to managed code, since a va_list is no "
-           "root; pass it as a named argument or in an array";
+           "root; pass it as a named argument or in an array, or mark a C function "
+           "\"tenure-native\"";
   }
   return "";
 }
