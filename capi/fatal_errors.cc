@@ -58,7 +58,7 @@ Error catchFatalErrors(const std::string &location, function_ref<Error()> work) 
   auto ended = promised->get_future();
   Error result = Error::success();
   countCatchers(1);
-  llvm::thread worker(std::optional(stackSize()), [&result, work, promised] {
+  llvm::thread worker(std::make_optional(stackSize()), [&result, work, promised] {
     outcome = promised.get();
     result = joinErrors(std::move(result), work());
     outcome->set_value(std::nullopt);
