@@ -106,9 +106,9 @@ bool bringsBitcode(StringRef path, bool takesWholeArchives) {
   auto archive = llvm::expectedToOptional(llvm::object::Archive::create(**file));
   if (!archive) return isBitcode((*file)->getBuffer());
   llvm::Error error = llvm::Error::success();
-  bool found = llvm::any_of((*archive)->children(error), [&](const auto &member) {
-    return isBitcode(llvm::expectedToOptional(member.getBuffer()).value_or(""));
-  });
+  bool found = false;
+  for (const llvm::object::Archive::Child &member : (*archive)->children(error))
+    found |= isBitcode(llvm::expectedToOptional(member.getBuffer()).value_or(""));
   llvm::consumeError(std::move(error));
   return found;
 }
