@@ -4,12 +4,12 @@
 
 #include "capi/fatal_errors.h"
 
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <future>
 #include <mutex>
 
+#include "capi/memory_limit.h"
 #include "collector/errors.h"
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/thread.h"
@@ -18,14 +18,6 @@ namespace tenure::capi {
 namespace {
 
 using namespace llvm;
-
-// LLVM recurses on long chains of types and values. This is as deep as the driver's stacks are.
-unsigned stackSize() {
-  rlimit space = {}, data = {};
-  getrlimit(RLIMIT_AS, &space);
-  getrlimit(RLIMIT_DATA, &data);
-  return std::min<rlim_t>({1U << 30, space.rlim_cur / 8, data.rlim_cur / 8});
-}
 
 // The reason of a fatal error, or nothing once the work has returned.
 using Outcome = std::promise<std::optional<std::string>>;
@@ -58,7 +50,7 @@ Error catchFatalErrors(const std::string &location, function_ref<Error()> work) 
   auto ended = promised->get_future();
   Error result = Error::success();
   countCatchers(1);
-  llvm::thread worker(std::make_optional(stackSize()), [&result, work, promised] {
+  llvm::thread worker(std::make_optional(deepStackSize()), [&result, work, promised] {
     outcome = promised.get();
     result = joinErrors(std::move(result), work());
     outcome->set_value(std::nullopt);

@@ -2,6 +2,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_replace.h"
+#include "capi/memory_limit.h"
 #include "collector/abi.h"
 #include "collector/description.h"
 #include "collector/managed_names.h"

@@ -3,7 +3,6 @@
 #ifndef TENURE_TOOLS_DRIVER_SYSTEM_H_
 #define TENURE_TOOLS_DRIVER_SYSTEM_H_
 
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -27,15 +26,6 @@ inline std::vector<char *> argumentVector(const Words &words) {
 // The same path, in a form that clang and lld take for neither a flag nor a response file.
 inline std::string asPathArgument(const std::string &path) {
   return path.starts_with('@') || path.starts_with('-') ? "./" + path : path;
-}
-
-// The least of `ulimit -v` and `ulimit -d`, in bytes, or RLIM_INFINITY. Threads' stacks count
-// against both.
-inline rlim_t memoryLimit() {
-  rlimit space = {}, data = {};
-  getrlimit(RLIMIT_AS, &space);
-  getrlimit(RLIMIT_DATA, &data);
-  return std::min(space.rlim_cur, data.rlim_cur);
 }
 
 class Descriptor {

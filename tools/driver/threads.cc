@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "absl/strings/str_join.h"
+#include "capi/memory_limit.h"
 #include "llvm/Support/Threading.h"
 #include "llvm/Support/thread.h"
 #include "tools/driver/system.h"
@@ -17,8 +18,6 @@ thread_local llvm::raw_ostream *warningsOfJob = nullptr;
 llvm::raw_ostream &warnings() { return warningsOfJob ? *warningsOfJob : llvm::errs(); }
 
 absl::Status runJobs(size_t count, llvm::function_ref<absl::Status(size_t)> job) {
-  // LLVM recurses on long chains of types and values.
-  auto stackSize = static_cast<unsigned>(std::min<rlim_t>(1U << 30, memoryLimit() / 8));
   size_t cores =
       memoryLimit() == RLIM_INFINITY ? llvm::hardware_concurrency().compute_thread_count() : 1;
   // The jobs' own changes of it would overlap.
@@ -28,7 +27,7 @@ absl::Status runJobs(size_t count, llvm::function_ref<absl::Status(size_t)> job)
   std::atomic<size_t> next = 0;
   std::vector<llvm::thread> threads;
   while (threads.size() < std::min(count, cores)) {
-    threads.emplace_back(std::optional(stackSize), [&] {
+    threads.emplace_back(std::make_optional(deepStackSize()), [&] {
       for (size_t index = next++; index < count; index = next++) {
         llvm::raw_string_ostream stream(printed[index]);
         warningsOfJob = &stream;
